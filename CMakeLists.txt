@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(Lockstep VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Conformance test harness and fuzzer for tensor compilers")
+
+option(LOCKSTEP_TESTS "Build Lockstep's own tests" ${PROJECT_IS_TOP_LEVEL})
+option(LOCKSTEP_BENCHMARKS "Build the benchmarks" OFF)
+option(LOCKSTEP_LIBFUZZER "Build the libFuzzer targets (needs clang)" OFF)
+option(LOCKSTEP_WERROR "Treat warnings in the product's source as errors" OFF)
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(Threads REQUIRED)
+
+include(cmake/Targets.cmake)
+
+add_subdirectory(core)

@@ -1,0 +1,11 @@
+# Run by lockstep_embed: writes OUTPUT, which defines FUNCTION to return the text of FILES.
+string(REGEX MATCH "^(.*)::([^:]+)$" qualified ${FUNCTION})
+set(code "#include <span>\n\n#include \"core/embedded_file.h\"\n\nnamespace ${CMAKE_MATCH_1} {\n")
+string(APPEND code "std::span<const core::EmbeddedFile> ${CMAKE_MATCH_2}() {\n"
+  "  static constexpr core::EmbeddedFile kFiles[] = {\n")
+foreach(file IN LISTS FILES)
+  file(READ ${file} text)
+  get_filename_component(name ${file} NAME)
+  string(APPEND code "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${code}  };\n  return kFiles;\n}\n}\n")

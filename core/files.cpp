@@ -1,0 +1,67 @@
+#include "core/files.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+namespace lockstep::core {
+namespace fs = std::filesystem;
+
+InputError::InputError(Location where, std::string message)
+    : std::runtime_error(where.file.empty() ? message : to_string(where) + ": " + message),
+      where_(std::move(where)),
+      message_(std::move(message)) {}
+
+std::string to_string(const Location& where) {
+  return where.line > 0 ? fmt::format("{}:{}", where.file, where.line) : where.file;
+}
+
+std::string read_text(const std::string& file, std::size_t most_bytes) {
+  std::error_code error;
+  const std::size_t size = fs::file_size(file, error);
+  if (error) throw InputError({file}, "cannot read it: " + error.message());
+  if (size > most_bytes) {
+    throw InputError({file}, fmt::format("too large: {} bytes, and the limit is {} MiB", size,
+                                         most_bytes >> 20));
+  }
+  std::string text(size, '\0');
+  if (!std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text))) {
+    throw InputError({file}, "cannot read it: " + std::generic_category().message(errno));
+  }
+  if (text.find('\0') != std::string::npos) {
+    throw InputError({file}, "holds NUL bytes, as UTF-16 does; save it as UTF-8");
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] == '\n') continue;
+    text[kept++] = text[i] == '\r' ? '\n' : text[i];
+  }
+  text.resize(kept);
+  return text;
+}
+
+void write_file(const std::string& file, std::string_view text) {
+  std::error_code error;
+  // A device, pipe or link (/dev/stdout is all three) is written through, not replaced.
+  const fs::file_status status = fs::symlink_status(file, error);
+  const bool replace = !fs::exists(status) || fs::is_regular_file(status);
+  const std::string draft = replace ? fmt::format("{}.{}.tmp", file, gettid()) : file;
+  fs::create_directories(fs::path(file).parent_path(), error);
+  std::ofstream out(draft, std::ios::binary);
+  out.write(text.data(), std::ssize(text));
+  out.close();
+  error.assign(out ? 0 : errno, std::generic_category());
+  if (replace && !error) fs::rename(draft, file, error);
+  if (!error) return;
+  if (replace) unlink(draft.c_str());
+  throw InputError({file}, "cannot write it: " + error.message());
+}
+
+}  // namespace lockstep::core

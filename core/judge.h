@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/case.h"
+#include "core/result.h"
+#include "core/target.h"
+
+namespace lockstep::core {
+
+struct JudgeOptions {
+  double timeout_seconds = 120;
+  bool strict = false;       // no tolerance rule but rounding
+  bool confirm = true;       // repeat a difference before believing it
+  bool keep_graphs = false;  // keep the compiler's graphs with a divergence
+};
+
+/// Runs a case on both sides and gives the verdict.
+Result judge(const Case& test_case, Target& baseline, Target& target,
+             const JudgeOptions& options = {});
+
+}  // namespace lockstep::core

@@ -1,0 +1,124 @@
+#pragma once
+
+// The record that every engine writes and the one comparator reads.
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lockstep::core {
+
+/// How one object holds another.
+enum class Slot {
+  kVariable,    // a top-level variable; those that start with `_` or hold a module are left out
+  kIndex,       // an element of a list, tuple or deque; the key is its position
+  kKey,         // a dict's value under a scalar, or tuple of scalars; the key is that key's repr
+  kEntryKey,    // any other key of a dict, and...
+  kEntryValue,  // ...its value; the key of both is the position in the dict
+  kMember,      // a set's member: scalars by repr, in sorted order, then the rest by type name
+  kAttribute,   // of an instance, class, function or tensor (`grad` too); order is not compared
+  kParameter,   // a module's tables, each in order; an empty slot holds None
+  kBuffer,
+  kSubmodule,
+  kHook,  // the key is the table and the position in it: "_forward_hooks[0]"
+  kCell,  // a closure's variable, by name; order is not compared
+};
+
+struct Edge {
+  Slot slot;
+  std::string key;
+  std::uint32_t node;  // index into Snapshot::nodes
+};
+
+struct TensorFacts {
+  std::string dtype;   // "float32"
+  std::string device;  // "cpu"
+  std::vector<std::int64_t> shape;
+  std::optional<std::vector<std::int64_t>> strides;  // absent where the device hides its layout
+  /// Equal for tensors of one snapshot that share storage. 0 for one without elements, for a
+  /// wrapper subclass (its inner tensors tell) and where the device hides its storage.
+  std::uint64_t storage = 0;
+  std::int64_t byte_offset = 0;
+  bool is_view = false;  // never compared; it selects a tolerance rule
+  bool is_parameter = false;
+  bool requires_grad = false;
+  bool is_leaf = true;
+  bool has_grad_fn = false;
+  std::string placement;  // a DTensor's mesh and placements
+  /// The elements in row-major order, in the dtype's own encoding. Null for a wrapper subclass.
+  std::shared_ptr<const std::string> data;
+};
+
+struct Node {
+  /// Equal, in one snapshot and the next, exactly for the same object. 0 for immutable values:
+  /// scalars, tuples, frozensets, frozen dataclasses, bound methods and opaque library objects.
+  std::uint64_t id = 0;
+  /// The class's `__name__`. Builtin iterators are all "iterator", a grad_fn is "grad_fn", and a
+  /// read that raised is "unreadable".
+  std::string type;
+  /// A scalar's repr (floats as `repr` or any text that parses back exactly), the name of a class,
+  /// module or function, a deque's "maxlen=N", or the exception type of an unreadable.
+  std::string text;
+  std::vector<Edge> edges;
+  std::optional<TensorFacts> tensor;
+};
+
+/// All that is reachable after one top-level statement.
+struct Snapshot {
+  int statement = 0;  // counts top-level statements from 0; `a; b` is two
+  int line = 0;       // of that statement in Request::source, from 1
+  int end_line = 0;
+  bool grad_enabled = true;
+  bool autocast_enabled = false;
+  std::vector<Node> nodes;  // nodes[0] holds the top-level variables
+};
+
+enum class Ending {
+  kCompleted,
+  kRaised,
+  kSyntaxError,
+  kUnsupported,  // outside a C++ engine's subset or budgets
+  kCrashed,
+  kTimedOut,
+  kAbandoned,  // stopped because another rank failed
+};
+
+/// Why a run did not complete.
+struct Failure {
+  int line = 0;  // of the top-level statement; for kUnsupported, the construct
+  int end_line = 0;
+  std::string type;                // the exception's class
+  std::vector<std::string> bases;  // the classes it derives from, for `raises:`
+  std::string message;
+  std::string cause;     // type and message of the innermost exception, if that is another
+  std::string trace;     // traceback, or the last output of a process that died
+  bool refusal = false;  // set by an engine that knows that it declined on purpose
+};
+
+/// What an `expect` line gave at the end.
+struct ExpectOutcome {
+  bool holds = false;
+  std::string detail;  // what it was instead, or what it raised
+};
+
+struct CompileCounts {
+  int graphs = 0;
+  int breaks = 0;
+  int cache_hits = 0;
+};
+
+/// One rank's run of one program.
+struct Observation {
+  Ending ending = Ending::kCompleted;
+  Failure failure;
+  /// In order. A run that completed or raised ends with one for the last statement that it began.
+  std::vector<Snapshot> snapshots;
+  std::vector<ExpectOutcome> expects;  // one per line, unless Watch::last stopped the program
+  CompileCounts counts;
+  std::vector<std::string> graphs;  // the compiler's graphs as text, if asked for
+  std::uint64_t path = 0;           // a hash of the branches taken, if asked for
+};
+
+}  // namespace lockstep::core

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/observation.h"
+
+namespace lockstep::core {
+
+/// Every engine seeds its generators with this before the program starts.
+inline constexpr int kRandomSeed = 0;
+
+/// The top-level statements after which an engine takes a snapshot.
+struct Watch {
+  static constexpr int kEnd = std::numeric_limits<int>::max();
+  static constexpr int kMostSnapshots = 64;
+
+  int first = 0;
+  int last = kEnd;  // the program stops after this statement
+  int step = 0;     // 0: every statement, thinned evenly in a long program
+
+  static Watch end_only() { return {.first = kEnd}; }
+
+  /// `is_definition` holds for `def`, `class` and imports; `count` is the number of statements.
+  [[nodiscard]] bool selects(int statement, bool is_definition, int count) const {
+    const int stop = std::min(last, count - 1);
+    if (statement == stop) return true;
+    if (statement < first) return false;
+    const int stride = step > 0 ? step : (stop - first) / kMostSnapshots + 1;
+    return stride > 1 ? (statement - first) % stride == 0 : !is_definition;
+  }
+};
+
+using Setting = std::pair<std::string, std::string>;  // a name and a Python expression
+
+/// One run of one program. `DEVICE` is predefined and `__name__` is "__main__".
+struct Request {
+  std::string source;
+  std::vector<std::string> expect;  // evaluated after the last snapshot, also after a raise
+  std::vector<Setting> config;      // PyTorch's switches; our engines have none
+  int ranks = 0;                    // 0: no process group
+  Watch watch;
+  double timeout_seconds = 120;
+  bool may_raise = false;    // raising is the program's normal end
+  bool widen = false;        // compute every float in float64, from the same random draws
+  bool trace_path = false;   // fill Observation::path
+  bool keep_graphs = false;  // fill Observation::graphs
+  /// A repeat that checks a difference: a fresh process, nothing patched for speed or for
+  /// counting, and other garbage in uninitialised memory.
+  bool confirming = false;
+};
+
+struct TargetInfo {
+  std::string name;     // "torch:aot_eager"
+  std::string version;  // of PyTorch, or of Lockstep for its own engines
+  std::string device = "cpu";
+  std::string python;                     // the interpreter; empty for our engines
+  std::string instruction_set;            // "AVX2"
+  bool compiles = false;                  // whether torch.compile does anything
+  std::vector<std::string> capabilities;  // what a case may name in `needs`, such as "cuda"
+};
+
+/// A target that cannot be started, or that stopped working: the message has the cause and cure.
+class TargetError : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Thrown out of Target::run when the user has asked to stop.
+class Interrupted : public std::exception {};
+
+/// Something that runs programs: an engine of ours, or PyTorch.
+class Target {
+ public:
+  virtual ~Target() = default;
+
+  [[nodiscard]] virtual const TargetInfo& info() const = 0;
+
+  /// One observation per rank. Safe to call from several threads at once.
+  virtual std::vector<Observation> run(const Request& request) = 0;
+};
+
+}  // namespace lockstep::core

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lockstep::core {
+
+std::string_view trim(std::string_view text);
+
+/// The lines of `text`, without their newlines.
+std::vector<std::string_view> split_lines(std::string_view text);
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// At most `most` bytes of UTF-8 text, and "..." if there was more.
+std::string shorten(std::string_view text, std::size_t most);
+
+/// "1 case", "2 cases".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// A Python string literal.
+std::string python_quoted(std::string_view text);
+
+/// One word for a POSIX shell.
+std::string shell_quoted(std::string_view text);
+
+}  // namespace lockstep::core
