@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace lockstep::language {
@@ -40,5 +41,31 @@ enum class Comparison : std::uint8_t {
 std::string_view spelling(BinaryOperator op);
 std::string_view spelling(UnaryOperator op);
 std::string_view spelling(Comparison op);
+
+std::optional<BinaryOperator> binary_operator(std::string_view spelling);
+std::optional<UnaryOperator> unary_operator(std::string_view spelling);
+std::optional<Comparison> comparison(std::string_view spelling);
+
+/// How tightly an expression binds, loosest first.
+enum class Precedence : std::uint8_t {
+  kLambda,
+  kConditional,
+  kOr,
+  kAnd,
+  kNot,
+  kComparison,
+  kBitOr,
+  kBitXor,
+  kBitAnd,
+  kShift,
+  kSum,
+  kProduct,
+  kUnary,
+  kPower,
+  kAtom,
+};
+
+Precedence precedence(BinaryOperator op);
+Precedence tighter(Precedence level);
 
 }  // namespace lockstep::language
