@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(Lockstep VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Conformance test harness and fuzzer for tensor compilers")
 
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
 option(LOCKSTEP_TESTS "Build Lockstep's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_BENCHMARKS "Build the benchmarks" OFF)
 option(LOCKSTEP_LIBFUZZER "Build the libFuzzer targets (needs clang)" OFF)

@@ -80,6 +80,7 @@ enum class Ending {
   kRaised,
   kSyntaxError,
   kUnsupported,  // outside a C++ engine's subset or budgets
+  kMisconfigured,  // a `config` setting could not be made
   kCrashed,
   kTimedOut,
   kAbandoned,  // stopped because another rank failed

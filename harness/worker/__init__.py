@@ -1,0 +1,1 @@
+"""Runs programs on PyTorch and records what they leave behind. All judging is done in C++."""

@@ -1,0 +1,139 @@
+"""Makes `torch.compile` mean the target's compiler, or nothing, and counts what it does."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import importlib
+import pkgutil
+import sys
+from typing import Any, Callable, Iterator
+from unittest import mock
+
+import torch
+import torch._dynamo
+import torch._inductor.config
+from torch._dynamo.output_graph import OutputGraph
+
+from .wire import Message
+
+_real_compile = torch.compile
+_MOST_GRAPHS_KEPT = 8
+
+
+def _resolve(backend: str) -> Any:
+    if ":" not in backend:
+        return backend
+    module, _, name = backend.partition(":")
+    return functools.reduce(getattr, name.split("."), importlib.import_module(module))
+
+
+def prepare(backend: str) -> None:
+    """Fails if there is no such back end."""
+    resolved = _resolve(backend)
+    if not isinstance(resolved, str):
+        if not callable(resolved):
+            raise TypeError(f"{backend} is not a function")
+    elif backend and backend not in torch._dynamo.list_backends(exclude_tags=()):
+        known = ", ".join(torch._dynamo.list_backends() + ["eager", "aot_eager"])
+        raise LookupError(f"no back end is registered as {backend!r}; there are {known}")
+    torch._inductor.config.fallback_random = True  # the same random draws as eager
+
+
+def apply_setting(name: str, value: str) -> None:
+    owner, _, attribute = name.rpartition(".")
+    holder = pkgutil.resolve_name(owner)
+    getattr(holder, attribute)  # a misspelt name must not become a new attribute
+    setattr(holder, attribute, eval(value, {"torch": torch}))
+
+
+class Compiler:
+    """What `torch.compile` is while one program runs."""
+
+    def __init__(self, backend: str, keep_graphs: bool) -> None:
+        self._backend = _resolve(backend)
+        self._keep_graphs = keep_graphs
+        # By the wrapper's id: the wrapper, what it wraps, and the attributes it began with.
+        self._wrappers: dict[int, tuple[Any, Any, dict[str, Any]]] = {}
+        self._graph_count = 0
+        self._cache_hits = 0
+        self._graphs: list[str] = []
+
+    @contextlib.contextmanager
+    def installed(self, patch_internals: bool) -> Iterator[None]:
+        torch._dynamo.utils.counters.clear()
+        with contextlib.ExitStack() as patches:
+            patches.enter_context(mock.patch.object(torch, "compile", self._compile))
+            if patch_internals and self._backend:
+                counting = self._counting(OutputGraph.call_user_compiler)
+                patches.enter_context(
+                    mock.patch.object(OutputGraph, "call_user_compiler", counting)
+                )
+                # A latency probe that takes a quarter of a small compile, and only feeds a log.
+                patches.enter_context(
+                    mock.patch.object(
+                        torch._dynamo.guards, "profile_guard_manager", lambda *_: 0.0, create=True
+                    )
+                )
+            yield
+
+    def _compile(self, model: Any = None, **options: Any) -> Any:
+        # torch.cond and its like use torch.compile as their implementation, on both sides.
+        caller = sys._getframe(1).f_globals.get("__name__", "")
+        if caller.partition(".")[0] == "torch" and caller != "torch.nn.modules.module":
+            return _real_compile(model, **options)
+        if model is None:
+            return functools.partial(self._compile, **options)
+        if not self._backend:
+            return model
+        if self._backend != "inductor":
+            options.pop("mode", None)
+            options.pop("options", None)
+        wrapper = _real_compile(model, **{**options, "backend": self._backend})
+        if wrapper is not model:
+            self._wrappers[id(wrapper)] = (wrapper, model, dict(vars(wrapper)))
+        return wrapper
+
+    def _counting(self, call_backend: Callable[..., Any]) -> Callable[..., Any]:
+        def compile_graph(output: Any, graph: Any, *rest: Any) -> Any:
+            if self._keep_graphs and len(self._graphs) < _MOST_GRAPHS_KEPT:
+                self._graphs.append(graph.code.strip())
+            compiled = call_backend(output, graph, *rest)
+            self._graph_count += 1
+            has_run = False
+
+            def run_graph(*inputs: Any, **named: Any) -> Any:
+                nonlocal has_run
+                self._cache_hits += has_run
+                has_run = True
+                return compiled(*inputs, **named)
+
+            return run_graph
+
+        return compile_graph
+
+    def unwrap(self, value: Any) -> Any:
+        """A compiled wrapper counts as the thing it wraps."""
+        while id(value) in self._wrappers:
+            value = self._wrappers[id(value)][1]
+        if issubclass(type(value), torch._dynamo.OptimizedModule):  # a copy of a wrapper
+            return self.unwrap(value._orig_mod)
+        return value
+
+    def attributes_set_on_wrappers(self, function: Any) -> dict[str, Any]:
+        """On the baseline these land on the function itself."""
+        return {
+            name: value
+            for wrapper, wrapped, initial in self._wrappers.values()
+            if wrapped is function
+            for name, value in vars(wrapper).items()
+            if name not in initial or initial[name] is not value
+        }
+
+    def report(self) -> Message:
+        return {
+            "graphs": self._graph_count,
+            "breaks": sum(torch._dynamo.utils.counters["graph_break"].values()),
+            "cache_hits": self._cache_hits,
+            "graph_texts": self._graphs,
+        }

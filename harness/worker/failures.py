@@ -1,0 +1,76 @@
+"""Puts exceptions and false `expect` lines into words."""
+
+from __future__ import annotations
+
+import ast
+import traceback
+from typing import Any
+
+from .wire import Message
+
+_MOST_CHARACTERS = 4000
+_INNER_FRAMES = 6
+
+
+def _text(error: BaseException) -> str:
+    try:
+        return str(error)[:_MOST_CHARACTERS]
+    except Exception:
+        return "<unprintable>"
+
+
+def _innermost(error: BaseException) -> BaseException:
+    """Dynamo and Inductor wrap what really went wrong."""
+    inner = getattr(error, "__dict__", {}).get("inner_exception")
+    return _innermost(inner) if isinstance(inner, BaseException) and inner is not error else error
+
+
+def _trace(error: BaseException, filename: str) -> str:
+    """The program's own frames, and the last few of the library's."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    kept = [frame for frame in frames[:-_INNER_FRAMES] if frame.filename == filename][:8]
+    kept += frames[-_INNER_FRAMES:]
+    for frame in kept:
+        own = frame.filename == filename
+        frame.line  # noqa: B018  (read from the file before its name is shortened)
+        frame.filename = "program" if own else frame.filename.rpartition("site-packages/")[2]
+    return "".join(traceback.format_list(kept)) + f"{type(error).__name__}: {_text(error)}"
+
+
+def describe(error: BaseException, filename: str) -> Message:
+    inner = _innermost(error)
+    return {
+        "type": type(error).__name__,
+        "bases": [base.__name__ for base in type(error).__mro__[1:]],
+        "message": _text(error),
+        "cause": "" if inner is error else f"{type(inner).__name__}: {_text(inner)}",
+        "trace": _trace(inner if inner.__traceback__ else error, filename),
+    }
+
+
+def _value(node: ast.expr, variables: dict[str, Any]) -> Any:
+    return eval(compile(ast.Expression(node), "expect", "eval"), variables)
+
+
+def _why_false(node: ast.expr, source: str, variables: dict[str, Any]) -> str:
+    if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
+        culprit = next(
+            (part for part in node.values if not _value(part, variables)), node.values[0]
+        )
+        return _why_false(culprit, source, variables)
+    if isinstance(node, ast.Compare):
+        shown = " ".join(repr(_value(node.left, variables)).split())[:200]
+        return f"{ast.get_source_segment(source, node.left)} is {shown}"
+    return "false"
+
+
+def evaluate(line: str, variables: dict[str, Any]) -> tuple[bool, str]:
+    """Whether an `expect` line holds, and if not, what was there instead."""
+    source = f"({line}\n)"
+    try:
+        node = ast.parse(source, "expect", "eval").body
+        return (
+            (True, "") if _value(node, variables) else (False, _why_false(node, source, variables))
+        )
+    except Exception as error:
+        return False, f"raises {type(error).__name__}: {_text(error)[:200]}"

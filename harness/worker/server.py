@@ -1,0 +1,87 @@
+"""The warmed process. It runs no case itself: it forks a child for each, and reaps it."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import os
+import shutil
+import signal
+import sys
+import traceback
+from pathlib import Path
+
+from .wire import Channel, Message
+
+_CONTROL_DESCRIPTOR = 3
+_PR_SET_PDEATHSIG = 1
+_PR_SET_CHILD_SUBREAPER = 36
+_libc = ctypes.CDLL(None)
+
+
+def _become_child(control: Channel, settings: Message, channel: int, output: int) -> None:
+    from .session import serve
+
+    try:
+        os.setpgid(0, 0)
+        _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        control.socket.close()
+        os.dup2(output, 1)
+        os.dup2(output, 2)
+        os.close(output)
+        serve(Channel(channel), settings)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(1)
+
+
+def _end(pid: int) -> int:
+    """Kills a child with its process group, and returns the child's wait status."""
+    for kill in (os.kill, os.killpg):
+        with contextlib.suppress(ProcessLookupError):
+            kill(pid, signal.SIGKILL)
+    return os.waitpid(pid, 0)[1]
+
+
+def _end_descendants() -> None:
+    """As a subreaper, this process inherits whatever a case left running, daemons too."""
+    listing = Path(f"/proc/self/task/{os.getpid()}/children")
+    while children := listing.read_text().split():
+        for pid in children:
+            _end(int(pid))
+
+
+def _fork_on_request(control: Channel, settings: Message) -> None:
+    while request := control.receive():
+        if "end" in request:
+            control.send({"status": _end(request["end"])})
+            continue
+        pid = os.fork()
+        if pid == 0:
+            _become_child(control, settings, *request["descriptors"])
+        for descriptor in request["descriptors"]:
+            os.close(descriptor)
+        control.send({"pid": pid})
+
+
+def main() -> None:
+    # The user's own back end may live in the working directory; it must not shadow a library.
+    sys.path.append(os.getcwd())
+    _libc.prctl(_PR_SET_CHILD_SUBREAPER, 1)
+    control = Channel(_CONTROL_DESCRIPTOR)
+    try:
+        settings = control.receive() or {}
+        try:
+            from .startup import prepare
+
+            control.send(prepare(settings))
+        except Exception as error:
+            control.send({"error": f"{type(error).__name__}: {error}"})
+            return
+        _fork_on_request(control, settings)
+    finally:
+        # Also after the harness was killed, when nothing else can clean up.
+        shutil.rmtree(Path(__file__).parent.parent, ignore_errors=True)
+        _end_descendants()
+        os._exit(0)

@@ -1,0 +1,57 @@
+"""A forked child: runs the programs that the harness sends until it is killed."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+from pathlib import Path
+from typing import Any
+
+import torch
+import torch._dynamo
+
+from . import devices
+from .program import run_program
+from .wire import Channel, Message
+
+_M_PERTURB = -6
+
+
+def _global_state() -> tuple[Any, ...]:
+    """What survives `torch._dynamo.reset()` and would leak into the next program."""
+    hooks = vars(torch.nn.modules.module)
+    return (
+        torch.is_grad_enabled(),
+        torch.is_inference_mode_enabled(),
+        torch.is_autocast_cpu_enabled(),
+        torch.get_default_dtype(),
+        torch.are_deterministic_algorithms_enabled(),
+        torch._C._len_torch_dispatch_stack(),
+        torch._C._len_torch_function_stack(),
+        torch._C._dispatch_tls_local_include_set().raw_repr(),
+        torch._C._dispatch_tls_local_exclude_set().raw_repr(),
+        [bool(table) for name, table in hooks.items() if name.startswith("_global_")],
+    )
+
+
+def serve(channel: Channel, settings: Message) -> None:
+    with contextlib.suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")  # the case goes before the harness
+    devices.start(settings["device"])
+    reused = settings["reuse"]
+    clean_state = _global_state() if reused else None
+    programs = 0
+    while request := channel.receive():
+        programs += 1
+        if request["confirming"] and not settings["backend"]:
+            # A baseline that reads uninitialised memory now disagrees with itself.
+            ctypes.CDLL(None).mallopt(_M_PERTURB, 0x3C)
+        if request["ranks"]:
+            devices.join_ranks(
+                settings["device"], request["rank"], request["ranks"], request["store"]
+            )
+        ending = run_program(request, settings, channel, f"case_{programs}.py")
+        ending["reusable"] = reused and _global_state() == clean_state
+        channel.send(ending)
+        if ending["reusable"] and settings["backend"]:
+            torch._dynamo.reset()

@@ -1,0 +1,77 @@
+"""Brings PyTorch to the state from which every program is forked."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import gc
+import importlib
+import os
+import sys
+import warnings
+from pathlib import Path
+
+import torch
+import torch._dynamo
+
+from . import compiler, devices
+from .warm_up import warm_up
+from .wire import Message
+
+# Programs would otherwise pay for these imports in every fork. Releases differ in which they have.
+_LATE_IMPORTS = ("torch.distributed._tensor", "torch.distributed._functional_collectives")
+
+
+def _repair_conda_toolchain() -> None:
+    """Without this, conda's Inductor finds no headers, or quietly emits scalar code only."""
+    prefix = Path(sys.prefix)
+    if not (prefix / "conda-meta").is_dir():
+        return
+    os.environ["CONDA_PREFIX"] = str(prefix)
+    sleef = prefix / "lib" / "libsleef.so"
+    if sleef.exists():
+        ctypes.CDLL(str(sleef), ctypes.RTLD_GLOBAL)
+        os.environ["LD_PRELOAD"] = f"{sleef} {os.environ.get('LD_PRELOAD', '')}"
+
+
+def _instruction_set(backend: str) -> str:
+    if backend != "inductor":
+        return str(torch.backends.cpu.get_cpu_capability())
+    try:
+        module = importlib.import_module("torch._inductor.cpu_vec_isa")
+    except ImportError:  # before 2.5
+        module = importlib.import_module("torch._inductor.codecache")
+    picked = module.pick_vec_isa()
+    return str(picked).split()[0].upper() if picked else "scalar"
+
+
+def prepare(settings: Message) -> Message:
+    """Checks and warms this installation, and describes it."""
+    if tuple(int(part) for part in torch.__version__.split(".")[:2]) < (2, 3):
+        raise RuntimeError(f"torch {torch.__version__} is older than 2.3")
+    backend = settings["backend"]
+    torch.set_num_threads(1)
+    if backend == "inductor":
+        _repair_conda_toolchain()
+    compiler.prepare(backend)
+    has_gpu = torch.cuda.is_available()
+    devices.check(settings["device"], has_gpu)
+    capabilities = ["cpu", "lazy"] + ["cuda"] * has_gpu + ["xla"] * (settings["device"] == "xla")
+    if torch.distributed.is_available():
+        capabilities.append("distributed")
+        for name in _LATE_IMPORTS if settings["distributed"] else ():
+            with contextlib.suppress(ImportError), warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                importlib.import_module(name)
+    # Autograd's threads for other devices do not survive a fork, so those start cold.
+    if settings["device"] == "cpu" and not has_gpu:
+        warm_up(backend)
+    description = {
+        "version": torch.__version__,
+        "instruction_set": _instruction_set(backend),
+        "capabilities": capabilities,
+    }
+    gc.collect()
+    gc.freeze()  # or each child's collector would copy every page
+    gc.set_threshold(50_000)
+    return description

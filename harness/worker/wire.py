@@ -1,0 +1,41 @@
+"""Messages to and from the harness: a kind byte, an 8-byte length, then JSON or raw bytes."""
+
+from __future__ import annotations
+
+import json
+import socket
+import struct
+from typing import Any, Dict
+
+Message = Dict[str, Any]
+
+_HEADER = struct.Struct("=cQ")
+
+
+class Channel:
+    def __init__(self, descriptor: int) -> None:
+        self.socket = socket.socket(fileno=descriptor)
+        self.socket.set_inheritable(False)
+
+    def send(self, message: Message) -> None:
+        # Lone surrogates are legal in Python's strings and not in JSON.
+        text = json.dumps(message, ensure_ascii=False, separators=(",", ":"), check_circular=False)
+        body = text.encode(errors="replace")
+        self.socket.sendall(_HEADER.pack(b"J", len(body)) + body)
+
+    def send_bytes(self, data: bytes) -> None:
+        self.socket.sendall(_HEADER.pack(b"B", len(data)))
+        self.socket.sendall(data)
+
+    def receive(self) -> Message | None:
+        """The next message, with any descriptors that came with it; None once the harness is gone."""
+        header, extras, _, _ = self.socket.recvmsg(_HEADER.size, socket.CMSG_SPACE(8))
+        if not header:
+            return None
+        _, size = _HEADER.unpack(header)
+        message: Message = json.loads(
+            self.socket.recv(size, socket.MSG_WAITALL).decode(errors="replace")
+        )
+        for _, _, packed in extras:
+            message["descriptors"] = struct.unpack("=2i", packed)
+        return message
