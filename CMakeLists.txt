@@ -17,3 +17,4 @@ find_package(Threads REQUIRED)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
+add_subdirectory(reports)

@@ -112,7 +112,8 @@ bool ExpressionParser::at_expression() const {
   if (at(Token::Kind::kName) || at(Token::Kind::kNumber) || at(Token::Kind::kString)) {
     return true;
   }
-  static constexpr std::string_view kOpeners[] = {  // NOLINT(*-c-arrays)
+  static constexpr std::string_view kOpeners[] = {
+      // NOLINT(*-c-arrays)
       "(", "[", "{", "-", "+", "~", "*", "...", "not", "lambda", "None", "True", "False"};
   return std::any_of(std::begin(kOpeners), std::end(kOpeners),
                      [&](std::string_view opener) { return at(opener); });
@@ -131,7 +132,8 @@ Node ExpressionParser::bare_tuple(Rule item) {
   }
   std::vector<Node> items;
   items.push_back(std::move(first));
-  while (accept(",") && (at_expression() || (item == &ExpressionParser::subscript_item && at(":")))) {
+  while (accept(",") &&
+         (at_expression() || (item == &ExpressionParser::subscript_item && at(":")))) {
     items.push_back((this->*item)());
   }
   return finish(Syntax::kTuple, start, {}, std::move(items));

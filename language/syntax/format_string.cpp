@@ -53,9 +53,7 @@ class FormatStringParser {
   }
 
  private:
-  [[noreturn]] void fail() const {
-    throw Unsupported("this form of f-string", token_->span.line);
-  }
+  [[noreturn]] void fail() const { throw Unsupported("this form of f-string", token_->span.line); }
 
   bool take(char c) {
     const bool found = rest_.starts_with(c);

@@ -1,0 +1,48 @@
+#include "reports/wording.h"
+
+#include <fmt/core.h>
+
+namespace lockstep::reports {
+
+std::string label_of(const core::TargetInfo& target) {
+  std::string label = target.name;
+  if (!target.version.empty()) label += " " + target.version;
+  if (target.device != "cpu") label += " on " + target.device;
+  return label;
+}
+
+std::string key_of(const core::TargetInfo& target) {
+  return fmt::format("{}\n{}\n{}\n{}", target.name, target.version, target.device, target.python);
+}
+
+std::string outcome_of(const core::Result& result) {
+  if (result.verdict != core::Verdict::kDiverges) return std::string(name_of(result.verdict));
+  const std::string_view severity = result.severity ? name_of(*result.severity) : "diverges";
+  if (result.divergences.empty()) return std::string(severity);
+  const std::string_view facet = name_of(result.divergences.front().facet);
+  return facet == severity ? std::string(severity) : fmt::format("{}: {}", severity, facet);
+}
+
+std::string headline_of(const core::Result& result) {
+  if (!result.reason.empty()) return result.reason;
+  if (!result.divergences.empty()) {
+    const core::Divergence& first = result.divergences.front();
+    if (!first.message.empty()) return first.message;
+    return fmt::format("{} is {} on the baseline and {} on the target.", first.path, first.baseline,
+                       first.target);
+  }
+  if (result.verdict != core::Verdict::kConforms) return outcome_of(result);
+  if (result.known) return "It is listed as a known failure, but it passes.";
+  if (result.compiled_nothing()) return "Both sides agree, but nothing was compiled.";
+  if (!result.tolerated.empty()) return "Both sides agree, apart from tolerated differences.";
+  return "Both sides agree.";
+}
+
+std::string duration_text(double seconds) {
+  if (seconds < 10) return fmt::format("{:.2g} s", seconds < 0.01 ? 0 : seconds);
+  if (seconds < 120) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 7200) return fmt::format("{:.0f} min", seconds / 60);
+  return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+}  // namespace lockstep::reports

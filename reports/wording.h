@@ -1,0 +1,26 @@
+#pragma once
+
+// The words that every format uses for a target and a result.
+
+#include <string>
+
+#include "core/result.h"
+
+namespace lockstep::reports {
+
+/// "torch:aot_eager 2.13.0", with the device unless that is the CPU.
+std::string label_of(const core::TargetInfo& target);
+
+/// What tells one column of a matrix from another.
+std::string key_of(const core::TargetInfo& target);
+
+/// The verdict, or for a divergence its severity and facet: "silent: value".
+std::string outcome_of(const core::Result& result);
+
+/// One sentence on what happened.
+std::string headline_of(const core::Result& result);
+
+/// "45 s", "12 min", "3.5 h".
+std::string duration_text(double seconds);
+
+}  // namespace lockstep::reports
