@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/case.h"
+#include "fuzz/features.h"
+
+namespace lockstep::fuzz {
+
+/// All that decides which programs are generated.
+struct Policy {
+  std::uint64_t seed = 0;
+
+  /// Names of families and features. If there are any, only those are drawn, with the inputs,
+  /// arithmetic and calls that every program needs. "-NAME" leaves one out, and "limits" adds
+  /// PyTorch's documented limits.
+  std::vector<std::string> features;
+  /// By name of family or feature: how often it is drawn, against the default of 1.
+  std::map<std::string, double> weights;
+  /// How often each combination of features has led to a cause that is already known. Programs
+  /// that have a whole combination get rarer as its count grows.
+  std::map<Features, int> known_causes;
+  /// "package.module:function": inputs and parameters pass through this constructor.
+  std::string wrap;
+
+  int most_state = 4;       ///< objects made before the first call, beside the inputs
+  int most_statements = 9;  ///< in the compiled function
+  int most_calls = 4;
+  double family_chance = 0.35;   ///< that a program draws on a given family
+  double feature_chance = 0.45;  ///< that it draws a given feature of such a family
+  double rounding_chance = 0.2;  ///< that it has operators that round, and so none that jump
+
+  /// Call it with features_of(a reduced case) whenever that finding is met again.
+  void draw_less(const Features& cause) { ++known_causes[cause]; }
+};
+
+struct Generated {
+  core::Case test_case;
+  Features features;  // those that were used; families_of gives the families
+};
+
+/// Throws std::invalid_argument for an unknown name, a negative weight or a malformed `wrap`.
+void check(const Policy& policy);
+
+/// The program with this index, which runs to its end on the reference engine. It depends on
+/// nothing but the arguments. Safe to call from several threads at once.
+Generated generate(const Policy& policy, std::uint64_t index);
+
+}  // namespace lockstep::fuzz

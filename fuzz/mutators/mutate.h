@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/case.h"
+
+namespace lockstep::fuzz {
+
+/// A neighbour of one of `seeds`: a few edits of its syntax tree, which may splice in statements
+/// of another. It has no `expect` lines. If the reference engine supports the seed, the neighbour
+/// runs to its end there. Empty if no edit worked, as for a seed that our parser cannot read.
+/// It depends on nothing but the arguments. Safe to call from several threads at once.
+std::optional<core::Case> mutate(const std::vector<core::Case>& seeds, std::uint64_t seed);
+
+}  // namespace lockstep::fuzz
