@@ -79,7 +79,7 @@ enum class Ending {
   kCompleted,
   kRaised,
   kSyntaxError,
-  kUnsupported,  // outside a C++ engine's subset or budgets
+  kUnsupported,    // outside a C++ engine's subset or budgets
   kMisconfigured,  // a `config` setting could not be made
   kCrashed,
   kTimedOut,

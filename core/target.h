@@ -40,7 +40,7 @@ using Setting = std::pair<std::string, std::string>;  // a name and a Python exp
 /// One run of one program. `DEVICE` is predefined and `__name__` is "__main__".
 struct Request {
   std::string source;
-  std::string file;  // `__file__`; modules beside it can be imported
+  std::string file;                 // `__file__`; modules beside it can be imported
   std::vector<std::string> expect;  // evaluated after the last snapshot, also after a raise
   std::vector<Setting> config;      // PyTorch's switches; our engines have none
   int ranks = 0;                    // 0: no process group

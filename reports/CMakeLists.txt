@@ -1,13 +1,32 @@
 find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 
 lockstep_library(reports
-  SOURCES draft.cpp escape.cpp html.cpp json.cpp junit.cpp template.cpp wording.cpp
+  SOURCES comparison.cpp draft.cpp escape.cpp json.cpp junit.cpp matrix.cpp template.cpp wording.cpp
+    html/absorbed.cpp html/campaign_report.cpp html/comparison_report.cpp html/heat_map.cpp
+    html/highlight.cpp html/object_drawing.cpp html/result_page.cpp html/run_report.cpp
+    html/site.cpp html/step_chart.cpp
   PUBLIC lockstep_core
   PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(lockstep_reports SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
-lockstep_embed(lockstep_reports lockstep::reports::template_files
-  templates/junit.xml templates/run.html)
+
+file(GLOB templates CONFIGURE_DEPENDS templates/*)
+lockstep_embed(lockstep_reports lockstep::reports::template_files ${templates})
 
 lockstep_tests(reports_tests
-  SOURCES tests/json_test.cpp tests/samples.cpp tests/text_formats_test.cpp
+  SOURCES tests/comparison_test.cpp tests/html_test.cpp tests/json_test.cpp tests/samples.cpp
+    tests/text_formats_test.cpp
   LINK lockstep_reports)
+
+lockstep_benchmark(reports_benchmark
+  SOURCES benchmarks/large_report.cpp tests/samples.cpp
+  LINK lockstep_reports)
+
+if(LOCKSTEP_TESTS)
+  add_executable(write_sample_reports tests/write_sample_reports.cpp tests/samples.cpp)
+  lockstep_common_settings(write_sample_reports)
+  target_link_libraries(write_sample_reports PRIVATE lockstep_reports)
+  add_test(NAME reports_browser WORKING_DIRECTORY ${Lockstep_SOURCE_DIR}
+    COMMAND pytest -q -p no:cacheprovider reports/tests)
+  set_tests_properties(reports_browser PROPERTIES LABELS browser
+    ENVIRONMENT WRITE_SAMPLE_REPORTS=$<TARGET_FILE:write_sample_reports>)
+endif()

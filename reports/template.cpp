@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "core/embedded_file.h"
+#include "core/text.h"
 #include "reports/escape.h"
 
 namespace lockstep::reports {
@@ -29,6 +30,18 @@ mustache::data to_data(const View& view) {
   mustache::data object;
   for (const auto& [name, value] : view.values()) object[name] = to_data(value);
   return object;
+}
+
+/// The library would parse a partial again at each use, which is once for each cell of a matrix.
+std::string with_partials(std::string_view file) {
+  constexpr std::string_view kOpen = "{{>";
+  std::string text(template_text(file));
+  for (std::size_t at = text.find(kOpen); at != std::string::npos; at = text.find(kOpen, at)) {
+    const std::size_t name = at + kOpen.size();
+    const std::size_t end = text.find("}}", name);
+    text.replace(at, end + 2 - at, core::trim(template_text(text.substr(name, end - name))));
+  }
+  return text;
 }
 
 }  // namespace
@@ -62,7 +75,7 @@ struct Template::Compiled {
 };
 
 Template::Template(std::string_view file)
-    : compiled_(std::make_unique<Compiled>(Compiled{std::string(template_text(file))})) {
+    : compiled_(std::make_unique<Compiled>(Compiled{with_partials(file)})) {
   if (!compiled_->engine.is_valid()) {
     throw std::logic_error(std::string(file) + ": " + compiled_->engine.error_message());
   }

@@ -30,7 +30,8 @@ class View {
   std::vector<std::pair<std::string, Value>> values_;
 };
 
-/// A Mustache file of reports/templates. `{{name}}` is escaped for HTML and XML.
+/// A Mustache file of reports/templates. `{{name}}` is escaped for HTML and XML, and
+/// `{{>file}}` stands for another template.
 class Template {
  public:
   explicit Template(std::string_view file);

@@ -38,6 +38,13 @@ std::string headline_of(const core::Result& result) {
   return "Both sides agree.";
 }
 
+std::string grouped(std::int64_t number) {
+  std::string digits = std::to_string(number);
+  const std::size_t sign = number < 0 ? 1 : 0;
+  for (std::size_t end = digits.size(); end > 3 + sign; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
+
 std::string duration_text(double seconds) {
   if (seconds < 10) return fmt::format("{:.2g} s", seconds < 0.01 ? 0 : seconds);
   if (seconds < 120) return fmt::format("{:.0f} s", seconds);

@@ -2,6 +2,7 @@
 
 // The words that every format uses for a target and a result.
 
+#include <cstdint>
 #include <string>
 
 #include "core/result.h"
@@ -19,6 +20,9 @@ std::string outcome_of(const core::Result& result);
 
 /// One sentence on what happened.
 std::string headline_of(const core::Result& result);
+
+/// "12,345".
+std::string grouped(std::int64_t number);
 
 /// "45 s", "12 min", "3.5 h".
 std::string duration_text(double seconds);

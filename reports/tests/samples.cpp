@@ -1,5 +1,6 @@
 #include "reports/tests/samples.h"
 
+#include <array>
 #include <cmath>
 
 namespace lockstep::reports::samples {
@@ -91,6 +92,18 @@ core::Result awkward() {
   first.target_objects.front().path = first.target_objects.front().type = kAwkward;
   result.tolerated = {first};
   return result;
+}
+
+core::SuiteResults large_run(int cases, int diverging) {
+  constexpr std::array kKinds = {wrong_value, wrong_alias, internal_error};
+  core::SuiteResults suite;
+  for (int i = 0; i < cases; ++i) {
+    const std::string name = "case-" + std::to_string(i);
+    const auto make = i % 100 < diverging ? kKinds[i % kKinds.size()] : conforming;
+    suite.results.push_back(make(name, "2.13.0"));
+    suite.results.back().file = "topic-" + std::to_string(i % 10) + "/" + name + ".yaml";
+  }
+  return suite;
 }
 
 CampaignSummary campaign() {

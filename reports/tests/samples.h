@@ -20,6 +20,9 @@ core::Result internal_error(const std::string& name, const std::string& version 
 /// A divergence with kAwkward in every text.
 core::Result awkward();
 
+/// `cases` cases in ten topics on one release; `diverging` in each hundred diverge.
+core::SuiteResults large_run(int cases, int diverging);
+
 CampaignSummary campaign();
 
 }  // namespace lockstep::reports::samples

@@ -1,0 +1,56 @@
+#include "reports/matrix.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "reports/wording.h"
+
+namespace lockstep::reports {
+namespace {
+
+std::string topic_of(std::string_view file) {
+  const std::size_t slash = file.rfind('/');
+  const std::string_view folder = file.substr(0, slash == std::string_view::npos ? 0 : slash);
+  const std::string_view name = folder.substr(folder.rfind('/') + 1);
+  return std::string(name.empty() || name == "." || name == ".." ? "cases" : name);
+}
+
+/// Two installations of one release are told apart by their interpreters.
+void label_columns(std::vector<Matrix::Column>& columns) {
+  std::map<std::string, int> uses;
+  for (const Matrix::Column& column : columns) ++uses[label_of(column.target)];
+  for (Matrix::Column& column : columns) {
+    column.label = label_of(column.target);
+    if (uses[column.label] > 1) column.label += fmt::format(" ({})", column.target.python);
+  }
+}
+
+}  // namespace
+
+Matrix::Matrix(const std::vector<core::Result>& results) {
+  std::map<std::string, std::size_t> column_of;
+  for (const core::Result& result : results) {
+    if (column_of.try_emplace(key_of(result.target), columns.size()).second) {
+      columns.push_back({result.target, result.baseline});
+    }
+  }
+  label_columns(columns);
+
+  std::map<std::string_view, Row> by_name;
+  for (const core::Result& result : results) {
+    Row& row = by_name[result.case_name];
+    row.topic = topic_of(result.file);
+    row.any = &result;
+    row.cells.resize(columns.size());
+    row.cells[column_of[key_of(result.target)]] = &result;
+  }
+  for (auto& [name, row] : by_name) rows.push_back(std::move(row));
+  std::sort(rows.begin(), rows.end(), [](const Row& left, const Row& right) {
+    return std::tie(left.topic, left.any->case_name) < std::tie(right.topic, right.any->case_name);
+  });
+}
+
+}  // namespace lockstep::reports

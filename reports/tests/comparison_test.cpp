@@ -1,0 +1,76 @@
+#include "reports/comparison.h"
+
+#include <gmock/gmock.h>
+
+#include "core/files.h"
+#include "reports/tests/samples.h"
+
+namespace lockstep::reports {
+namespace {
+
+using samples::conforming;
+using samples::internal_error;
+using samples::wrong_alias;
+using samples::wrong_value;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::vector<std::string> names(const Comparison& comparison, Comparison::Kind kind) {
+  std::vector<std::string> names;
+  for (const Change& change : comparison.groups[kind].changes) names.push_back(change.case_name());
+  return names;
+}
+
+TEST(Comparison, SortsEveryKindOfChange) {
+  const core::SuiteResults before = {
+      {conforming("same", "2.8"), conforming("broke", "2.8"), wrong_value("mended", "2.8"),
+       internal_error("went-silent", "2.8"), wrong_value("got-loud", "2.8"),
+       wrong_value("other-facet", "2.8"), conforming("gone", "2.8")}};
+  const core::SuiteResults after = {{conforming("same"), wrong_value("broke"), conforming("mended"),
+                                     wrong_value("went-silent"), internal_error("got-loud"),
+                                     wrong_alias("other-facet"), wrong_value("fresh")}};
+  const Comparison comparison = compare(before, after);
+  EXPECT_THAT(names(comparison, Comparison::kRegression), ElementsAre("broke", "went-silent"));
+  EXPECT_THAT(names(comparison, Comparison::kFix), ElementsAre("mended"));
+  EXPECT_THAT(names(comparison, Comparison::kOther), ElementsAre("got-loud", "other-facet"));
+  EXPECT_THAT(names(comparison, Comparison::kAdded), ElementsAre("fresh"));
+  EXPECT_THAT(names(comparison, Comparison::kRemoved), ElementsAre("gone"));
+  EXPECT_EQ(comparison.unchanged, 1);
+  EXPECT_THAT(to_text(comparison), HasSubstr("  broke: conforms -> silent: value\n"));
+  EXPECT_THAT(to_markdown(comparison), HasSubstr("## Lockstep: 2 regressions, 1 fix\n"));
+}
+
+TEST(Comparison, PairsEqualReleasesBeforeOthers) {
+  core::SuiteResults before = {{conforming("a", "2.8"), wrong_value("a", "2.13")}};
+  core::SuiteResults after = {
+      {wrong_value("a", "2.13"), conforming("a", "2.14"), wrong_value("a", "2.14")}};
+  after.results[2].target.name = "torch:inductor";
+  const Comparison comparison = compare(before, after);
+  EXPECT_FALSE(comparison.has_regression());
+  EXPECT_EQ(comparison.unchanged, 2);
+  EXPECT_THAT(comparison.notes, ElementsAre("Only the new run has torch:inductor 2.14."));
+}
+
+TEST(Comparison, AKnownFailureThatUsedToPassIsStillARegression) {
+  const core::SuiteResults before = {{conforming("a")}};
+  core::SuiteResults after = {{wrong_value("a")}};
+  after.results[0].known = core::KnownAs{"a bug"};
+  EXPECT_TRUE(compare(before, after).has_regression());
+}
+
+TEST(Comparison, RunsWithNothingInCommonAreRefused) {
+  EXPECT_THROW(compare({{conforming("a")}}, {{conforming("b")}}), core::InputError);
+  EXPECT_THROW(compare({}, {}), core::InputError);
+}
+
+TEST(Comparison, AwkwardTextStaysText) {
+  const core::SuiteResults after = {{samples::awkward()}};
+  const core::SuiteResults before = {{conforming(after.results[0].case_name)}};
+  const Comparison comparison = compare(before, after);
+  EXPECT_THAT(to_text(comparison), HasSubstr(R"(\x1b[31m\xff)"));
+  EXPECT_THAT(to_markdown(comparison), HasSubstr(R"(\`\`\` \|)"));
+  EXPECT_THAT(to_markdown(comparison), testing::Not(HasSubstr("<")));
+}
+
+}  // namespace
+}  // namespace lockstep::reports
