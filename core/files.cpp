@@ -1,6 +1,7 @@
 #include "core/files.h"
 
 #include <fmt/core.h>
+#include <iconv.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,6 +13,22 @@
 
 namespace lockstep::core {
 namespace fs = std::filesystem;
+namespace {
+
+/// How many bytes at the start of `text` are UTF-8.
+std::size_t utf8_length(std::string& text) {
+  iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+  std::wstring decoded(text.size(), L'\0');
+  char* in = text.data();
+  char* out = reinterpret_cast<char*>(decoded.data());
+  std::size_t in_left = text.size();
+  std::size_t out_left = decoded.size() * sizeof(wchar_t);
+  iconv(decoder, &in, &in_left, &out, &out_left);
+  iconv_close(decoder);
+  return text.size() - in_left;
+}
+
+}  // namespace
 
 InputError::InputError(Location where, std::string message)
     : std::runtime_error(where.file.empty() ? message : to_string(where) + ": " + message),
@@ -34,8 +51,9 @@ std::string read_text(const std::string& file, std::size_t most_bytes) {
   if (!std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text))) {
     throw InputError({file}, "cannot read it: " + std::generic_category().message(errno));
   }
-  if (text.find('\0') != std::string::npos) {
-    throw InputError({file}, "holds NUL bytes, as UTF-16 does; save it as UTF-8");
+  if (const std::size_t valid = std::min(utf8_length(text), text.find('\0')); valid < size) {
+    const auto line = std::count(text.data(), text.data() + valid, '\n') + 1;
+    throw InputError({file, static_cast<int>(line)}, "this is not UTF-8 text; save it as UTF-8");
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   std::size_t kept = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,8 +18,14 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 /// At most `most` bytes of UTF-8 text, and "..." if there was more.
 std::string shorten(std::string_view text, std::size_t most);
 
+/// Whether `text` could name a Python variable.
+bool is_identifier(std::string_view text);
+
 /// "1 case", "2 cases".
 std::string counted(std::size_t count, std::string_view noun);
+
+/// The candidate that the fewest edits turn `word` into.
+std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates);
 
 /// A Python string literal.
 std::string python_quoted(std::string_view text);

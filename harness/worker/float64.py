@@ -1,4 +1,4 @@
-"""The float64 run that tells rounding from error, and the trace that shows it took the same path."""
+"""The float64 run that tells rounding from error, and the trace of the path that it took."""
 
 from __future__ import annotations
 

@@ -47,7 +47,7 @@ class Observer:
         self._channel.send({"statement": statement, "lines": lines, "modes": modes, "nodes": nodes})
 
     def _walk(self, roots: list[Held]) -> list[list[Any]]:
-        """Breadth first, so that depth costs no stack. A node is [id, type, text, edges, tensor]."""
+        """Breadth first, to spare the stack. A node is [id, type, text, edges, tensor]."""
         nodes: list[list[Any]] = [[0, "", "", roots, None]]
         seen: dict[int, tuple[Any, int]] = {}
         identities: dict[int, tuple[Any, int]] = {}

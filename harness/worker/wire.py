@@ -28,7 +28,7 @@ class Channel:
         self.socket.sendall(data)
 
     def receive(self) -> Message | None:
-        """The next message, with any descriptors that came with it; None once the harness is gone."""
+        """The next message, with any descriptors sent along; None once the harness is gone."""
         header, extras, _, _ = self.socket.recvmsg(_HEADER.size, socket.CMSG_SPACE(8))
         if not header:
             return None

@@ -1,0 +1,128 @@
+#include "core/yaml_file.h"
+
+#include <fmt/core.h>
+#include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "core/files.h"
+#include "core/text.h"
+
+namespace lockstep::core {
+namespace {
+
+constexpr int kMostDepth = 32;
+constexpr std::size_t kMostGrowthByAliases = 1 << 20;
+
+bool is_absent(const YAML::Node& node) { return !node.IsDefined() || node.IsNull(); }
+
+}  // namespace
+
+YamlFile::YamlFile(std::string text, std::string file)
+    : text_(std::move(text)), file_(std::move(file)) {
+  std::vector<YAML::Node> documents;
+  try {
+    documents = YAML::LoadAll(text_);
+  } catch (const YAML::DeepRecursion& error) {
+    throw InputError({file_, error.mark.line + 1},
+                     fmt::format("nested more than {} deep", kMostDepth));
+  } catch (const YAML::Exception& error) {
+    throw InputError({file_, error.mark.line + 1}, "malformed YAML: " + error.msg);
+  }
+  const YAML::Node* found = nullptr;
+  for (const YAML::Node& document : documents) {
+    if (is_absent(document)) continue;
+    if (found != nullptr) fail(document, "a second YAML document; keep one to a file");
+    found = &document;
+  }
+  if (found != nullptr) root_ = *found;
+  std::size_t size = 0;
+  check_expansion(root_, 0, size);
+}
+
+void YamlFile::check_expansion(const YAML::Node& node, int depth, std::size_t& size) const {
+  size += 1 + (node.IsScalar() ? node.Scalar().size() : 0);
+  if (size > 2 * text_.size() + kMostGrowthByAliases) {
+    fail(node, "too large: its YAML aliases expand to over 1 MiB");
+  }
+  if (depth > kMostDepth) fail(node, fmt::format("nested more than {} deep", kMostDepth));
+  for (const auto& child : node) {
+    if (node.IsMap()) check_expansion(child.first, depth + 1, size);
+    check_expansion(node.IsMap() ? child.second : YAML::Node(child), depth + 1, size);
+  }
+}
+
+Location YamlFile::locate(const YAML::Node& node) const {
+  return {file_, node.IsDefined() ? std::max(node.Mark().line, 0) + 1 : 1};
+}
+
+void YamlFile::fail(const YAML::Node& node, const std::string& message) const {
+  throw InputError(locate(node), message);
+}
+
+void YamlFile::check_keys(const YAML::Node& node, std::string_view what,
+                          std::initializer_list<std::string_view> allowed) const {
+  if (!node.IsMap()) fail(node, fmt::format("{} must be a mapping of keys to values", what));
+  std::set<std::string> seen;
+  for (const auto& entry : node) {
+    const std::string key = text(entry.first, "a key");
+    if (!seen.insert(key).second) fail(entry.first, fmt::format("`{}` is given twice", key));
+    if (allowed.size() == 0 || std::find(allowed.begin(), allowed.end(), key) != allowed.end()) {
+      continue;
+    }
+    fail(entry.first, fmt::format("unknown key `{}`; did you mean `{}`?", shorten(key, 60),
+                                  nearest(key, allowed)));
+  }
+}
+
+void YamlFile::check_format(int newest) const {
+  if (!root_.IsMap() || !root_["format"]) return;
+  const YAML::Node format = root_["format"];
+  if (number(format, "`format`") > newest) {
+    fail(format, fmt::format("format {} is newer than this Lockstep, which reads format {}",
+                             format.Scalar(), newest));
+  }
+}
+
+std::string YamlFile::text(const YAML::Node& node, std::string_view what) const {
+  if (is_absent(node)) return "";
+  if (!node.IsScalar()) {
+    fail(node, fmt::format("{} must be text, but YAML reads it as a {}; put it in quotes", what,
+                           node.IsMap() ? "mapping" : "list"));
+  }
+  return node.Scalar();
+}
+
+Fragment YamlFile::fragment(const YAML::Node& node, std::string_view what) const {
+  Fragment fragment{text(node, what), locate(node)};
+  if (is_absent(node)) return fragment;
+  const auto start = static_cast<std::size_t>(node.Mark().pos);
+  if (start < text_.size() && (text_[start] == '|' || text_[start] == '>')) ++fragment.start.line;
+  return fragment;
+}
+
+double YamlFile::number(const YAML::Node& node, std::string_view what) const {
+  double value = 0;
+  if (!YAML::convert<double>::decode(node, value) || !std::isfinite(value) || value < 0) {
+    fail(node, fmt::format("{} must be a number that is not negative", what));
+  }
+  return value;
+}
+
+std::vector<YAML::Node> YamlFile::items(const YAML::Node& node) {
+  if (is_absent(node)) return {};
+  if (!node.IsSequence()) return {node};
+  return {node.begin(), node.end()};
+}
+
+std::vector<std::string> YamlFile::texts(const YAML::Node& node, std::string_view what) const {
+  std::vector<std::string> result;
+  for (const YAML::Node& item : items(node)) result.push_back(text(item, what));
+  return result;
+}
+
+}  // namespace lockstep::core
