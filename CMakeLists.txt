@@ -18,3 +18,4 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(core)
 add_subdirectory(reports)
+add_subdirectory(harness)

@@ -15,6 +15,8 @@ function(lockstep_common_settings target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${Lockstep_SOURCE_DIR}>)
   # Fused multiply-add would make results depend on the compiler.
   target_compile_options(${target} PRIVATE -ffp-contract=off)
+  # clang 19 blames the caller for what libstdc++ 12 uses inside std::stable_sort.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
 function(lockstep_warnings target)

@@ -94,6 +94,7 @@ class Trial {
     }
     if (!can_judge(baseline)) return;
     if (const auto reason = why_invalid(baseline)) return decide(Verdict::kInvalid, *reason);
+    if (request_.may_raise) result_.raised = baseline[0].failure;
 
     Runs target = run_target(request_);
     if (!can_judge(target)) return;

@@ -104,6 +104,7 @@ struct Result {
   std::optional<Severity> severity;
   std::string reason;  // why it is flaky, invalid, unsupported or skipped
   CompileCounts counts;
+  std::optional<Failure> raised;  // how the baseline ended, in a case that `raises`; not stored
   std::vector<Divergence> divergences;  // the first is the headline
   std::vector<Divergence> tolerated;
   std::optional<KnownAs> known;  // beside `conforms`: a known failure that now passes

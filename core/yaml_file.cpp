@@ -125,4 +125,10 @@ std::vector<std::string> YamlFile::texts(const YAML::Node& node, std::string_vie
   return result;
 }
 
+std::string yaml_scalar(const std::string& text) {
+  YAML::Emitter emitter;
+  emitter << text;
+  return emitter.c_str();
+}
+
 }  // namespace lockstep::core

@@ -43,4 +43,7 @@ class YamlFile {
   YAML::Node root_;
 };
 
+/// `text` as one line of YAML, quoted if it has to be.
+std::string yaml_scalar(const std::string& text);
+
 }  // namespace lockstep::core

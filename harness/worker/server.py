@@ -55,14 +55,14 @@ def _end_descendants() -> None:
 def _fork_on_request(control: Channel, settings: Message) -> None:
     while request := control.receive():
         if "end" in request:
-            control.send({"status": _end(request["end"])})
+            control.send(_end(request["end"]))
             continue
         pid = os.fork()
         if pid == 0:
             _become_child(control, settings, *request["descriptors"])
         for descriptor in request["descriptors"]:
             os.close(descriptor)
-        control.send({"pid": pid})
+        control.send(pid)
 
 
 def main() -> None:

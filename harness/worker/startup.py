@@ -6,6 +6,7 @@ import contextlib
 import ctypes
 import gc
 import importlib
+import importlib.util
 import os
 import sys
 import warnings
@@ -56,7 +57,9 @@ def prepare(settings: Message) -> Message:
     compiler.prepare(backend)
     has_gpu = torch.cuda.is_available()
     devices.check(settings["device"], has_gpu)
-    capabilities = ["cpu", "lazy"] + ["cuda"] * has_gpu + ["xla"] * (settings["device"] == "xla")
+    capabilities = [name for name in settings["modules"] if importlib.util.find_spec(name)]
+    if has_gpu:
+        capabilities.append("cuda")
     if torch.distributed.is_available():
         capabilities.append("distributed")
         for name in _LATE_IMPORTS if settings["distributed"] else ():

@@ -17,7 +17,7 @@ class Channel:
         self.socket = socket.socket(fileno=descriptor)
         self.socket.set_inheritable(False)
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Message | int) -> None:
         # Lone surrogates are legal in Python's strings and not in JSON.
         text = json.dumps(message, ensure_ascii=False, separators=(",", ":"), check_circular=False)
         body = text.encode(errors="replace")

@@ -1,0 +1,28 @@
+find_package(CLI11 REQUIRED)
+
+lockstep_library(harness
+  SOURCES
+    interrupt.cpp parallel.cpp repro.cpp self_test.cpp targets.cpp terminal.cpp
+    suite/discovery.cpp suite/known_failures.cpp suite/result_text.cpp suite/suite_runner.cpp
+    torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
+    torch/torch_target.cpp
+  PUBLIC lockstep_core lockstep_reports Threads::Threads
+  PRIVATE nlohmann_json::nlohmann_json yaml-cpp)
+file(GLOB worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} worker/*.py)
+lockstep_embed(lockstep_harness lockstep::harness::worker_files ${worker_files})
+
+add_executable(lockstep
+  cli/command.cpp
+  cli/doctor_command.cpp
+  cli/list_command.cpp
+  cli/main.cpp
+  cli/repro_command.cpp
+  cli/run_command.cpp
+  cli/show_command.cpp)
+lockstep_common_settings(lockstep)
+lockstep_warnings(lockstep)
+target_link_libraries(lockstep PRIVATE lockstep_harness CLI11::CLI11)
+set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${Lockstep_BINARY_DIR})
+# Parsing the command line takes no time, and optimising CLI11 takes long.
+set_source_files_properties(cli/main.cpp PROPERTIES
+  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")

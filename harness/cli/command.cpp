@@ -1,0 +1,30 @@
+#include "harness/cli/command.h"
+
+namespace lockstep::harness {
+
+void Usage::add_target_options(TargetOptions& options) {
+  arguments.insert(
+      arguments.end(),
+      {{"--target", &options.targets, "T",
+        "compiled (the default), reference, torch or torch:BACKEND; repeatable"},
+       {"--python", &options.pythons, "EXE",
+        "A Python with PyTorch (default: $LOCKSTEP_PYTHON, else python3); repeatable"},
+       {"--against", &options.against, "T", "The baseline, in place of the target's default"},
+       {"--device", &options.device, "D", "cpu (the default), cuda, lazy or xla"},
+       {"-j,--jobs", &options.jobs, "N", "Programs to run at once (default: one for each core)"},
+       {"--timeout", &options.judge.timeout_seconds, "SECONDS",
+        "For one run of a program (default: 120)"},
+       {"--memory", &options.memory_mib, "MIB", "For one PyTorch process (default: 8192)"},
+       {"--strict", &options.judge.strict, "", "Tolerate nothing but rounding"},
+       {"--fault", &options.fault, "NAME", "Plant a fault in the compiled engine"}});
+}
+
+void Usage::add_selection(Selection& selection) {
+  arguments.insert(
+      arguments.end(),
+      {{"--tag", &selection.tags, "T", "Only cases with this tag; repeatable"},
+       {"--filter", &selection.globs, "GLOB", "Only cases whose name fits; repeatable"},
+       {"--case", &selection.names, "NAME", "Only the case of exactly this name; repeatable"}});
+}
+
+}  // namespace lockstep::harness

@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "core/files.h"
+#include "harness/cli/command.h"
+#include "harness/exit_status.h"
+#include "harness/suite/result_text.h"
+#include "harness/suite/suite_runner.h"
+#include "reports/html.h"
+#include "reports/json.h"
+#include "reports/junit.h"
+
+namespace lockstep::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+class RunCommand final : public Command {
+ public:
+  Usage usage() override {
+    Usage usage{
+        "run",
+        "Run cases on a baseline and on targets, and report the differences",
+        {"lockstep run cases/ --target torch:aot_eager --python .venv/bin/python --html out/",
+         "lockstep run script.py --target torch:inductor --target torch:my_package.backend:compile",
+         "lockstep run cases/ --target torch --device lazy --tag device"},
+        {{"paths", &paths_, "PATH...", "Case files, Python scripts, or folders of them", true},
+         {"--json", &json_, "FILE", "Write the results as JSON"},
+         {"--junit", &junit_, "FILE", "Write the results as JUnit XML"},
+         {"--html", &html_, "DIR", "Write an HTML report"},
+         {"--known", &known_file_, "FILE",
+          "Known failures (default: the nearest known-failures.yaml above each case)"},
+         {"--no-known", &ignore_known_, "", "Use no known failures"},
+         {"--update-known", &settings_.update_known, "",
+          "Make the known failures say what happened"},
+         {"--shard", &shard_, "I/N", "Run the I-th of N parts, counting from 1"},
+         {"-v,--verbose", &settings_.verbose, "", "Show the details of known failures too"}}};
+    usage.add_selection(selection_);
+    usage.add_target_options(settings_.targets);
+    return usage;
+  }
+
+  int run() override {
+    check_usage();
+    const Suite suite = selected_suite();
+    settings_.targets.judge.keep_graphs = !html_.empty() || !json_.empty();
+    const fs::path first = paths_[0];
+    KnownFailureFiles known(known_file_, fs::is_directory(first) ? first : first.parent_path());
+    Terminal terminal;
+    const SuiteRun run = run_suite(suite, settings_, ignore_known_ ? nullptr : &known, terminal);
+
+    terminal.print(summary_text(run.results));
+    for (const std::string& file : known.save()) terminal.print(fmt::format("updated {}\n", file));
+    if (!json_.empty()) core::write_file(json_, reports::to_json(run.results));
+    if (!junit_.empty()) core::write_file(junit_, reports::to_junit(run.results));
+    if (!html_.empty()) {
+      reports::write_html(run.results, html_);
+      terminal.print(fmt::format("report: {}\n", (fs::path(html_) / "index.html").string()));
+    }
+    return run.has_broken_target ? kExitNoTarget : exit_status(run.results);
+  }
+
+ private:
+  void check_usage() const {
+    plan_pairs(settings_.targets);
+    if (ignore_known_ && (settings_.update_known || !known_file_.empty())) {
+      throw core::InputError({}, "--no-known goes with neither --known nor --update-known");
+    }
+    if (!known_file_.empty() && !settings_.update_known && !fs::exists(known_file_)) {
+      throw core::InputError({known_file_}, "there is no such file; --update-known would make it");
+    }
+  }
+
+  [[nodiscard]] Suite selected_suite() const {
+    const Shard shard = Shard::parse(shard_);
+    Suite suite = discover(paths_, selection_);
+    // A file of known failures is no case, whatever its name.
+    std::erase_if(suite.errors, [&](const core::CaseError& error) {
+      std::error_code ignored;
+      return fs::equivalent(error.where.file, known_file_, ignored);
+    });
+    if (suite.cases.empty() && suite.errors.empty()) {
+      throw core::InputError({}, "no case is selected; `lockstep list` shows what there is");
+    }
+    for (const core::CaseError& error : suite.errors) print_error(error_text(error));
+    std::uint64_t position = 0;
+    std::erase_if(suite.cases, [&](const core::Case&) { return !shard.owns(position++); });
+    return suite;
+  }
+
+  std::vector<std::string> paths_;
+  Selection selection_;
+  SuiteSettings settings_;
+  std::string json_;
+  std::string junit_;
+  std::string html_;
+  std::string known_file_;
+  std::string shard_;
+  bool ignore_known_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_run_command() { return std::make_unique<RunCommand>(); }
+
+}  // namespace lockstep::harness

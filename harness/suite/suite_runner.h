@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "core/result.h"
+#include "harness/suite/discovery.h"
+#include "harness/suite/known_failures.h"
+#include "harness/targets.h"
+#include "harness/terminal.h"
+
+namespace lockstep::harness {
+
+struct SuiteRun {
+  core::SuiteResults results;
+  bool has_broken_target = false;
+};
+
+struct SuiteSettings {
+  TargetOptions targets;
+  bool update_known = false;
+  bool verbose = false;  // also the details of known failures
+};
+
+/// Runs every case on every pair, printing results as they come. A target that cannot be started
+/// is reported and costs only its own column. `known` may be null.
+SuiteRun run_suite(const Suite& suite, const SuiteSettings& settings, KnownFailureFiles* known,
+                   Terminal& terminal);
+
+}  // namespace lockstep::harness

@@ -1,0 +1,146 @@
+#include "harness/targets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <future>
+
+#include "core/files.h"
+#include "core/text.h"
+#include "harness/parallel.h"
+#include "harness/torch/torch_target.h"
+
+namespace lockstep::harness {
+namespace {
+
+constexpr std::array<std::string_view, 4> kDevices = {"cpu", "cuda", "lazy", "xla"};
+constexpr std::string_view kTorchPrefix = "torch:";
+
+bool is_torch(const std::string& name) {
+  return name == "torch" || (name.starts_with(kTorchPrefix) && name.size() > kTorchPrefix.size());
+}
+
+bool is_device(std::string_view name) {
+  return std::find(kDevices.begin(), kDevices.end(), name) != kDevices.end();
+}
+
+void check_name(const std::string& name) {
+  if (is_torch(name) || name == "compiled" || name == "reference") return;
+  constexpr std::array<std::string_view, 6> kCommon = {
+      "compiled", "reference", "torch", "torch:eager", "torch:aot_eager", "torch:inductor"};
+  throw core::InputError({}, fmt::format("there is no target `{}`; did you mean `{}`?", name,
+                                         core::nearest(name, kCommon)));
+}
+
+std::string default_python() {
+  const char* python = std::getenv("LOCKSTEP_PYTHON");
+  return python != nullptr && *python != '\0' ? python : "python3";
+}
+
+PairSpec pair_for(const std::string& name, const std::string& python,
+                  const TargetOptions& options) {
+  std::string against = options.against;
+  if (against.empty()) against = name == "compiled" ? "reference" : "torch";
+  check_name(name);
+  check_name(against);
+  // An eager target is there to check its device; lazy and xla are compilers in themselves.
+  const bool is_held_against_cpu = options.device == "lazy" || options.device == "xla" ||
+                                   (name == "torch" && options.against.empty());
+  return {{against, is_torch(against) ? python : "", is_held_against_cpu ? "cpu" : options.device},
+          {name, is_torch(name) ? python : "", options.device, options.fault}};
+}
+
+}  // namespace
+
+int TargetOptions::job_count() const { return jobs > 0 ? jobs : available_cores(); }
+
+std::vector<PairSpec> plan_pairs(const TargetOptions& options) {
+  if (!is_device(options.device)) {
+    throw core::InputError(
+        {}, fmt::format("there is no device `{}`; did you mean `{}`?", options.device,
+                        core::nearest(options.device, kDevices)));
+  }
+  const auto or_default = [](const std::vector<std::string>& given, const std::string& fallback) {
+    return given.empty() ? std::vector{fallback} : given;
+  };
+  const std::vector<std::string> names = or_default(options.targets, "compiled");
+  if (!options.fault.empty() && std::count(names.begin(), names.end(), "compiled") == 0) {
+    throw core::InputError({}, "--fault plants a fault in the target `compiled` alone");
+  }
+  std::vector<PairSpec> pairs;
+  for (const std::string& python : or_default(options.pythons, default_python())) {
+    for (const std::string& name : names) {
+      const PairSpec pair = pair_for(name, python, options);
+      if (std::none_of(pairs.begin(), pairs.end(), [&](const PairSpec& other) {
+            return other.baseline == pair.baseline && other.target == pair.target;
+          })) {
+        pairs.push_back(pair);
+      }
+    }
+  }
+  return pairs;
+}
+
+std::string command_line_for(const PairSpec& pair, const TargetOptions& options) {
+  std::string line = "--target " + core::shell_quoted(pair.target.name);
+  const auto add = [&](std::string_view option, const std::string& value) {
+    if (!value.empty()) line += fmt::format(" {} {}", option, core::shell_quoted(value));
+  };
+  add("--against", options.against);
+  add("--python", pair.target.python.empty() ? pair.baseline.python : pair.target.python);
+  add("--device", pair.target.device == "cpu" ? "" : pair.target.device);
+  add("--fault", pair.target.name == "compiled" ? pair.target.fault : "");
+  return options.judge.strict ? line + " --strict" : line;
+}
+
+void Workload::add(const core::Case& test_case) {
+  has_ranks |= test_case.ranks > 0;
+  for (const std::string& need : test_case.needs) {
+    if (core::is_identifier(need) && !is_device(need) &&
+        std::count(modules.begin(), modules.end(), need) == 0) {
+      modules.push_back(need);
+    }
+  }
+}
+
+TargetPool::TargetPool(const TargetOptions& options, Workload workload)
+    : memory_mib_(options.memory_mib), workload_(std::move(workload)) {}
+
+std::shared_ptr<core::Target> TargetPool::find(const TargetSpec& spec) const {
+  for (const auto& [started, target] : started_) {
+    if (started == spec && !target.expired()) return target.lock();
+  }
+  return nullptr;
+}
+
+std::shared_ptr<core::Target> TargetPool::launch(const TargetSpec& spec) const {
+  if (!is_torch(spec.name)) {
+    throw core::TargetError(fmt::format(
+        "this build has no `{}` engine; choose --target torch:aot_eager or another", spec.name));
+  }
+  return start_torch({.python = spec.python,
+                      .backend = spec.name.substr(std::min(spec.name.size(), kTorchPrefix.size())),
+                      .device = spec.device,
+                      .memory_bytes = static_cast<std::size_t>(memory_mib_) << 20,
+                      .preload_distributed = workload_.has_ranks,
+                      .reuse_processes = workload_.is_search,
+                      .wanted_modules = workload_.modules});
+}
+
+Pair TargetPool::start(const PairSpec& spec) {
+  Pair pair{find(spec.baseline), find(spec.target)};
+  // PyTorch takes seconds to start, so the two start side by side.
+  std::future<std::shared_ptr<core::Target>> baseline;
+  if (!pair.baseline && spec.baseline != spec.target) {
+    baseline = std::async(std::launch::async, [&] { return launch(spec.baseline); });
+  }
+  if (!pair.target) pair.target = launch(spec.target);
+  if (!pair.baseline) pair.baseline = baseline.valid() ? baseline.get() : pair.target;
+  started_.emplace_back(spec.baseline, pair.baseline);
+  started_.emplace_back(spec.target, pair.target);
+  return pair;
+}
+
+}  // namespace lockstep::harness

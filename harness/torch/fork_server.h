@@ -1,0 +1,82 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "harness/torch/channel.h"
+
+namespace lockstep::harness {
+
+/// A Python process that has imported and warmed PyTorch, and forks on request (worker/server.py).
+class ForkServer {
+ public:
+  /// Throws core::TargetError with the cause if Python does not come up.
+  ForkServer(const std::string& python, const std::string& settings_json);
+  ForkServer(const ForkServer&) = delete;
+  ForkServer& operator=(const ForkServer&) = delete;
+  ~ForkServer();
+
+  /// What the server said of its installation, as JSON.
+  [[nodiscard]] const std::string& description() const { return description_; }
+  /// A folder that is removed with the server.
+  [[nodiscard]] const std::string& scratch() const { return scratch_; }
+
+  /// Nothing from either means that the server has died.
+  std::optional<pid_t> fork(int channel, int output);
+  std::optional<int> end(pid_t child);
+
+ private:
+  void spawn(const std::string& python);
+  std::optional<std::string> await_reply(double seconds, bool interruptible);
+  std::optional<int> ask(const std::string& request, std::span<const int> descriptors);
+  [[nodiscard]] std::string output() const;
+  void stop();
+
+  std::string scratch_;
+  Descriptor log_;
+  Channel control_;
+  pid_t pid_ = 0;
+  std::string description_;
+  std::mutex mutex_;
+};
+
+/// One forked process, which is killed with all that it started when this is destroyed.
+class Child {
+ public:
+  /// Null if the server has died.
+  static std::unique_ptr<Child> fork(std::shared_ptr<ForkServer> server);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() { end(); }
+
+  Channel& channel() { return channel_; }
+  [[nodiscard]] int output_descriptor() const { return output_.get(); }
+
+  /// Reads what the process has printed and keeps only the end of it.
+  void drain_output();
+  [[nodiscard]] const std::string& last_output() const { return last_output_; }
+
+  /// 0 once the process has died.
+  [[nodiscard]] std::size_t resident_bytes() const;
+
+  /// Its wait status; nothing if it was lost with its server.
+  std::optional<int> end();
+
+  int programs_run = 0;
+
+ private:
+  Child() = default;
+
+  std::shared_ptr<ForkServer> server_;
+  pid_t pid_ = 0;
+  Channel channel_;
+  Descriptor output_;
+  std::string last_output_;
+};
+
+}  // namespace lockstep::harness

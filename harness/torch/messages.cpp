@@ -1,0 +1,149 @@
+#include "harness/torch/messages.h"
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+namespace lockstep::harness {
+namespace {
+
+using nlohmann::json;
+using TensorData = std::vector<std::shared_ptr<const std::string>>;
+
+std::string dump(const json& message) {
+  return message.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+template <typename T>
+void read(const json& object, const char* key, T& into) {
+  if (const auto found = object.find(key); found != object.end()) found->get_to(into);
+}
+
+core::TensorFacts decode_tensor(const json& facts, const TensorData& data) {
+  core::TensorFacts tensor;
+  read(facts, "dtype", tensor.dtype);
+  read(facts, "device", tensor.device);
+  read(facts, "shape", tensor.shape);
+  if (facts.contains("strides")) read(facts, "strides", tensor.strides.emplace());
+  read(facts, "storage", tensor.storage);
+  read(facts, "byte_offset", tensor.byte_offset);
+  read(facts, "is_view", tensor.is_view);
+  read(facts, "is_parameter", tensor.is_parameter);
+  read(facts, "requires_grad", tensor.requires_grad);
+  read(facts, "is_leaf", tensor.is_leaf);
+  read(facts, "has_grad_fn", tensor.has_grad_fn);
+  read(facts, "placement", tensor.placement);
+  if (facts.contains("data")) tensor.data = data.at(facts["data"].get<std::size_t>());
+  return tensor;
+}
+
+core::Snapshot decode_snapshot(const json& message, const TensorData& data) {
+  core::Snapshot snapshot{.statement = message.at("statement"),
+                          .line = message.at("lines").at(0),
+                          .end_line = message.at("lines").at(1),
+                          .grad_enabled = message.at("modes").at(0),
+                          .autocast_enabled = message.at("modes").at(1)};
+  const json& nodes = message.at("nodes");
+  snapshot.nodes.reserve(nodes.size());
+  for (const json& fields : nodes) {
+    core::Node& node = snapshot.nodes.emplace_back();
+    fields.at(0).get_to(node.id);
+    fields.at(1).get_to(node.type);
+    fields.at(2).get_to(node.text);
+    for (const json& edge : fields.at(3)) {
+      node.edges.push_back(
+          {static_cast<core::Slot>(edge.at(0).get<int>()), edge.at(1), edge.at(2)});
+    }
+    if (!fields.at(4).is_null()) node.tensor = decode_tensor(fields[4], data);
+  }
+  return snapshot;
+}
+
+void decode_ending(const json& message, core::Observation& observation) {
+  static const std::map<std::string, core::Ending> kEndings = {
+      {"completed", core::Ending::kCompleted},
+      {"raised", core::Ending::kRaised},
+      {"syntax_error", core::Ending::kSyntaxError},
+      {"unsupported", core::Ending::kUnsupported},
+      {"misconfigured", core::Ending::kMisconfigured}};
+  observation.ending = kEndings.at(message.at("ending"));
+  const json failure = message.value("failure", json::object());
+  read(failure, "line", observation.failure.line);
+  read(failure, "type", observation.failure.type);
+  read(failure, "bases", observation.failure.bases);
+  read(failure, "message", observation.failure.message);
+  read(failure, "cause", observation.failure.cause);
+  read(failure, "trace", observation.failure.trace);
+  for (const json& outcome : message.value("expects", json::array())) {
+    observation.expects.push_back({outcome.at(0), outcome.at(1)});
+  }
+  read(message, "graphs", observation.counts.graphs);
+  read(message, "breaks", observation.counts.breaks);
+  read(message, "cache_hits", observation.counts.cache_hits);
+  read(message, "graph_texts", observation.graphs);
+  read(message, "path", observation.path);
+}
+
+}  // namespace
+
+std::string encode_settings(const TorchOptions& options) {
+  return dump({{"backend", options.backend},
+               {"device", options.device},
+               {"distributed", options.preload_distributed},
+               {"modules", options.wanted_modules},
+               {"reuse", options.reuse_processes}});
+}
+
+void decode_description(const std::string& text, core::TargetInfo& info) {
+  const json message = json::parse(text);
+  if (message.contains("error")) throw core::TargetError(message["error"].get<std::string>());
+  read(message, "version", info.version);
+  read(message, "instruction_set", info.instruction_set);
+  read(message, "capabilities", info.capabilities);
+}
+
+std::string encode_request(const core::Request& request, int rank, const std::string& store) {
+  json config = json::array();
+  for (const auto& [name, value] : request.config) config.push_back(json::array({name, value}));
+  return dump({{"source", request.source},
+               {"file", request.file},
+               {"expect", request.expect},
+               {"config", config},
+               {"seed", core::kRandomSeed},
+               {"ranks", request.ranks},
+               {"rank", rank},
+               {"store", store},
+               {"watch",
+                {{"first", request.watch.first},
+                 {"last", request.watch.last},
+                 {"step", request.watch.step},
+                 {"most", core::Watch::kMostSnapshots}}},
+               {"widen", request.widen},
+               {"trace_path", request.trace_path},
+               {"keep_graphs", request.keep_graphs},
+               {"confirming", request.confirming}});
+}
+
+bool ObservationReader::add(Channel::Frame frame) {
+  if (!frame.is_json) {
+    tensor_data_.push_back(std::make_shared<const std::string>(std::move(frame.body)));
+    return true;
+  }
+  try {
+    const json message = json::parse(frame.body);
+    if (message.contains("begin")) {
+      message["begin"].at(0).get_to(observation.failure.line);
+      message["begin"].at(1).get_to(observation.failure.end_line);
+    } else if (message.contains("nodes")) {
+      observation.snapshots.push_back(decode_snapshot(message, tensor_data_));
+    } else {
+      decode_ending(message, observation);
+      read(message, "reusable", is_process_reusable_);
+      is_complete_ = true;
+    }
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
+}  // namespace lockstep::harness

@@ -1,0 +1,130 @@
+#include "harness/torch/supervisor.h"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+
+#include "harness/interrupt.h"
+#include "harness/torch/messages.h"
+
+namespace lockstep::harness {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+using core::Ending;
+
+constexpr int kCheckMilliseconds = 40;
+/// After one rank fails, the others may be waiting for it in a collective.
+constexpr double kGraceSeconds = 2;
+
+std::string describe_death(std::optional<int> status) {
+  if (!status) return "dies together with the process that it was forked from";
+  if (WIFEXITED(*status)) return fmt::format("exits with status {}", WEXITSTATUS(*status));
+  const char* name = sigabbrev_np(WTERMSIG(*status));
+  return name != nullptr ? fmt::format("dies of SIG{}", name)
+                         : fmt::format("dies of signal {}", WTERMSIG(*status));
+}
+
+class Rank {
+ public:
+  explicit Rank(Child& child) : child_(&child) {}
+
+  [[nodiscard]] bool is_running() const { return !was_ended_ && !reader.is_complete(); }
+
+  void add_descriptors(std::vector<pollfd>& descriptors) const {
+    descriptors.push_back({child_->channel().descriptor(), POLLIN});
+    descriptors.push_back({child_->output_descriptor(), POLLIN});
+  }
+
+  void read() {
+    child_->drain_output();
+    while (is_running()) {
+      auto frame = child_->channel().try_receive();
+      if (!frame) break;
+      if (!reader.add(std::move(*frame))) end(Ending::kCrashed, "breaks its worker's connection");
+    }
+    if (is_running() && child_->channel().is_closed()) end(Ending::kCrashed);
+  }
+
+  /// A death does not close the channel while a process that the case started holds it open.
+  void check_process(std::size_t memory_bytes) {
+    const std::size_t resident = child_->resident_bytes();
+    if (resident == 0) read();
+    if (!is_running()) return;
+    if (resident == 0) end(Ending::kCrashed);
+    if (resident > memory_bytes) {
+      end(Ending::kCrashed, fmt::format("uses over {} MiB of memory", memory_bytes >> 20));
+    }
+  }
+
+  void end(Ending ending, const std::string& how = "") {
+    child_->drain_output();
+    const std::optional<int> status = child_->end();
+    was_ended_ = true;
+    lost_server = !status;
+    reader.observation.ending = ending;
+    reader.observation.failure.message = how.empty() ? describe_death(status) : how;
+    reader.observation.failure.trace = child_->last_output();
+  }
+
+  ObservationReader reader;
+  bool lost_server = false;
+
+ private:
+  Child* child_;
+  bool was_ended_ = false;
+};
+
+}  // namespace
+
+SupervisedRun supervise(const std::vector<std::unique_ptr<Child>>& children,
+                        const core::Request& request, std::size_t memory_bytes) {
+  std::vector<Rank> ranks;
+  for (const auto& child : children) ranks.emplace_back(*child);
+  const auto has_failed = [&](const Rank& rank) {
+    const Ending ending = rank.reader.observation.ending;
+    return ending != Ending::kCompleted && !(ending == Ending::kRaised && request.may_raise);
+  };
+  const Clock::time_point start = Clock::now();
+  std::optional<double> failed_at;
+  double checked_at = 0;
+  while (true) {
+    std::vector<pollfd> descriptors;
+    for (const Rank& rank : ranks) {
+      if (rank.is_running()) rank.add_descriptors(descriptors);
+    }
+    if (descriptors.empty()) break;
+    poll(descriptors.data(), descriptors.size(), kCheckMilliseconds);
+    if (is_interrupted()) throw core::Interrupted();
+
+    const double now = Seconds(Clock::now() - start).count();
+    const bool is_check_due = now - checked_at >= kCheckMilliseconds / 1000.0;
+    if (is_check_due) checked_at = now;
+    for (Rank& rank : ranks) {
+      if (rank.is_running()) rank.read();
+      if (rank.is_running() && is_check_due) rank.check_process(memory_bytes);
+      if (!rank.is_running()) continue;
+      if (now > request.timeout_seconds) {
+        rank.end(Ending::kTimedOut,
+                 fmt::format("still runs after {:g} s", request.timeout_seconds));
+      } else if (failed_at && now > *failed_at + kGraceSeconds) {
+        rank.end(Ending::kAbandoned, "is stopped because another rank failed");
+      }
+    }
+    if (!failed_at && std::any_of(ranks.begin(), ranks.end(), has_failed)) failed_at = now;
+  }
+
+  SupervisedRun run{.is_process_reusable = ranks[0].reader.is_process_reusable()};
+  for (Rank& rank : ranks) {
+    run.observations.push_back(std::move(rank.reader.observation));
+    run.lost_server |= rank.lost_server;
+  }
+  return run;
+}
+
+}  // namespace lockstep::harness

@@ -1,0 +1,128 @@
+#include "harness/torch/torch_target.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "harness/self_test.h"
+#include "harness/torch/fork_server.h"
+#include "harness/torch/messages.h"
+#include "harness/torch/supervisor.h"
+
+namespace lockstep::harness {
+namespace {
+
+/// A warm process grows with every program that it compiles.
+constexpr int kMostProgramsInProcess = 300;
+
+class TorchTarget final : public core::Target {
+ public:
+  explicit TorchTarget(const TorchOptions& options)
+      : options_(options),
+        info_{.name = target_name(options),
+              .device = options.device,
+              .python = options.python,
+              .compiles = !options.backend.empty()},
+        server_(std::make_shared<ForkServer>(options.python, encode_settings(options))) {
+    decode_description(server_->description(), info_);
+  }
+
+  static std::string target_name(const TorchOptions& options) {
+    return options.backend.empty() ? "torch" : "torch:" + options.backend;
+  }
+
+  [[nodiscard]] const core::TargetInfo& info() const override { return info_; }
+
+  std::vector<core::Observation> run(const core::Request& request) override {
+    SupervisedRun run = attempt(request);
+    // Another case may have killed the server; if this one did, it will do so again.
+    if (run.lost_server) run = attempt(request);
+    return std::move(run.observations);
+  }
+
+ private:
+  SupervisedRun attempt(const core::Request& request) {
+    const bool may_reuse = options_.reuse_processes && !request.confirming && request.ranks == 0 &&
+                           request.config.empty();
+    std::vector<std::unique_ptr<Child>> children;
+    for (int rank = 0; rank < std::max(request.ranks, 1); ++rank) {
+      children.push_back(next_child(may_reuse));
+    }
+    const std::string store = fmt::format("{}/group-{}", server()->scratch(), ++groups_);
+    for (int rank = 0; rank < std::ssize(children); ++rank) {
+      children[rank]->channel().send(encode_request(request, rank, store));
+    }
+    SupervisedRun run = supervise(children, request, options_.memory_bytes);
+    if (request.ranks > 0) unlink(store.c_str());
+    if (may_reuse && run.is_process_reusable &&
+        ++children[0]->programs_run < kMostProgramsInProcess) {
+      const std::lock_guard lock(mutex_);
+      idle_.push_back(std::move(children[0]));
+    }
+    return run;
+  }
+
+  std::shared_ptr<ForkServer> server() {
+    const std::lock_guard lock(mutex_);
+    return server_;
+  }
+
+  std::unique_ptr<Child> next_child(bool may_reuse) {
+    const std::lock_guard lock(mutex_);
+    while (may_reuse && !idle_.empty()) {
+      std::unique_ptr<Child> child = std::move(idle_.back());
+      idle_.pop_back();
+      if (child->resident_bytes() > 0) return child;
+    }
+    if (auto child = Child::fork(server_)) return child;
+    server_ = std::make_shared<ForkServer>(options_.python, encode_settings(options_));
+    if (auto child = Child::fork(server_)) return child;
+    throw core::TargetError(info_.name + " died and could not be started again");
+  }
+
+  TorchOptions options_;
+  core::TargetInfo info_;
+  std::mutex mutex_;
+  std::shared_ptr<ForkServer> server_;
+  std::vector<std::unique_ptr<Child>> idle_;
+  std::atomic<int> groups_ = 0;
+};
+
+std::string cure_for(const std::string& cause, const TorchOptions& options) {
+  const auto mentions = [&](std::string_view words) {
+    return cause.find(words) != std::string::npos;
+  };
+  if (mentions("--device")) return "Choose another --device, or a --python that supports this one.";
+  if (mentions("no back end"))
+    return "Name one of those, or your own as torch:package.module:function.";
+  if (mentions("InvalidCxxCompiler") || mentions("CppCompileError")) {
+    return "Inductor needs a C++ compiler and Python's headers: install g++ and python3-dev, or "
+           "set CXX.";
+  }
+  if (mentions("compiled no graph")) return "Unset TORCHDYNAMO_DISABLE and TORCH_COMPILE_DISABLE.";
+  if (options.backend.find(':') != std::string::npos && !mentions("'torch'") &&
+      !mentions("cannot be run")) {
+    return "Check that this Python can import the back end (from the working directory or "
+           "PYTHONPATH) and that it compiles a trivial function.";
+  }
+  return "Name a Python with torch 2.3 or later in --python or LOCKSTEP_PYTHON; "
+         "`python3 -m pip install torch` installs one.";
+}
+
+}  // namespace
+
+std::unique_ptr<core::Target> start_torch(const TorchOptions& options) {
+  try {
+    auto target = std::make_unique<TorchTarget>(options);
+    self_test(*target);
+    return target;
+  } catch (const core::TargetError& error) {
+    throw core::TargetError(fmt::format("cannot start {} with {}: {}\n{}",
+                                        TorchTarget::target_name(options), options.python,
+                                        error.what(), cure_for(error.what(), options)));
+  }
+}
+
+}  // namespace lockstep::harness

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/target.h"
+
+namespace lockstep::harness {
+
+struct TorchOptions {
+  std::string python;
+  std::string backend;  // empty for eager
+  std::string device = "cpu";
+  std::size_t memory_bytes = std::size_t{8} << 30;  // for each process
+  bool preload_distributed = false;
+  /// Runs program after program in one process. That is faster, and safe only for a search
+  /// whose findings are confirmed afresh.
+  bool reuse_processes = false;
+  std::vector<std::string> wanted_modules;  // those that are installed become capabilities
+};
+
+/// Starts PyTorch and proves that it works. Throws core::TargetError with the cause and the cure.
+std::unique_ptr<core::Target> start_torch(const TorchOptions& options);
+
+}  // namespace lockstep::harness
