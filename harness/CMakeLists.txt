@@ -13,9 +13,11 @@ lockstep_embed(lockstep_harness lockstep::harness::worker_files ${worker_files})
 
 add_executable(lockstep
   cli/command.cpp
+  cli/compare_command.cpp
   cli/doctor_command.cpp
   cli/list_command.cpp
   cli/main.cpp
+  cli/report_command.cpp
   cli/repro_command.cpp
   cli/run_command.cpp
   cli/show_command.cpp)

@@ -1,6 +1,7 @@
 #pragma once
 
-// Static reports that work offline. Each writes `folder`/index.html and the files that it needs.
+// Static reports that work offline. Each writes `folder`/index.html and the files that it needs,
+// and returns the path of the first.
 
 #include <string>
 
@@ -10,8 +11,8 @@
 
 namespace lockstep::reports {
 
-void write_html(const core::SuiteResults& suite, const std::string& folder);
-void write_html(const CampaignSummary& campaign, const std::string& folder);
-void write_html(const Comparison& comparison, const std::string& folder);
+std::string write_html(const core::SuiteResults& suite, const std::string& folder);
+std::string write_html(const CampaignSummary& campaign, const std::string& folder);
+std::string write_html(const Comparison& comparison, const std::string& folder);
 
 }  // namespace lockstep::reports

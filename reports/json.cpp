@@ -166,6 +166,13 @@ CampaignSummary read_summary(const std::string& file) {
   return parse_summary(core::read_text(file, kMostJsonBytes), file);
 }
 
+std::variant<core::SuiteResults, CampaignSummary> read_run_or_campaign(const std::string& file) {
+  const std::string json = core::read_text(file, kMostJsonBytes);
+  // Inside a string a quote is escaped, so this can only be a key, and only a summary has it.
+  if (json.find("\"programs\":") != std::string::npos) return parse_summary(json, file);
+  return parse_results(json, file);
+}
+
 std::string to_json(const core::Result& result) { return dump(codec::encode(result)); }
 
 core::Result parse_result(std::string_view json, const std::string& file) {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "core/result.h"
 #include "reports/campaign.h"
@@ -24,6 +25,9 @@ core::SuiteResults parse_results(std::string_view json, const std::string& file)
 std::string to_json(const CampaignSummary& campaign);
 CampaignSummary read_summary(const std::string& file);
 CampaignSummary parse_summary(std::string_view json, const std::string& file);
+
+/// Whichever of the two a file holds.
+std::variant<core::SuiteResults, CampaignSummary> read_run_or_campaign(const std::string& file);
 
 /// One result alone. `file` only names its origin in an error.
 std::string to_json(const core::Result& result);

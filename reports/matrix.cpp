@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "reports/wording.h"
@@ -51,6 +52,28 @@ Matrix::Matrix(const std::vector<core::Result>& results) {
   std::sort(rows.begin(), rows.end(), [](const Row& left, const Row& right) {
     return std::tie(left.topic, left.any->case_name) < std::tie(right.topic, right.any->case_name);
   });
+}
+
+core::SuiteResults combine(std::vector<core::SuiteResults> runs) {
+  core::SuiteResults all{.strict = !runs.empty()};
+  std::map<std::pair<std::string, std::string>, std::size_t> positions;
+  std::set<std::tuple<std::string, int, std::string>> errors;
+  for (core::SuiteResults& run : runs) {
+    all.strict &= run.strict;
+    all.interrupted |= run.interrupted;
+    for (core::Result& result : run.results) {
+      const auto [entry, is_new] =
+          positions.try_emplace({result.case_name, key_of(result.target)}, all.results.size());
+      if (is_new) all.results.emplace_back();
+      all.results[entry->second] = std::move(result);
+    }
+    for (const core::CaseError& error : run.errors) {
+      if (errors.emplace(error.where.file, error.where.line, error.message).second) {
+        all.errors.push_back(error);
+      }
+    }
+  }
+  return all;
 }
 
 }  // namespace lockstep::reports

@@ -27,4 +27,8 @@ struct Matrix {
   std::vector<Row> rows;        // by topic, then name
 };
 
+/// Several runs as one: shards, or other targets. Of two results for one case and target, the later
+/// takes the place of the earlier, so naming a run twice changes nothing.
+core::SuiteResults combine(std::vector<core::SuiteResults> runs);
+
 }  // namespace lockstep::reports

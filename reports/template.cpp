@@ -21,8 +21,10 @@ mustache::data to_data(const View& view);
 mustache::data to_data(const View::Value& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag;
   if (const auto* text = std::get_if<std::string>(&value)) return *text;
-  mustache::data list(mustache::data::type::list);
-  for (const View& item : std::get<std::vector<View>>(value)) list.push_back(to_data(item));
+  const auto& items = std::get<std::vector<View>>(value);
+  mustache::list list;
+  list.reserve(items.size());  // growing would copy each item whole
+  for (const View& item : items) list.push_back(to_data(item));
   return list;
 }
 

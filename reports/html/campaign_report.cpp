@@ -132,7 +132,7 @@ View pair_grid(const std::vector<FeaturePair>& pairs) {
 
 }  // namespace
 
-void write_html(const CampaignSummary& campaign, const std::string& folder) {
+std::string write_html(const CampaignSummary& campaign, const std::string& folder) {
   Site site(folder);
   std::vector<View> findings;
   std::size_t unknown = 0;
@@ -160,7 +160,7 @@ void write_html(const CampaignSummary& campaign, const std::string& folder) {
       .list("charts", charts(campaign))
       .list("families", families(campaign));
   if (!campaign.pairs.empty()) view.child("pairs", pair_grid(campaign.pairs));
-  site.finish(title, "campaign.html", view);
+  return site.finish(title, "campaign.html", view);
 }
 
 }  // namespace lockstep::reports

@@ -30,7 +30,7 @@ View change_row(Site& site, const Change& change) {
 
 }  // namespace
 
-void write_html(const Comparison& comparison, const std::string& folder) {
+std::string write_html(const Comparison& comparison, const std::string& folder) {
   Site site(folder);
   std::vector<View> groups;
   for (const ChangeGroup& group : comparison.groups) {
@@ -51,7 +51,7 @@ void write_html(const Comparison& comparison, const std::string& folder) {
       .text("scope", comparison.scope())
       .list("notes", std::move(notes))
       .list("groups", std::move(groups));
-  site.finish(comparison.verdict(), "comparison.html", view);
+  return site.finish(comparison.verdict(), "comparison.html", view);
 }
 
 }  // namespace lockstep::reports

@@ -71,7 +71,7 @@ class RunReport {
   RunReport(const core::SuiteResults& suite, const std::string& folder)
       : suite_(suite), matrix_(suite.results), site_(folder) {}
 
-  void write() {
+  std::string write() {
     View view;
     view.list("topics", topics());  // also gathers what the rest sums up
     const std::string title = verdict();
@@ -90,7 +90,7 @@ class RunReport {
         .list("facets", names(facets_))
         .list("rules", absorbed_.rules())
         .list("known_failures", absorbed_.known_failures());
-    site_.finish(title, "run.html", view);
+    return site_.finish(title, "run.html", view);
   }
 
  private:
@@ -238,8 +238,8 @@ class RunReport {
 
 }  // namespace
 
-void write_html(const core::SuiteResults& suite, const std::string& folder) {
-  RunReport(suite, folder).write();
+std::string write_html(const core::SuiteResults& suite, const std::string& folder) {
+  return RunReport(suite, folder).write();
 }
 
 }  // namespace lockstep::reports

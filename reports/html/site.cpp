@@ -24,12 +24,13 @@ void Site::add_page(const std::string& address, std::string_view title, const Vi
   write(address, title, result_.render(result));
 }
 
-void Site::finish(std::string_view title, std::string_view template_file, const View& view) {
+std::string Site::finish(std::string_view title, std::string_view template_file, const View& view) {
   for (const char* asset : {"report.css", "report.js"}) {
     core::write_file(folder_ + "/" + asset, template_text(asset));
   }
   write("index.html", title, Template(template_file).render(view));
   remove_stale_pages();
+  return std::filesystem::path(folder_) / "index.html";
 }
 
 void Site::write(const std::string& address, std::string_view title, std::string_view body) {

@@ -18,8 +18,8 @@ class Site {
 
   void add_page(const std::string& address, std::string_view title, const View& result);
 
-  /// Writes index.html and removes the pages that an earlier report left in the folder.
-  void finish(std::string_view title, std::string_view template_file, const View& view);
+  /// Writes index.html, whose path it returns, and removes the pages of an earlier report.
+  std::string finish(std::string_view title, std::string_view template_file, const View& view);
 
  private:
   void write(const std::string& address, std::string_view title, std::string_view body);

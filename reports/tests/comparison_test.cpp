@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "core/files.h"
+#include "reports/json.h"
+#include "reports/matrix.h"
 #include "reports/tests/samples.h"
 
 namespace lockstep::reports {
@@ -61,6 +63,16 @@ TEST(Comparison, AKnownFailureThatUsedToPassIsStillARegression) {
 TEST(Comparison, RunsWithNothingInCommonAreRefused) {
   EXPECT_THROW(compare({{conforming("a")}}, {{conforming("b")}}), core::InputError);
   EXPECT_THROW(compare({}, {}), core::InputError);
+}
+
+TEST(Combine, TheLaterResultCountsAndRepeatsChangeNothing) {
+  const core::SuiteResults first = {{conforming("a"), conforming("b")}, {{{"bad.yaml"}, "why"}}};
+  const core::SuiteResults second = {{wrong_value("a"), conforming("a", "2.8")}, first.errors};
+  const core::SuiteResults both = combine({first, second});
+  EXPECT_EQ(to_json(both),
+            to_json(core::SuiteResults{{wrong_value("a"), conforming("b"), conforming("a", "2.8")},
+                                       first.errors}));
+  EXPECT_EQ(to_json(combine({both, second, both})), to_json(both));
 }
 
 TEST(Comparison, AwkwardTextStaysText) {
