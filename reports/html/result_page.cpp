@@ -33,6 +33,30 @@ std::string_view standing_of(const core::Result& result) {
   return result.verdict == core::Verdict::kConforms && !result.tolerated.empty() ? "tolerated" : "";
 }
 
+/// The headline in pieces, so that the path and the two sides stand out where it names them.
+std::vector<View> headline_parts(const core::Result& result, std::string_view headline) {
+  std::vector<View> parts;
+  const auto mark = [&](std::string_view style, std::string_view words, std::size_t at) {
+    parts.emplace_back()
+        .text("before", headline.substr(0, at))
+        .text("style", style)
+        .text("words", words);
+    headline.remove_prefix(at + words.size());
+  };
+  const auto mark_between_spaces = [&](std::string_view style, const std::string& words) {
+    const std::size_t at = headline.find(" " + words + " ");
+    if (at != std::string_view::npos) mark(style, words, at + 1);
+  };
+  if (!result.divergences.empty()) {
+    const core::Divergence& first = result.divergences.front();
+    if (headline.starts_with(first.path + " ")) mark("subject", first.path, 0);
+    mark_between_spaces("baseline", first.baseline);
+    mark_between_spaces("target", first.target);
+  }
+  parts.emplace_back().text("before", headline);
+  return parts;
+}
+
 std::vector<View> program_lines(const core::Result& result) {
   const core::Divergence none;
   const core::Divergence& first = result.divergences.empty() ? none : result.divergences.front();
@@ -61,7 +85,6 @@ View difference_view(const core::Divergence& divergence, std::string_view headli
       .text("rank", divergence.rank ? std::to_string(*divergence.rank) : "")
       .text("rule", divergence.rule)
       .text("message", divergence.message == headline ? "" : divergence.message)
-      .text("expectation", divergence.source_line == 0 ? divergence.statement : "")
       .text("baseline_says", divergence.baseline)
       .text("target_says", divergence.target)
       .text("trace", divergence.trace)
@@ -73,7 +96,10 @@ View difference_view(const core::Divergence& divergence, std::string_view headli
 std::vector<View> differences(const core::Result& result, std::string_view headline) {
   std::vector<View> views;
   for (const core::Divergence& divergence : result.divergences) {
-    views.push_back(difference_view(divergence, headline, views.size() < kOpenDifferences));
+    // A false `expect` line only restates the difference before it.
+    const bool restates = divergence.facet == core::Facet::kExpect && !views.empty();
+    views.push_back(
+        difference_view(divergence, headline, views.size() < kOpenDifferences && !restates));
   }
   for (const core::Divergence& divergence : result.tolerated) {
     views.push_back(difference_view(divergence, headline, views.empty()));
@@ -128,7 +154,7 @@ View result_view(const core::Result& result, std::string_view draft) {
   View view;
   view.text("up", "../")
       .text("name", result.case_name)
-      .text("headline", headline)
+      .list("headline", headline_parts(result, headline))
       .text("about", result.about)
       .text("file", result.file)
       .child("chip", chip_of(result))

@@ -34,6 +34,7 @@ class Filter {
       form.elements.q.focus();
     });
     this.readAddress();
+    if (location.hash) document.getElementById("browser").scrollIntoView();
   }
 
   readAddress() {
@@ -120,7 +121,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const pointer = document.querySelector(".pointer");
   if (pointer) {
     const program = pointer.parentElement;
-    program.scrollTop = pointer.offsetTop - program.clientHeight * 0.8;
+    program.scrollTop = pointer.offsetTop + 2 * pointer.offsetHeight - program.clientHeight;
   }
   for (const trace of document.querySelectorAll(".trace")) trace.scrollTop = trace.scrollHeight;
 });

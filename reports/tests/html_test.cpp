@@ -73,6 +73,15 @@ TEST_F(Html, TheHeadingNeverCallsAFailedRunExpected) {
   EXPECT_THAT(heading({{skipped}}), HasSubstr("\"failed\">No case ran<"));
 }
 
+TEST_F(Html, TheHeadlineSetsOffThePathAndBothSides) {
+  core::Result result = samples::wrong_value("a");
+  result.divergences[0].message = "out is 2.0 in eager but 2.5 when compiled";
+  EXPECT_THAT(
+      page_of(result),
+      HasSubstr(R"(<span class="subject">out</span> is <span class="baseline">2.0</span> in )"
+                R"(eager but <span class="target">2.5</span> when compiled</h1>)"));
+}
+
 TEST_F(Html, TheHeatMapShowsTheDigitsThatDiffer) {
   core::Result result = samples::wrong_value("a");
   result.divergences[0].values->target[1] = 2.0000001;
