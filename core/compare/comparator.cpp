@@ -166,15 +166,15 @@ class SnapshotWalk {
                               const std::string& other_code, const Visit& other) {
     const Visit& at = visits_[visit];
     const bool is_same_on_baseline = other.baseline->id == at.baseline->id;
-    const auto side = [&](bool is_same) {
-      return is_same ? "the same object as " + other_path : std::string("another object");
-    };
     const std::string path = paths().shown(visit);
+    const std::string name = other_path == "the earlier " + path ? "before" : other_path;
+    const std::string same = "the same object as " + name;
+    const std::string apart = name == "before" ? "a new object" : "a separate object from " + name;
     Divergence& divergence = findings_.add(
         {.path = path,
          .facet = Facet::kIdentity,
-         .baseline = is_same_on_baseline ? side(true) : "an object apart from " + other_path,
-         .target = is_same_on_baseline ? side(false) : side(true),
+         .baseline = is_same_on_baseline ? same : apart,
+         .target = is_same_on_baseline ? apart : same,
          .check = fmt::format("assert {} is {}{}", paths().code(visit),
                               is_same_on_baseline ? "" : "not ", other_code)},
         path + " is");

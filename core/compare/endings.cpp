@@ -11,9 +11,10 @@ namespace lockstep::core {
 namespace {
 
 /// PyTorch raises its refusals under the same types as its internal errors, so only the words tell.
-constexpr std::array<std::string_view, 14> kRefusalPhrases = {
+constexpr std::array<std::string_view, 15> kRefusalPhrases = {
     "aliased inputs that are mutated",
     "does not yet handle",
+"not possible to functionalize properly",
     "Encountered a set_ on a graph input",
     "incorrect subclass metadata",
     "guessed its",
@@ -53,6 +54,12 @@ std::string headline(const Failure& failure) {
                                : failure.cause;
   std::string_view line = trim(std::string_view(text).substr(0, text.find('\n')));
   if (line.ends_with(':')) line.remove_suffix(1);
+  // Dynamo's first line is the same for every operator that fails on its fake tensors.
+  constexpr std::string_view kReason = "): got ";
+  if (const std::size_t at = text.find(kReason); at != std::string::npos && at > line.size()) {
+    const std::size_t start = at + kReason.size();
+    return shorten(fmt::format("{}: {}", line, text.substr(start, text.find('\n', start) - start)), 240);
+  }
   return shorten(line, 240);
 }
 
@@ -99,8 +106,9 @@ std::optional<Divergence> compare_endings(const Observation& baseline, const Obs
   divergence.message = fmt::format("the statement {} {} but {} {}", divergence.baseline,
                                    options.on_baseline, divergence.target, options.on_target);
   if (divergence.facet == Facet::kError) {
-    divergence.message += " (" + headline(first) + ")";
-    (target_first ? divergence.target : divergence.baseline) = "raises " + headline(first);
+    const std::string words = headline(first);
+    divergence.message += words.starts_with(first.type) ? words.substr(first.type.size()) : ", from " + words;
+    (target_first ? divergence.target : divergence.baseline) = "raises " + words;
   }
   return divergence;
 }

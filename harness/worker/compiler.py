@@ -5,8 +5,11 @@ from __future__ import annotations
 import contextlib
 import functools
 import importlib
+import os
 import pkgutil
 import sys
+import tempfile
+from pathlib import Path
 from typing import Any, Callable, Iterator
 from unittest import mock
 
@@ -19,6 +22,11 @@ from .wire import Message
 
 _real_compile = torch.compile
 _MOST_GRAPHS_KEPT = 8
+_WITHOUT_INDUCTOR = ("", "eager", "aot_eager")
+_GRAPH_CACHES = (
+    ("torch._inductor.codecache", "FxGraphCache"),
+    ("torch._functorch._aot_autograd.autograd_cache", "AOTAutogradCache"),
+)
 
 
 def _resolve(backend: str) -> Any:
@@ -37,6 +45,8 @@ def prepare(backend: str) -> None:
     elif backend and backend not in torch._dynamo.list_backends(exclude_tags=()):
         known = ", ".join(torch._dynamo.list_backends() + ["eager", "aot_eager"])
         raise LookupError(f"no back end is registered as {backend!r}; there are {known}")
+    if backend not in _WITHOUT_INDUCTOR:
+        importlib.import_module("torch._inductor.compile_fx")
     torch._inductor.config.fallback_random = True  # the same random draws as eager
 
 
@@ -45,6 +55,22 @@ def apply_setting(name: str, value: str) -> None:
     holder = pkgutil.resolve_name(owner)
     getattr(holder, attribute)  # a misspelt name must not become a new attribute
     setattr(holder, attribute, eval(value, {"torch": torch}))
+
+
+@contextlib.contextmanager
+def own_graph_caches() -> Iterator[None]:
+    """Inductor's graph caches stay on, since they have bugs too, but no program sees another's.
+
+    Compiled kernels are keyed by their whole source, and stay shared.
+    """
+    scratch = Path(__file__).parent
+    with tempfile.TemporaryDirectory(dir=scratch) as folder, contextlib.ExitStack() as patches:
+        for module, name in _GRAPH_CACHES:
+            cache = getattr(sys.modules.get(module), name, None)
+            if cache is not None:
+                place = staticmethod(functools.partial(os.path.join, folder, name))
+                patches.enter_context(mock.patch.object(cache, "_get_tmp_dir", place))
+        yield
 
 
 class Compiler:
@@ -64,6 +90,8 @@ class Compiler:
         torch._dynamo.utils.counters.clear()
         with contextlib.ExitStack() as patches:
             patches.enter_context(mock.patch.object(torch, "compile", self._compile))
+            if self._backend not in _WITHOUT_INDUCTOR:
+                patches.enter_context(own_graph_caches())
             if patch_internals and self._backend:
                 counting = self._counting(OutputGraph.call_user_compiler)
                 patches.enter_context(

@@ -61,7 +61,7 @@ def _why_false(node: ast.expr, source: str, variables: dict[str, Any]) -> str:
     if isinstance(node, ast.Compare):
         shown = " ".join(repr(_value(node.left, variables)).split())[:200]
         return f"{ast.get_source_segment(source, node.left)} is {shown}"
-    return "false"
+    return "it is false"
 
 
 def evaluate(line: str, variables: dict[str, Any]) -> tuple[bool, str]:

@@ -21,6 +21,7 @@ from .wire import Message
 
 # Programs would otherwise pay for these imports in every fork. Releases differ in which they have.
 _LATE_IMPORTS = ("torch.distributed._tensor", "torch.distributed._functional_collectives")
+_MADV_COLLAPSE = 25
 
 
 def _repair_conda_toolchain() -> None:
@@ -46,6 +47,16 @@ def _instruction_set(backend: str) -> str:
     return str(picked).split()[0].upper() if picked else "scalar"
 
 
+def _use_huge_pages() -> None:
+    """Fewer page tables to copy make a fork four times cheaper. Older kernels refuse, harmlessly."""
+    for line in Path("/proc/self/maps").read_text().splitlines():
+        span, permissions, _, _, inode, *_ = line.split()
+        start, end = (int(address, 16) for address in span.split("-"))
+        if permissions == "rw-p" and inode == "0":
+            size = ctypes.c_size_t(end - start)
+            ctypes.CDLL(None).madvise(ctypes.c_void_p(start), size, _MADV_COLLAPSE)
+
+
 def prepare(settings: Message) -> Message:
     """Checks and warms this installation, and describes it."""
     if tuple(int(part) for part in torch.__version__.split(".")[:2]) < (2, 3):
@@ -68,7 +79,8 @@ def prepare(settings: Message) -> Message:
                 importlib.import_module(name)
     # Autograd's threads for other devices do not survive a fork, so those start cold.
     if settings["device"] == "cpu" and not has_gpu:
-        warm_up(backend)
+        with compiler.own_graph_caches():
+            warm_up(backend)
     description = {
         "version": torch.__version__,
         "instruction_set": _instruction_set(backend),
@@ -77,4 +89,5 @@ def prepare(settings: Message) -> Message:
     gc.collect()
     gc.freeze()  # or each child's collector would copy every page
     gc.set_threshold(50_000)
+    _use_huge_pages()
     return description
