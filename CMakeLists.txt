@@ -17,5 +17,6 @@ find_package(Threads REQUIRED)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
+add_subdirectory(reference_engine)
 add_subdirectory(reports)
 add_subdirectory(harness)

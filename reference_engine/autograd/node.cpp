@@ -1,0 +1,74 @@
+#include "reference_engine/autograd/node.h"
+
+#include "reference_engine/autograd/history.h"
+#include "reference_engine/dispatch/runtime.h"
+#include "reference_engine/operators/functions.h"
+
+namespace lockstep::reference {
+namespace {
+
+/// PyTorch gives a gradient the strides of its leaf if that is dense, and makes it contiguous
+/// otherwise.
+bool has_gradient_layout(Tensor grad, Tensor leaf) {
+  if (!leaf.layout().is_dense()) return grad.layout().is_contiguous();
+  for (std::int64_t d = 0; d < grad.dim(); ++d) {
+    const std::int64_t stride = grad.strides()[d];
+    if (grad.sizes()[d] == 1 ? stride == 0 : stride != leaf.strides()[d]) return false;
+  }
+  return true;
+}
+
+Tensor copy_with_gradient_layout(Tensor grad, Tensor leaf) {
+  if (!leaf.layout().is_dense()) return op("clone", {grad, "contiguous_format"});
+  return op("copy_", {op("new_empty_strided", {grad, leaf.sizes(), leaf.strides()}), grad});
+}
+
+}  // namespace
+
+Tensors AccumulateGrad::apply(const Tensors& grads) {
+  accumulate(grads.front(), false);
+  return {};
+}
+
+void AccumulateGrad::accumulate(Tensor grad, bool exclusive) {
+  if (!grad) return;
+  require(grad_fn(leaf_) == nullptr, "leaf variable has been moved into the graph interior");
+  if (!leaf_.requires_grad()) return;
+
+  const bool builds_graph = leaf_.runtime().modes.grad_enabled;
+  if (leaf_->grad && builds_graph) {
+    leaf_->grad = leaf_->grad + grad;
+  } else if (leaf_->grad) {
+    op("add_.Tensor", {leaf_->grad, grad});
+  } else if (exclusive && !builds_graph && has_gradient_layout(grad, leaf_)) {
+    leaf_->grad = op("detach", {grad});
+  } else {
+    leaf_->grad = copy_with_gradient_layout(grad, leaf_);
+  }
+  for (const GradHook& hook : std::vector(leaf_->post_accumulate_hooks)) hook(leaf_);
+}
+
+SavedTensor SavedTensor::input(Tensor tensor) { return {tensor, *tensor->version, {}}; }
+
+SavedTensor SavedTensor::result(Tensor tensor, Edge edge) {
+  const Tensor alias = shallow_copy(tensor);
+  alias->version = tensor->version;
+  return {alias, *tensor->version, edge};
+}
+
+Tensor SavedTensor::unpack(bool released) const {
+  require(!released,
+          "Trying to backward through the graph a second time (or directly access saved tensors "
+          "after they have already been freed)");
+  require(*tensor->version == version,
+          "one of the variables needed for gradient computation has been modified by an inplace "
+          "operation: it is at version {}; expected version {} instead",
+          *tensor->version, version);
+  if (result_of.node == nullptr) return tensor;
+  const Tensor attached = shallow_copy(tensor);
+  attached->version = tensor->version;
+  attached->history = result_of;
+  return attached;
+}
+
+}  // namespace lockstep::reference

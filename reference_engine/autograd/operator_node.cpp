@@ -1,0 +1,61 @@
+#include "reference_engine/autograd/operator_node.h"
+
+#include <algorithm>
+
+namespace lockstep::reference {
+
+std::string OperatorNode::name() const { return op.functional->schema.name + "_backward"; }
+
+Tensors OperatorNode::apply(const Tensors& grads) {
+  if (op.derivative == nullptr) refuse("the derivative of {}", op.name);
+  Backward backward(*this, grads);
+  if (std::any_of(grads.begin(), grads.end(), [](Tensor grad) { return bool(grad); })) {
+    op.derivative(backward);
+  }
+  return std::move(backward.input_grads());
+}
+
+Backward::Backward(const OperatorNode& node, const Tensors& grads)
+    : node_(node), grads_(grads), input_grads_(node.inputs.size()) {}
+
+std::size_t Backward::input_of(std::size_t argument) const {
+  std::size_t index = 0;
+  while (node_.inputs.at(index).argument != argument) ++index;
+  return index;
+}
+
+Tensor Backward::tensor(std::size_t argument) const {
+  if (node_.args[argument].is_none()) return {};
+  return node_.inputs[input_of(argument)].saved.unpack(node_.released);
+}
+
+Arg Backward::operand(std::size_t argument) const {
+  if (node_.args[argument].is_tensor()) return tensor(argument);
+  // PyTorch wraps such a number in a tensor, and frees that with the rest.
+  require(!node_.released || node_.op.schema.parameters[argument].type != ParameterType::kOperand,
+          "Trying to backward through the graph a second time");
+  return node_.args[argument];
+}
+
+Tensors Backward::tensors(std::size_t argument) const {
+  Tensors list = node_.args[argument].tensors();
+  std::size_t index = input_of(argument);
+  for (Tensor& tensor : list) {
+    if (tensor) tensor = node_.inputs[index++].saved.unpack(node_.released);
+  }
+  return list;
+}
+
+Tensor Backward::result(std::size_t index) const {
+  return node_.results.at(index).unpack(node_.released);
+}
+
+const Layout& Backward::layout(std::size_t argument) const {
+  return node_.inputs[input_of(argument)].layout;
+}
+
+bool Backward::needs(std::size_t argument) const {
+  return node_.args[argument].is_tensor() && node_.edges[input_of(argument)].node != nullptr;
+}
+
+}  // namespace lockstep::reference

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "reference_engine/dispatch/operator.h"
+
+/// The rules of operators that make a tensor from nothing. They find their arguments by name.
+namespace lockstep::reference {
+
+/// Null if the operator has no such parameter.
+const Arg* argument_named(const Call& call, std::string_view name);
+/// The `dtype` argument, or the dtype of `out=`, or `fallback`.
+DType requested_dtype(const Call& call, DType fallback);
+
+/// Contiguous, with the sizes in `size`. Its default dtype is that of `self`, if there is one.
+Layout sized_rule(const Call& call);
+/// Like `self`.
+Layout like_rule(const Call& call);
+
+}  // namespace lockstep::reference

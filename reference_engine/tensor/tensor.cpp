@@ -1,0 +1,57 @@
+#include "reference_engine/tensor/tensor.h"
+
+#include "reference_engine/dispatch/runtime.h"
+#include "reference_engine/tensor/error.h"
+
+namespace lockstep::reference {
+namespace {
+
+std::byte* data_of(Tensor tensor, const Layout& layout) {
+  Storage& storage = *tensor->storage;
+  if (!storage.has_data) {
+    if (tensor.runtime().tracer != nullptr) {
+      fail(ErrorKind::kNotTraceable, "the result depends on a tensor's data");
+    }
+    refuse("touching the data of a wrapper subclass, which has none");
+  }
+  if (layout.extent() * size_of(layout.dtype) > storage.size) {
+    refuse("a tensor that reaches past the end of its storage");
+  }
+  tensor.runtime().charge_work(layout.numel());
+  return storage.bytes.data();
+}
+
+}  // namespace
+
+std::int64_t Tensor::size(std::int64_t dim) const {
+  const std::int64_t index = wrap_dim(dim, this->dim());
+  return sizes().empty() ? 1 : sizes()[index];
+}
+
+bool Tensor::requires_grad() const {
+  const Tensor base = impl_->view.base;
+  return impl_->leaf_requires_grad || impl_->history.node != nullptr ||
+         (base && base.requires_grad());
+}
+
+Elements Tensor::read(const Layout& layout) const {
+  const std::byte* data = data_of(*this, layout);
+  const std::int64_t width = size_of(layout.dtype);
+  Elements elements;
+  elements.reserve(layout.numel());
+  for (const std::int64_t position : layout.positions()) {
+    elements.push_back(Scalar::load(data + (position * width), layout.dtype));
+  }
+  return elements;
+}
+
+void Tensor::write(const Elements& elements) const {
+  std::byte* data = data_of(*this, layout());
+  const std::int64_t width = size_of(dtype());
+  auto element = elements.begin();
+  for (const std::int64_t position : layout().positions()) {
+    (element++)->store(data + (position * width), dtype());
+  }
+}
+
+}  // namespace lockstep::reference
