@@ -46,3 +46,22 @@ lockstep_library(tensor
     tensor/scalar.cpp
     tensor/tensor.cpp
   PRIVATE Eigen3::Eigen)
+
+# The `torch` module of the Python subset.
+lockstep_library(reference
+  SOURCES
+    bindings/autograd.cpp
+    bindings/creation.cpp
+    bindings/custom_function.cpp
+    bindings/functional.cpp
+    bindings/grad_modes.cpp
+    bindings/operator_calls.cpp
+    bindings/subclasses.cpp
+    bindings/tensor_indexing.cpp
+    bindings/tensor_members.cpp
+    bindings/tensor_object.cpp
+    bindings/tensor_operators.cpp
+    bindings/torch_dispatch.cpp
+    bindings/torch_function.cpp
+    bindings/values.cpp
+  PUBLIC lockstep_tensor)

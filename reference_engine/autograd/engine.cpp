@@ -138,8 +138,8 @@ class Pass {
       for (const GradHook& hook : hooks) grads[i] = hook(grads[i]);
       const Tensor retainer = node.slots[i].retainer;
       if (!retainer || !grads[i]) continue;
-      retainer->grad = retainer->grad ? retainer->grad + grads[i]
-                                      : op("clone", {grads[i], "contiguous_format"});
+      retainer->grad =
+          retainer->grad ? retainer->grad + grads[i] : op("clone", {grads[i], "contiguous_format"});
     }
   }
 

@@ -21,7 +21,8 @@ Tensor view_again(Tensor base, const ViewStep* steps, const Layout& layout, std:
 
 void require_ordinary_view(Tensor view) {
   switch (view->view.origin) {
-    case ViewOrigin::kOrdinary: return;
+    case ViewOrigin::kOrdinary:
+      return;
     case ViewOrigin::kNoGrad:
       fail(ErrorKind::kRuntime,
            "A view was created in no_grad mode and it or its base is being modified inplace with "
@@ -108,7 +109,8 @@ Tensors CopySlices::apply(const Tensors& grads) {
   if (!grad) return Tensors(edges.size());
   require(write != nullptr, "Trying to backward through the graph a second time");
 
-  const Tensor whole = op("copy_", {op("new_empty_strided", {grad, base.sizes, base.strides}), grad});
+  const Tensor whole =
+      op("copy_", {op("new_empty_strided", {grad, base.sizes, base.strides}), grad});
   const Tensor part = view_again(whole, steps, view, view.offset - base.offset);
   Tensors results = write->apply({op("clone", {part, "contiguous_format"})});
   if (edges.front().node != nullptr && results.front()) {

@@ -21,7 +21,8 @@ bool any_requires_grad(const Call& call) {
 
 bool reads_self(const OperatorNode& node) {
   const Saves saves = node.op.saves;
-  if (saves != Saves::kSelfForOthers) return saves == Saves::kSelf || saves == Saves::kSelfAndResult;
+  if (saves != Saves::kSelfForOthers)
+    return saves == Saves::kSelf || saves == Saves::kSelfAndResult;
   return std::any_of(node.edges.begin() + 1, node.edges.end(),
                      [](const Edge& edge) { return edge.node != nullptr; });
 }

@@ -49,7 +49,8 @@ Tensor run_grad_hooks(Run& run, const Dict& table, Tensor grad) {
 TensorObject& hook_owner(Run& run, Value self) {
   run.heap().leave("registering a hook on a tensor");
   auto& object = expect<TensorObject>(self);
-  require(object.tensor().requires_grad(), "cannot register a hook on a tensor that doesn't require gradient");
+  require(object.tensor().requires_grad(),
+          "cannot register a hook on a tensor that doesn't require gradient");
   return object;
 }
 
@@ -59,7 +60,8 @@ Value register_hook(Run& run, const PyArgs& args) {
   // All of a tensor's hooks stay where its first one was put, even after a write in place.
   if (object.backward_hooks == nullptr) {
     auto& table = run.make<Dict>(language::types().ordered_dict);
-    add_grad_hook(object.tensor(), [&run, &table](Tensor grad) { return run_grad_hooks(run, table, grad); });
+    add_grad_hook(object.tensor(),
+                  [&run, &table](Tensor grad) { return run_grad_hooks(run, table, grad); });
     object.backward_hooks = &table;
   }
   return add_hook(run, *object.backward_hooks, hook);
@@ -68,12 +70,14 @@ Value register_hook(Run& run, const PyArgs& args) {
 Value register_post_accumulate_hook(Run& run, const PyArgs& args) {
   const auto [self, hook] = args.bind({"self", "hook"});
   TensorObject& object = hook_owner(run, self);
-  require(is_leaf(object.tensor()), "post accumulate grad hooks cannot be registered on non-leaf tensors");
+  require(is_leaf(object.tensor()),
+          "post accumulate grad hooks cannot be registered on non-leaf tensors");
   if (object.post_accumulate_hooks == nullptr) {
     auto& table = run.make<Dict>(language::types().ordered_dict);
     object.tensor()->post_accumulate_hooks.emplace_back([&run, &table](Tensor leaf) {
       for (const Value each : hooks_in(run, table)) {
-        require(call(run, each, {wrap(run, leaf)}).is_none(), "Tensor post accumulate grad hooks should return None.");
+        require(call(run, each, {wrap(run, leaf)}).is_none(),
+                "Tensor post accumulate grad hooks should return None.");
       }
       return leaf;
     });
@@ -84,10 +88,12 @@ Value register_post_accumulate_hook(Run& run, const PyArgs& args) {
 
 BackwardRequest make_request(Run& run, Value outputs, Value grads, Value retain_graph,
                              Value create_graph, Value inputs) {
-  BackwardRequest request{expect_tensors(run, outputs), expect_tensors(run, grads), expect_tensors(run, inputs)};
+  BackwardRequest request{expect_tensors(run, outputs), expect_tensors(run, grads),
+                          expect_tensors(run, inputs)};
   if (!grads.is_given()) request.grads.resize(request.outputs.size());
   if (request.outputs.empty() || request.grads.size() != request.outputs.size() ||
-      (inputs.is_given() && request.inputs.empty()) || std::ranges::count(request.outputs, Tensor()) > 0 ||
+      (inputs.is_given() && request.inputs.empty()) ||
+      std::ranges::count(request.outputs, Tensor()) > 0 ||
       std::ranges::count(request.inputs, Tensor()) > 0) {
     refuse("a backward pass with missing outputs, gradients or inputs");
   }
@@ -106,7 +112,8 @@ Value compute_gradients(Run& run, const PyArgs& args) {
   const auto [outputs, inputs, grads, retain_graph, create_graph, allow_unused, materialize] =
       args.bind({"outputs", "inputs", "grad_outputs?", "retain_graph?", "create_graph?",
                  "*allow_unused?", "*materialize_grads?"});
-  const BackwardRequest request = make_request(run, outputs, grads, retain_graph, create_graph, inputs);
+  const BackwardRequest request =
+      make_request(run, outputs, grads, retain_graph, create_graph, inputs);
   const bool fills = flag_or(run, materialize, false);
   Tensors results = gradients(request);
   for (std::size_t i = 0; i < results.size(); ++i) {
@@ -128,7 +135,8 @@ Value read_grad(Run& run, const PyArgs& args) {
 
 Value write_grad(Run& run, const PyArgs& args) {
   const Tensor grad = tensor_of(args[1]);
-  if (!grad && !args[1].is_none()) fail(ErrorKind::kType, "assigned grad expected to be a Tensor or None");
+  if (!grad && !args[1].is_none())
+    fail(ErrorKind::kType, "assigned grad expected to be a Tensor or None");
   read_grad(run, args);  // A tracer sees a write only to what was read.
   set_grad(expect_tensor(args[0]), grad);
   return Value::none();
@@ -136,15 +144,21 @@ Value write_grad(Run& run, const PyArgs& args) {
 
 void install_tensor_state() {
   tensor_property("grad", read_grad, write_grad);
-  tensor_property("grad_fn", [](Run& run, const PyArgs& args) { return node_value(run, grad_fn(expect_tensor(args[0]))); });
-  tensor_property("is_leaf", [](Run&, const PyArgs& args) { return Value::boolean(is_leaf(expect_tensor(args[0]))); });
+  tensor_property("grad_fn", [](Run& run, const PyArgs& args) {
+    return node_value(run, grad_fn(expect_tensor(args[0])));
+  });
+  tensor_property("is_leaf", [](Run&, const PyArgs& args) {
+    return Value::boolean(is_leaf(expect_tensor(args[0])));
+  });
   tensor_property("retains_grad", [](Run& run, const PyArgs& args) {
     run.heap().leave("Tensor.retains_grad");
     return Value::boolean(expect_tensor(args[0])->retains_grad);
   });
   tensor_property(
       "requires_grad",
-      [](Run&, const PyArgs& args) { return Value::boolean(expect_tensor(args[0]).requires_grad()); },
+      [](Run&, const PyArgs& args) {
+        return Value::boolean(expect_tensor(args[0]).requires_grad());
+      },
       [](Run&, const PyArgs& args) {
         const Tensor self = expect_tensor(args[0]);
         require(args[1].is_bool(), "requires_grad must be a bool");
@@ -198,12 +212,14 @@ void install_autograd(Library& library) {
   tensor_method("register_hook", register_hook);
   tensor_method("register_post_accumulate_grad_hook", register_post_accumulate_hook);
   tensor_method("backward", [](Run& run, const PyArgs& args) {
-    return run_backward(run, args.bind({"self", "gradient?", "retain_graph?", "create_graph?", "inputs?"}));
+    return run_backward(
+        run, args.bind({"self", "gradient?", "retain_graph?", "create_graph?", "inputs?"}));
   });
   const language::ModuleBuilder autograd = library.module("torch.autograd");
   torch_function(autograd, "grad", compute_gradients);
   torch_function(autograd, "backward", [](Run& run, const PyArgs& args) {
-    return run_backward(run, args.bind({"tensors", "grad_tensors?", "retain_graph?", "create_graph?", "*inputs?"}));
+    return run_backward(
+        run, args.bind({"tensors", "grad_tensors?", "retain_graph?", "create_graph?", "*inputs?"}));
   });
   library.module("torch.utils.hooks").type(hook_handle_class());
 }

@@ -66,8 +66,9 @@ Value new_from_data(Run& run, const PyArgs& args, std::optional<DType> fallback)
   const std::optional<DType> wanted = dtype.is_given() ? optional_dtype(dtype) : fallback;
   const Tensor source = tensor_of(data);
   const Tensor tensor =
-      source ? op("to.dtype", {op("detach", {source}), wanted.value_or(source.dtype()), false, true})
-             : tensor_from_data(run, data, wanted);
+      source
+          ? op("to.dtype", {op("detach", {source}), wanted.value_or(source.dtype()), false, true})
+          : tensor_from_data(run, data, wanted);
   set_requires_grad(tensor, flag_or(run, requires_grad, false));
   return wrap(run, tensor);
 }
@@ -76,18 +77,21 @@ Value new_from_data(Run& run, const PyArgs& args, std::optional<DType> fallback)
 Tensor construct_legacy(Run& run, const PyArgs& args, DType dtype) {
   if (!args.keywords.empty()) refuse("keywords for a legacy tensor constructor");
   if (args.size() == 0) return runtime_of(run).call("empty", {Shape{0}, dtype});
-  if (const Tensor source = tensor_of(args[0]); source && args.size() == 1) return op("alias", {source});
+  if (const Tensor source = tensor_of(args[0]); source && args.size() == 1)
+    return op("alias", {source});
   if (args.size() == 1 && is_sequence(args[0]) && !has_type(args[0], size_class())) {
     return tensor_from_data(run, args[0], dtype);
   }
-  const Value sizes = args[0].is_int() ? run.tuple({args.positional.begin(), args.positional.end()}) : args[0];
+  const Value sizes =
+      args[0].is_int() ? run.tuple({args.positional.begin(), args.positional.end()}) : args[0];
   if (!is_tuple_or_list(sizes)) language::refuse_argument(sizes);
   return runtime_of(run).call("empty", {to_shape(run, sizes), dtype});
 }
 
 Value manual_seed(Run& run, const PyArgs& args) {
   static Class& generator_class = ClassBuilder("torch._C.Generator").type();
-  static language::Record& generator = language::Shared::make<language::Record>(generator_class, Values());
+  static language::Record& generator =
+      language::Shared::make<language::Record>(generator_class, Values());
   run.heap().leave("torch.manual_seed");
   runtime_of(run).generator.seed(static_cast<std::uint64_t>(to_index(run, args.bind({"seed"})[0])));
   return generator;
@@ -109,7 +113,8 @@ Tensor tensor_from_data(Run& run, Value data, std::optional<DType> dtype) {
 
 void install_creation(Library& library) {
   language::ModuleBuilder torch = library.module("torch");
-  torch_function(torch, "tensor", [](Run& run, const PyArgs& args) { return new_from_data(run, args, {}); });
+  torch_function(torch, "tensor",
+                 [](Run& run, const PyArgs& args) { return new_from_data(run, args, {}); });
   tensor_method("new_tensor", [](Run& run, const PyArgs& args) {
     return new_from_data(run, args.drop(1), expect_tensor(args[0]).dtype());
   });

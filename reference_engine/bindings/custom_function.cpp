@@ -22,7 +22,9 @@ class Context final : public language::Object {
   bool released = false;
 };
 
-bool contains(const Tensors& tensors, Tensor tensor) { return std::ranges::count(tensors, tensor) > 0; }
+bool contains(const Tensors& tensors, Tensor tensor) {
+  return std::ranges::count(tensors, tensor) > 0;
+}
 
 Values as_values(Value result) {
   const auto* tuple = result.as<language::Tuple>();
@@ -32,7 +34,8 @@ Values as_values(Value result) {
 /// Has a slot for each output and an edge for each input, tensor or not.
 class FunctionNode final : public Node {
  public:
-  FunctionNode(Run& run, Value function, Context& context) : run_(run), function_(function), context_(context) {}
+  FunctionNode(Run& run, Value function, Context& context)
+      : run_(run), function_(function), context_(context) {}
 
   [[nodiscard]] std::string name() const override { return "CustomFunctionBackward"; }
   void release() override { context_.released = true; }
@@ -41,7 +44,8 @@ class FunctionNode final : public Node {
     Values arguments{context_};
     for (std::size_t i = 0; i < grads.size(); ++i) {
       const bool fills = !grads[i] && context_.materializes_grads && output_is_tensor[i];
-      arguments.push_back(wrap(run_, fills ? zeros(runtime_of(run_), slots[i].sizes, slots[i].dtype) : grads[i]));
+      arguments.push_back(
+          wrap(run_, fills ? zeros(runtime_of(run_), slots[i].sizes, slots[i].dtype) : grads[i]));
     }
     Values results = as_values(call(run_, get_attribute(run_, function_, "backward"), {arguments}));
     while (results.size() > edges.size() && results.back().is_none()) results.pop_back();
@@ -68,13 +72,17 @@ class FunctionNode final : public Node {
 class Application {
  public:
   Application(Run& run, Class& context_class, const PyArgs& args)
-      : run_(run), function_(args[0]), args_(args.drop(1)), context_(run.make<Context>(context_class)) {
+      : run_(run),
+        function_(args[0]),
+        args_(args.drop(1)),
+        context_(run.make<Context>(context_class)) {
     if (!args.keywords.empty()) refuse("keywords for an autograd.Function");
     for (const Value value : args_.positional) {
       inputs_.push_back(tensor_of(value));
       context_.needs_input_grad.push_back(inputs_.back() && inputs_.back().requires_grad());
     }
-    if (runtime_of(run).modes.grad_enabled && std::ranges::count(context_.needs_input_grad, true) > 0) {
+    if (runtime_of(run).modes.grad_enabled &&
+        std::ranges::count(context_.needs_input_grad, true) > 0) {
       make_node();
     }
   }
@@ -101,7 +109,8 @@ class Application {
                                : tensor  ? SavedTensor::input(tensor)
                                          : SavedTensor());
     }
-    return result.as<language::Tuple>() != nullptr ? run_.tuple(std::move(outputs)) : outputs.front();
+    return result.as<language::Tuple>() != nullptr ? run_.tuple(std::move(outputs))
+                                                   : outputs.front();
   }
 
  private:
@@ -119,9 +128,11 @@ class Application {
     const ScopedValue no_grad(runtime_of(run_).modes.grad_enabled, false);
     const Value body = get_attribute(run_, function_, "forward");
     const Value setup = get_attribute(run_, function_, "setup_context");
-    if (setup.as<language::NativeFunction>() != nullptr) return call_with_self(run_, body, context_, args_);
+    if (setup.as<language::NativeFunction>() != nullptr)
+      return call_with_self(run_, body, context_, args_);
     const Value result = call(run_, body, args_);
-    call(run_, setup, {context_, run_.tuple({args_.positional.begin(), args_.positional.end()}), result});
+    call(run_, setup,
+         {context_, run_.tuple({args_.positional.begin(), args_.positional.end()}), result});
     return result;
   }
 
@@ -135,7 +146,8 @@ class Application {
     const bool is_input = contains(inputs_, output);
     const bool is_dirty = contains(context_.dirty, output);
     const Edge edge = node_ != nullptr ? node_->add_slot(output) : Edge();
-    if (node_ == nullptr || contains(context_.non_differentiable, output) || !is_floating(output.dtype())) {
+    if (node_ == nullptr || contains(context_.non_differentiable, output) ||
+        !is_floating(output.dtype())) {
       if (!output.requires_grad()) {
         if (is_input && !is_dirty) output = view_of(output);
       } else if (is_input) {
@@ -166,10 +178,11 @@ class Application {
   FunctionNode* node_ = nullptr;
 };
 
-Native storing_in(Tensors Context::*member) {
+Native storing_in(Tensors Context::* member) {
   return [member](Run& run, const PyArgs& args) {
     const PyArgs tensors = args.drop(1);
-    expect<Context>(args[0]).*member = expect_tensors(run, run.tuple({tensors.positional.begin(), tensors.positional.end()}));
+    expect<Context>(args[0]).*member =
+        expect_tensors(run, run.tuple({tensors.positional.begin(), tensors.positional.end()}));
     return Value::none();
   };
 }
@@ -182,13 +195,15 @@ Class& make_context_class() {
       .method("mark_non_differentiable", storing_in(&Context::non_differentiable))
       .method("set_materialize_grads",
               [](Run& run, const PyArgs& args) {
-                expect<Context>(args[0]).materializes_grads = truth(run, args.bind({"self", "value"})[1]);
+                expect<Context>(args[0]).materializes_grads =
+                    truth(run, args.bind({"self", "value"})[1]);
                 return Value::none();
               })
       .property("needs_input_grad",
                 [](Run& run, const PyArgs& args) -> Value {
                   Values flags;
-                  for (const bool needs : expect<Context>(args[0]).needs_input_grad) flags.push_back(Value::boolean(needs));
+                  for (const bool needs : expect<Context>(args[0]).needs_input_grad)
+                    flags.push_back(Value::boolean(needs));
                   return run.tuple(std::move(flags));
                 })
       .property("saved_tensors", guarded([](Run& run, const PyArgs& args) -> Value {

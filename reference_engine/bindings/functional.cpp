@@ -39,15 +39,17 @@ Native class_loss(const char* name) {
   return [name](Run& run, const PyArgs& args) {
     const auto [input, target, ignored, reduction] =
         args.bind({"input", "target", "*ignore_index?", "*reduction?"});
-    return call_operator(run, name, {input, target, Value::none(), reduction_code(reduction),
-                                     ignored.or_else(Value::integer(-100))});
+    return call_operator(run, name,
+                         {input, target, Value::none(), reduction_code(reduction),
+                          ignored.or_else(Value::integer(-100))});
   };
 }
 
 Value dropout(Run& run, const PyArgs& args) {
   const auto [input, p, training, in_place] = args.bind({"input", "p?", "training?", "inplace?"});
   const double chance = p.is_absent() ? 0.5 : to_float(run, p);
-  if (chance < 0 || chance > 1) raise(Error::kValueError, "dropout probability has to be between 0 and 1");
+  if (chance < 0 || chance > 1)
+    raise(Error::kValueError, "dropout probability has to be between 0 and 1");
   return call_operator(run, flag_or(run, in_place, false) ? "dropout_" : "dropout",
                        {input, Value::real(chance), training.or_else(Value::boolean(true))});
 }
@@ -58,23 +60,25 @@ Value embedding(Run& run, const PyArgs& args) {
   std::int64_t row = -1;
   if (padding.is_given()) {
     row = to_index(run, padding);
-    if (row < -rows || row >= rows) raise(Error::kAssertionError, "Padding_idx must be within num_embeddings");
+    if (row < -rows || row >= rows)
+      raise(Error::kAssertionError, "Padding_idx must be within num_embeddings");
     if (row < 0) row += rows;
   }
   return call_operator(run, "embedding", {weight, input, Value::integer(row)});
 }
 
 Value batch_norm(Run& run, const PyArgs& args) {
-  const auto [input, mean, variance, weight, bias, training, momentum, eps] = args.bind(
-      {"input", "running_mean", "running_var", "weight?", "bias?", "training?", "momentum?", "eps?"});
+  const auto [input, mean, variance, weight, bias, training, momentum, eps] =
+      args.bind({"input", "running_mean", "running_var", "weight?", "bias?", "training?",
+                 "momentum?", "eps?"});
   const bool trains = flag_or(run, training, false);
   const Tensor tensor = expect_tensor(input);
   if (trains && tensor.dim() >= 2 && tensor.numel() == tensor.size(1)) {
     raise(Error::kValueError, "Expected more than 1 value per channel when training");
   }
   return call_operator(run, "batch_norm",
-                       {input, weight.or_else(Value::none()), bias.or_else(Value::none()), mean, variance,
-                        Value::boolean(trains), momentum.or_else(Value::real(0.1)),
+                       {input, weight.or_else(Value::none()), bias.or_else(Value::none()), mean,
+                        variance, Value::boolean(trains), momentum.or_else(Value::real(0.1)),
                         eps.or_else(Value::real(1e-5)), Value::boolean(false)});
 }
 
@@ -82,11 +86,13 @@ Value batch_norm(Run& run, const PyArgs& args) {
 
 void install_functional(Library& library) {
   const language::ModuleBuilder functional = library.module("torch.nn.functional");
-  for (const auto& [name, parameters] : {std::pair{"relu", 1}, {"silu", 1}, {"leaky_relu", 2}, {"hardtanh", 3}}) {
+  for (const auto& [name, parameters] :
+       {std::pair{"relu", 1}, {"silu", 1}, {"leaky_relu", 2}, {"hardtanh", 3}}) {
     torch_function(functional, name, activation(name, parameters));
   }
   for (const char* name : {"sigmoid", "tanh"}) {
-    torch_function(functional, name, [name](Run& run, const PyArgs& args) { return call_operator(run, name, args); });
+    torch_function(functional, name,
+                   [name](Run& run, const PyArgs& args) { return call_operator(run, name, args); });
   }
   torch_function(functional, "dropout", dropout);
   torch_function(functional, "embedding", embedding);
@@ -96,8 +102,10 @@ void install_functional(Library& library) {
   torch_function(functional, "nll_loss", class_loss("nll_loss"));
   torch_function(functional, "cross_entropy", class_loss("cross_entropy_loss"));
   torch_function(functional, "huber_loss", [](Run& run, const PyArgs& args) {
-    const auto [input, target, reduction, delta] = args.bind({"input", "target", "reduction?", "delta?"});
-    return call_operator(run, "huber_loss", {input, target, reduction_code(reduction), delta.or_else(Value::real(1))});
+    const auto [input, target, reduction, delta] =
+        args.bind({"input", "target", "reduction?", "delta?"});
+    return call_operator(run, "huber_loss",
+                         {input, target, reduction_code(reduction), delta.or_else(Value::real(1))});
   });
 }
 

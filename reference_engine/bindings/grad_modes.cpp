@@ -27,14 +27,17 @@ Value call_decorated(Run& run, const PyArgs& args) {
 }
 
 Value decorate(Run& run, Value context, Value function) {
-  static language::NativeFunction& caller = Shared::function("torch.decorate_context", call_decorated);
+  static language::NativeFunction& caller =
+      Shared::function("torch.decorate_context", call_decorated);
   // A partial that binds like a function, so that methods can be decorated.
-  static Class& type = ClassBuilder("builtins.function", {&language::types().partial}).with_dict().type();
+  static Class& type =
+      ClassBuilder("builtins.function", {&language::types().partial}).with_dict().type();
   return run.record(type, {caller, run.tuple({context, function}), run.dict()});
 }
 
 Value enter_grad_mode(Run& run, Value self, bool enabled) {
-  set_attribute_plainly(run, self, previous_name(), Value::boolean(std::exchange(grad_mode(run), enabled)));
+  set_attribute_plainly(run, self, previous_name(),
+                        Value::boolean(std::exchange(grad_mode(run), enabled)));
   return Value::none();
 }
 
@@ -51,9 +54,13 @@ Class& fixed_mode_class(std::string_view name, bool enabled) {
         const Value context = run.instance(expect<Class>(args[0]));
         return args.size() == 2 ? decorate(run, context, args[1]) : context;
       })
-      .method("__enter__", [enabled](Run& run, const PyArgs& args) { return enter_grad_mode(run, args[0], enabled); })
+      .method("__enter__",
+              [enabled](Run& run, const PyArgs& args) {
+                return enter_grad_mode(run, args[0], enabled);
+              })
       .method("__exit__", leave_grad_mode)
-      .method("__call__", [](Run& run, const PyArgs& args) { return decorate(run, args[0], args[1]); })
+      .method("__call__",
+              [](Run& run, const PyArgs& args) { return decorate(run, args[0], args[1]); })
       .type();
 }
 
@@ -79,7 +86,9 @@ Class& chosen_mode_class() {
       .type();
 }
 
-Value autocast_value(std::optional<DType> dtype) { return dtype ? dtype_value(*dtype) : Value::none(); }
+Value autocast_value(std::optional<DType> dtype) {
+  return dtype ? dtype_value(*dtype) : Value::none();
+}
 
 Class& autocast_class() {
   Str& wanted = Shared::str("<dtype>");
@@ -88,11 +97,13 @@ Class& autocast_class() {
       .plain()
       .method("__init__",
               [&wanted](Run& run, const PyArgs& args) {
-                const auto [self, device, dtype, enabled] = args.bind({"self", "device_type", "dtype?", "enabled?"});
+                const auto [self, device, dtype, enabled] =
+                    args.bind({"self", "device_type", "dtype?", "enabled?"});
                 expect_cpu(device);
                 const DType lower = optional_dtype(dtype).value_or(DType::kBFloat16);
                 const bool active = flag_or(run, enabled, true) && is_reduced_precision(lower);
-                set_attribute_plainly(run, self, wanted, active ? dtype_value(lower) : Value::none());
+                set_attribute_plainly(run, self, wanted,
+                                      active ? dtype_value(lower) : Value::none());
                 return Value::none();
               })
       .method("__enter__",
@@ -107,7 +118,8 @@ Class& autocast_class() {
                 runtime_of(run).modes.autocast = dtype_of(get_attribute(run, args[0], previous));
                 return Value::boolean(false);
               })
-      .method("__call__", [](Run& run, const PyArgs& args) { return decorate(run, args[0], args[1]); })
+      .method("__call__",
+              [](Run& run, const PyArgs& args) { return decorate(run, args[0], args[1]); })
       .type();
 }
 
@@ -115,16 +127,19 @@ Class& autocast_class() {
 
 void install_grad_modes(Library& library) {
   language::ModuleBuilder torch = library.module("torch");
-  for (Class* type : {&fixed_mode_class("torch.autograd.grad_mode.no_grad", false),
-                      &fixed_mode_class("torch.autograd.grad_mode.enable_grad", true), &chosen_mode_class()}) {
+  for (Class* type :
+       {&fixed_mode_class("torch.autograd.grad_mode.no_grad", false),
+        &fixed_mode_class("torch.autograd.grad_mode.enable_grad", true), &chosen_mode_class()}) {
     torch.type(*type);
     library.module("torch.autograd").type(*type);
   }
   Class& autocast = autocast_class();
   library.module("torch.amp").type(autocast);
   torch.type(autocast)
-      .function("is_grad_enabled", [](Run& run, const PyArgs&) { return Value::boolean(grad_mode(run)); })
-      .function("is_inference_mode_enabled", [](Run&, const PyArgs&) { return Value::boolean(false); })
+      .function("is_grad_enabled",
+                [](Run& run, const PyArgs&) { return Value::boolean(grad_mode(run)); })
+      .function("is_inference_mode_enabled",
+                [](Run&, const PyArgs&) { return Value::boolean(false); })
       .function("is_autocast_enabled", [](Run& run, const PyArgs& args) {
         const Value device = args.bind({"device_type?"})[0];  // Without one it asks about CUDA.
         return Value::boolean(names_device(device) && runtime_of(run).modes.autocast);

@@ -28,8 +28,10 @@ class Matcher {
     for (const Parameter& parameter : schema.parameters) {
       MaybeArg arg = parameter.fallback;
       if (!parameter.keyword_only && position < given.size()) {
-        const bool spread = takes_spread_sizes(schema, position) && !is_tuple_or_list(given[position]);
-        arg = spread ? integers(given.positional.subspan(position)) : convert(given[position], parameter);
+        const bool spread =
+            takes_spread_sizes(schema, position) && !is_tuple_or_list(given[position]);
+        arg = spread ? integers(given.positional.subspan(position))
+                     : convert(given[position], parameter);
         position = spread ? given.size() : position + 1;
       } else if (const Value value = keyword_for(parameter, given); value.is_present()) {
         arg = convert(value, parameter);
@@ -103,10 +105,12 @@ class Matcher {
         if (const Tensor tensor = tensor_of(value)) return tensor;
         break;
       case kTensorList:
-      case kIndexList: return tensors(value, parameter.type == kIndexList);
+      case kIndexList:
+        return tensors(value, parameter.type == kIndexList);
       case kScalar:
       case kInt:
-      case kFloat: return convert_number(value, parameter.type);
+      case kFloat:
+        return convert_number(value, parameter.type);
       case kBool:
         if (value.is_bool()) return value.as_bool();
         break;
@@ -153,7 +157,8 @@ Class& result_class(const Operator& op) {
       const std::vector<std::string>& fields = each.schema.results;
       if (fields.size() != 2) continue;
       const std::string name = each.schema.name + (each.effect == Effect::kOut ? "_out" : "");
-      classes[each.name] = &language::define_named_tuple("torch.return_types." + name, {fields[0], fields[1]});
+      classes[each.name] =
+          &language::define_named_tuple("torch.return_types." + name, {fields[0], fields[1]});
     }
     return classes;
   }();
@@ -191,7 +196,8 @@ Value call_overloads(Run& run, std::span<const Operator* const> overloads, const
   const Schema& schema = call.op->schema;
   const Tensors results = runtime_of(run).call(*call.op, std::move(call.args));
   if (schema.returns_list) return run.tuple(wrap_all(run, results));
-  if (!schema.results.empty()) return run.make<language::Tuple>(result_class(*call.op), wrap_all(run, results));
+  if (!schema.results.empty())
+    return run.make<language::Tuple>(result_class(*call.op), wrap_all(run, results));
   if (flag_or(run, requires_grad, false)) set_requires_grad(results.front(), true);
   return wrap(run, results.front());
 }
@@ -220,7 +226,8 @@ Value call_operator(Run& run, std::string_view name, const PyArgs& args) {
 }
 
 Value call_operator(Run& run, std::string_view name, std::initializer_list<Value> positional) {
-  return call_operator(run, name, PyArgs{language::ValueSpan(positional.begin(), positional.size())});
+  return call_operator(run, name,
+                       PyArgs{language::ValueSpan(positional.begin(), positional.size())});
 }
 
 void install_operators(Library& library) {

@@ -31,38 +31,42 @@ Value make_subclass(Run& run, Class& type, Tensor data, bool requires_grad) {
 
 Value make_wrapper(Run& run, const PyArgs& args) {
   const auto [cls, size, strides, offset, format, dtype, layout, device, pinned, requires_grad] =
-      args.bind({"cls", "size", "strides?", "storage_offset?", "memory_format?", "dtype?", "layout?",
-                 "device?", "pin_memory?", "requires_grad?"});
+      args.bind({"cls", "size", "strides?", "storage_offset?", "memory_format?", "dtype?",
+                 "layout?", "device?", "pin_memory?", "requires_grad?"});
   Class& type = expect_subclass(cls);
   if (!defines_torch_dispatch(run, type)) {
     raise(Error::kTypeError, type.name() + " must define __torch_dispatch__");
   }
   expect_cpu(device);
-  if (format.is_given() || flag_or(run, pinned, false)) refuse("a wrapper with a memory format, or pinned");
+  if (format.is_given() || flag_or(run, pinned, false))
+    refuse("a wrapper with a memory format, or pinned");
   if (layout.is_given() && constant_name(layout) != "strided") language::refuse_argument(layout);
 
   Runtime& runtime = runtime_of(run);
   const DType element = optional_dtype(dtype).value_or(runtime.modes.default_dtype);
   const Shape sizes = to_shape(run, size);
   const Layout placed = strided_layout(
-      sizes, strides.is_given() ? to_shape(run, strides) : contiguous_layout(sizes, element).strides,
+      sizes,
+      strides.is_given() ? to_shape(run, strides) : contiguous_layout(sizes, element).strides,
       offset.is_given() ? to_index(run, offset) : 0, element);
-  const Tensor tensor = runtime.new_tensor(runtime.new_storage(placed.extent() * size_of(element), false), placed);
+  const Tensor tensor =
+      runtime.new_tensor(runtime.new_storage(placed.extent() * size_of(element), false), placed);
   set_requires_grad(tensor, flag_or(run, requires_grad, false));
   return wrap_as(run, type, tensor);
 }
 
 Value make_parameter(Run& run, const PyArgs& args) {
   const auto [cls, given, flag] = args.bind({"cls", "data?", "requires_grad?"});
-  const Value data = given.is_given() ? given : wrap(run, runtime_of(run).call("empty", {Shape{0}}));
+  const Value data =
+      given.is_given() ? given : wrap(run, runtime_of(run).call("empty", {Shape{0}}));
   const bool requires_grad = flag_or(run, flag, true);
   const Class& type = expect<TensorObject>(data).type();
   if (&type == &tensor_class() || &type == &parameter_class()) {
     return make_subclass(run, expect_subclass(cls), tensor_of(data), requires_grad);
   }
   // Another subclass keeps its class, and is only marked as a parameter.
-  const Value marked =
-      call_method(run, call_method(run, data, "detach"), "requires_grad_", {Value::boolean(requires_grad)});
+  const Value marked = call_method(run, call_method(run, data, "detach"), "requires_grad_",
+                                   {Value::boolean(requires_grad)});
   require(&type_of(marked) == &type,
           "Creating a Parameter from an instance of type {} requires that detach() returns an "
           "instance of the same type",
@@ -73,7 +77,8 @@ Value make_parameter(Run& run, const PyArgs& args) {
 
 Value is_marked_parameter(Run& run, const PyArgs& args) {
   const bool possible = args[0].is(parameter_class()) && args[1].as<TensorObject>() != nullptr;
-  return Value::boolean(possible && flag_or(run, find_attribute(run, args[1], parameter_mark()), false));
+  return Value::boolean(possible &&
+                        flag_or(run, find_attribute(run, args[1], parameter_mark()), false));
 }
 
 Value swap_tensors(Run& run, const PyArgs& args) {
@@ -100,10 +105,11 @@ Value swap_tensors(Run& run, const PyArgs& args) {
 
 Value wrap_as(Run& run, Class& type, Tensor tensor) {
   if (tensor->object != nullptr) {
-    require(tensor->object->type().derives_from(type),
-            "Creating a new Tensor subclass {} but the raw Tensor object is already associated to a "
-            "python object of type {}",
-            type.name(), tensor->object->type().name());
+    require(
+        tensor->object->type().derives_from(type),
+        "Creating a new Tensor subclass {} but the raw Tensor object is already associated to a "
+        "python object of type {}",
+        type.name(), tensor->object->type().name());
     return *tensor->object;
   }
   tensor->python_dispatch = defines_torch_dispatch(run, type);

@@ -8,7 +8,9 @@
 namespace lockstep::reference {
 namespace {
 
-bool is_mask(Tensor index) { return index.dtype() == DType::kBool || index.dtype() == DType::kUInt8; }
+bool is_mask(Tensor index) {
+  return index.dtype() == DType::kBool || index.dtype() == DType::kUInt8;
+}
 
 /// A key, applied: its integers and slices give a view, and its tensors remain to index that.
 class Subscript {
@@ -37,7 +39,8 @@ class Subscript {
     if (is_whole_key && !std::ranges::all_of(entries, &Value::is_number)) {
       refuse("a list of sequences or tensors as an index");
     }
-    const Tensor index = tensor_from_data(run_, list, entries.empty() ? std::optional(DType::kInt64) : std::nullopt);
+    const Tensor index =
+        tensor_from_data(run_, list, entries.empty() ? std::optional(DType::kInt64) : std::nullopt);
     if (is_floating(index.dtype())) refuse("a list of floats as an index");
     return wrap(run_, index);
   }
@@ -114,7 +117,8 @@ Value get_subscript(Run& run, const PyArgs& args) {
   args.expect(2, 2);
   const Tensor self = expect_tensor(args[0]);
   const Subscript subscript(run, self, args[1]);
-  if (!subscript.indices.empty()) return wrap(run, op("index.Tensor", {subscript.view, subscript.indices}));
+  if (!subscript.indices.empty())
+    return wrap(run, op("index.Tensor", {subscript.view, subscript.indices}));
   return wrap(run, subscript.view == self ? op("alias", {self}) : subscript.view);
 }
 
@@ -127,7 +131,8 @@ Tensor without_leading_ones(Tensor value) {
 Value set_subscript(Run& run, const PyArgs& args) {
   args.expect(3, 3);
   const Tensor self = expect_tensor(args[0]);
-  const Tensor value = args[2].is_number() ? tensor_from_data(run, args[2], self.dtype()) : expect_tensor(args[2]);
+  const Tensor value =
+      args[2].is_number() ? tensor_from_data(run, args[2], self.dtype()) : expect_tensor(args[2]);
   if (args[1].is_bool()) refuse("assigning at a bool index");
   const Subscript subscript(run, self, args[1]);
   const Tensor target = subscript.view;

@@ -29,7 +29,8 @@ Value nested_list(Run& run, const Shape& sizes, std::size_t dim, Elements::const
   if (dim == sizes.size()) return to_value(*next++);
   run.charge_items(sizes[dim]);
   Values items;
-  for (std::int64_t i = 0; i < sizes[dim]; ++i) items.push_back(nested_list(run, sizes, dim + 1, next));
+  for (std::int64_t i = 0; i < sizes[dim]; ++i)
+    items.push_back(nested_list(run, sizes, dim + 1, next));
   return run.list(std::move(items));
 }
 
@@ -41,7 +42,8 @@ Value to_list(Run& run, Tensor self) {
 }
 
 Scalar only_element(Tensor self) {
-  if (self.numel() != 1) fail(ErrorKind::kValue, "only one element tensors can be converted to Python scalars");
+  if (self.numel() != 1)
+    fail(ErrorKind::kValue, "only one element tensors can be converted to Python scalars");
   return item(self);
 }
 
@@ -82,7 +84,8 @@ void install_metadata() {
 
   const Native rank = reading([](Run&, Tensor t) { return Value::integer(t.dim()); });
   const Native numel = reading([](Run&, Tensor t) { return Value::integer(t.numel()); });
-  const Native item_size = reading([](Run&, Tensor t) { return Value::integer(size_of(t.dtype())); });
+  const Native item_size =
+      reading([](Run&, Tensor t) { return Value::integer(size_of(t.dtype())); });
   tensor_property("ndim", rank);
   tensor_method("dim", rank);
   tensor_method("ndimension", rank);
@@ -90,9 +93,12 @@ void install_metadata() {
   tensor_method("nelement", numel);
   tensor_property("itemsize", item_size);
   tensor_method("element_size", item_size);
-  tensor_method("is_floating_point", reading([](Run&, Tensor t) { return Value::boolean(is_floating(t.dtype())); }));
-  tensor_method("storage_offset", reading([](Run&, Tensor t) { return Value::integer(t.layout().offset); }));
-  tensor_method("is_contiguous", reading([](Run&, Tensor t) { return Value::boolean(t.layout().is_contiguous()); }));
+  tensor_method("is_floating_point",
+                reading([](Run&, Tensor t) { return Value::boolean(is_floating(t.dtype())); }));
+  tensor_method("storage_offset",
+                reading([](Run&, Tensor t) { return Value::integer(t.layout().offset); }));
+  tensor_method("is_contiguous",
+                reading([](Run&, Tensor t) { return Value::boolean(t.layout().is_contiguous()); }));
   tensor_method("size", [](Run& run, const PyArgs& args) {
     const auto [self, dim] = args.bind({"self", "dim?"});
     const Shape& sizes = expect_tensor(self).sizes();
@@ -107,7 +113,8 @@ void install_metadata() {
                   if (t.dim() == 0) fail(ErrorKind::kType, "len() of a 0-d tensor");
                   return Value::integer(t.size(0));
                 }));
-  tensor_method("_is_view", reading([](Run&, Tensor t) { return Value::boolean(bool(t->view.base)); }));
+  tensor_method("_is_view",
+                reading([](Run&, Tensor t) { return Value::boolean(bool(t->view.base)); }));
   tensor_property("_base", reading([](Run& run, Tensor t) {
                     run.heap().leave("Tensor._base");
                     return wrap(run, t->view.base);
@@ -121,22 +128,31 @@ void install_metadata() {
 void install_conversions() {
   tensor_method("item", reading([](Run&, Tensor t) { return to_value(item(t)); }));
   tensor_method("tolist", reading(to_list));
-  tensor_method("__float__", reading([](Run&, Tensor t) { return Value::real(only_element(t).real()); }));
-  tensor_method("__int__", reading([](Run&, Tensor t) { return Value::integer(only_element(t).integer()); }));
-  tensor_method("__bool__", reading([](Run&, Tensor t) { return Value::boolean(item(t).truth()); }));
+  tensor_method("__float__",
+                reading([](Run&, Tensor t) { return Value::real(only_element(t).real()); }));
+  tensor_method("__int__",
+                reading([](Run&, Tensor t) { return Value::integer(only_element(t).integer()); }));
+  tensor_method("__bool__",
+                reading([](Run&, Tensor t) { return Value::boolean(item(t).truth()); }));
   tensor_method("__index__", reading([](Run&, Tensor t) {
                   if (is_floating(t.dtype()) || t.numel() != 1) {
-                    fail(ErrorKind::kType, "only integer tensors of a single element can be an index");
+                    fail(ErrorKind::kType,
+                         "only integer tensors of a single element can be an index");
                   }
                   return Value::integer(item(t).integer());
                 }));
   tensor_method("to", convert);
   tensor_method("cpu", reading([](Run& run, Tensor t) { return wrap(run, t); }));
-  for (const auto& [name, dtype] :
-       {std::pair{"bool", DType::kBool}, {"byte", DType::kUInt8}, {"char", DType::kInt8},
-        {"short", DType::kInt16}, {"int", DType::kInt32}, {"long", DType::kInt64},
-        {"half", DType::kFloat16}, {"bfloat16", DType::kBFloat16}, {"float", DType::kFloat32},
-        {"double", DType::kFloat64}}) {
+  for (const auto& [name, dtype] : {std::pair{"bool", DType::kBool},
+                                    {"byte", DType::kUInt8},
+                                    {"char", DType::kInt8},
+                                    {"short", DType::kInt16},
+                                    {"int", DType::kInt32},
+                                    {"long", DType::kInt64},
+                                    {"half", DType::kFloat16},
+                                    {"bfloat16", DType::kBFloat16},
+                                    {"float", DType::kFloat32},
+                                    {"double", DType::kFloat64}}) {
     tensor_method(name, [target = dtype](Run& run, const PyArgs& args) {
       args.expect(1, 1);
       return wrap(run, to_dtype(expect_tensor(args[0]), target));

@@ -11,11 +11,16 @@ struct TorchState {
 
 Error error_for(ErrorKind kind) {
   switch (kind) {
-    case ErrorKind::kIndex: return Error::kIndexError;
-    case ErrorKind::kType: return Error::kTypeError;
-    case ErrorKind::kValue: return Error::kValueError;
-    case ErrorKind::kNotImplemented: return Error::kNotImplementedError;
-    default: return Error::kRuntimeError;
+    case ErrorKind::kIndex:
+      return Error::kIndexError;
+    case ErrorKind::kType:
+      return Error::kTypeError;
+    case ErrorKind::kValue:
+      return Error::kValueError;
+    case ErrorKind::kNotImplemented:
+      return Error::kNotImplementedError;
+    default:
+      return Error::kRuntimeError;
   }
 }
 
@@ -45,8 +50,10 @@ Class& tensor_class() {
 }
 
 Class& parameter_class() {
-  static Class& type =
-      ClassBuilder("torch.nn.parameter.Parameter", {&tensor_class()}).with_dict().subclassable().type();
+  static Class& type = ClassBuilder("torch.nn.parameter.Parameter", {&tensor_class()})
+                           .with_dict()
+                           .subclassable()
+                           .type();
   return type;
 }
 
@@ -57,7 +64,8 @@ Tensor tensor_of(Value value) {
 
 Value wrap(Run& run, Tensor tensor) {
   if (!tensor) return Value::none();
-  return tensor->object != nullptr ? *tensor->object : run.make<TensorObject>(tensor_class(), tensor);
+  return tensor->object != nullptr ? *tensor->object
+                                   : run.make<TensorObject>(tensor_class(), tensor);
 }
 
 bool is_parameter(Run& run, Value value) { return is_instance(run, value, parameter_class()); }

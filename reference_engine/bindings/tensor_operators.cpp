@@ -29,26 +29,48 @@ Native forward_to(const char* name) {
 }
 
 Native reflected(const char* name) {
-  return [name](Run& run, const PyArgs& args) { return call_operator(run, name, {args[1], args[0]}); };
+  return
+      [name](Run& run, const PyArgs& args) { return call_operator(run, name, {args[1], args[0]}); };
 }
 
 }  // namespace
 
 void install_tensor_operators() {
-  for (const auto& [special, method] :
-       {std::pair{"__add__", "add"}, {"__radd__", "add"}, {"__iadd__", "add_"}, {"__sub__", "sub"},
-        {"__isub__", "sub_"}, {"__mul__", "mul"}, {"__rmul__", "mul"}, {"__imul__", "mul_"},
-        {"__truediv__", "div"}, {"__itruediv__", "div_"}, {"__ifloordiv__", "floor_divide_"},
-        {"__mod__", "remainder"}, {"__imod__", "remainder_"}, {"__pow__", "pow"}, {"__ipow__", "pow_"},
-        {"__matmul__", "matmul"}, {"__lt__", "lt"}, {"__le__", "le"}, {"__gt__", "gt"},
-        {"__ge__", "ge"}, {"__ne__", "ne"}}) {
+  for (const auto& [special, method] : {std::pair{"__add__", "add"},
+                                        {"__radd__", "add"},
+                                        {"__iadd__", "add_"},
+                                        {"__sub__", "sub"},
+                                        {"__isub__", "sub_"},
+                                        {"__mul__", "mul"},
+                                        {"__rmul__", "mul"},
+                                        {"__imul__", "mul_"},
+                                        {"__truediv__", "div"},
+                                        {"__itruediv__", "div_"},
+                                        {"__ifloordiv__", "floor_divide_"},
+                                        {"__mod__", "remainder"},
+                                        {"__imod__", "remainder_"},
+                                        {"__pow__", "pow"},
+                                        {"__ipow__", "pow_"},
+                                        {"__matmul__", "matmul"},
+                                        {"__lt__", "lt"},
+                                        {"__le__", "le"},
+                                        {"__gt__", "gt"},
+                                        {"__ge__", "ge"},
+                                        {"__ne__", "ne"}}) {
     define_binary(special, method_named(method));
   }
-  for (const auto& [special, name] :
-       {std::pair{"__eq__", "eq"}, {"__rsub__", "rsub"}, {"__floordiv__", "floor_divide"},
-        {"__and__", "bitwise_and"}, {"__rand__", "bitwise_and"}, {"__iand__", "bitwise_and_"},
-        {"__or__", "bitwise_or"}, {"__ror__", "bitwise_or"}, {"__ior__", "bitwise_or_"},
-        {"__xor__", "bitwise_xor"}, {"__rxor__", "bitwise_xor"}, {"__ixor__", "bitwise_xor_"}}) {
+  for (const auto& [special, name] : {std::pair{"__eq__", "eq"},
+                                      {"__rsub__", "rsub"},
+                                      {"__floordiv__", "floor_divide"},
+                                      {"__and__", "bitwise_and"},
+                                      {"__rand__", "bitwise_and"},
+                                      {"__iand__", "bitwise_and_"},
+                                      {"__or__", "bitwise_or"},
+                                      {"__ror__", "bitwise_or"},
+                                      {"__ior__", "bitwise_or_"},
+                                      {"__xor__", "bitwise_xor"},
+                                      {"__rxor__", "bitwise_xor"},
+                                      {"__ixor__", "bitwise_xor_"}}) {
     define_own(special, forward_to(name));
   }
   for (const auto& [special, name] : {std::pair{"__rfloordiv__", "floor_divide"},
@@ -67,7 +89,8 @@ void install_tensor_operators() {
       .constant("__abs__", method_named("abs"))
       .constant("__hash__", Shared::members(language::types().object).find("__hash__"))
       .method("__iter__", [](Run& run, const PyArgs& args) {
-        if (expect_tensor(args[0]).dim() == 0) raise(Error::kTypeError, "iteration over a 0-d tensor");
+        if (expect_tensor(args[0]).dim() == 0)
+          raise(Error::kTypeError, "iteration over a 0-d tensor");
         return iterate(run, call_method(run, args[0], "unbind", {Value::integer(0)}));
       });
   tensor_method("__invert__", [](Run& run, const PyArgs& args) {

@@ -58,11 +58,17 @@ Class& make_overload_class() {
       .constant("namespace", Shared::str("aten"))
       .method("__str__", text_field(1, "aten."))
       .method("name",
-              [](Run& run, const PyArgs& args) -> Value { return run.str("aten::" + operator_of(args[0]).name); })
+              [](Run& run, const PyArgs& args) -> Value {
+                return run.str("aten::" + operator_of(args[0]).name);
+              })
       .property("overloadpacket",
-                [](Run&, const PyArgs& args) { return aten().packets.at(operator_of(args[0]).schema.name); })
+                [](Run&, const PyArgs& args) {
+                  return aten().packets.at(operator_of(args[0]).schema.name);
+                })
       .property("_overloadpacket",
-                [](Run& run, const PyArgs& args) { return get_attribute(run, args[0], "overloadpacket"); })
+                [](Run& run, const PyArgs& args) {
+                  return get_attribute(run, args[0], "overloadpacket");
+                })
       .method("__call__", guarded([](Run& run, const PyArgs& args) {
                 const Operator* op = &operator_of(args[0]);
                 return call_aten(run, {&op, 1}, args.drop(1));
@@ -94,7 +100,8 @@ const AtenObjects& aten() {
                  Value::boolean(op.effect == Effect::kView && op.name != "_unsafe_view")});
       objects.overloads[&op] = object;
       Value& packet = objects.packets[name];
-      if (packet.is_absent()) packet = Shared::make<Record>(*objects.packet_class, Values{Shared::str(name)});
+      if (packet.is_absent())
+        packet = Shared::make<Record>(*objects.packet_class, Values{Shared::str(name)});
       Shared::define(*packet.object(), overload, object);
     }
     return objects;
@@ -122,12 +129,14 @@ class Dispatcher final : public PythonDispatch {
   Tensors dispatch(const Operator& op, const Args& args) override {
     const Run::Nested nested(run_);
     const ScopedValue disabled(runtime_of(run_).modes.torch_function, false);
-    const Values overriders = overriding_arguments(
-        wrap_all(run_, tensors_in(args)), [](Value value) { return tensor_of(value)->python_dispatch; });
+    const Values overriders =
+        overriding_arguments(wrap_all(run_, tensors_in(args)),
+                             [](Value value) { return tensor_of(value)->python_dispatch; });
     const auto [positional, keywords] = python_arguments(op, args);
     const std::array<Value, 4> arguments{aten().overloads.at(&op), types_of(run_, overriders),
                                          positional, keywords};
-    if (!has_mode()) return results_of(op, args, ask_overriders(run_, overriders, kProtocol, arguments));
+    if (!has_mode())
+      return results_of(op, args, ask_overriders(run_, overriders, kProtocol, arguments));
     return results_of(op, args, modes().without_top([&](Value mode) {
       return ask_overriders(run_, {mode}, kProtocol, arguments);
     }));
@@ -148,7 +157,8 @@ class Dispatcher final : public PythonDispatch {
         positional.push_back(to_python(run_, args[i], parameter.type));
         if (!is_default) needed = positional.size();
       } else if (!is_default) {
-        run_.heap().store(keywords, run_.str(parameter.name), to_python(run_, args[i], parameter.type));
+        run_.heap().store(keywords, run_.str(parameter.name),
+                          to_python(run_, args[i], parameter.type));
       }
     }
     positional.resize(needed);
@@ -158,12 +168,15 @@ class Dispatcher final : public PythonDispatch {
   Tensors results_of(const Operator& op, const Args& args, Value result) {
     if (op.name == kItem && result.is_number()) {
       const Scalar value = to_scalar(result);
-      const DType dtype = value.is_floating() ? DType::kFloat64 : result.is_bool() ? DType::kBool : DType::kInt64;
+      const DType dtype = value.is_floating() ? DType::kFloat64
+                          : result.is_bool()  ? DType::kBool
+                                              : DType::kInt64;
       return {runtime_of(run_).from_elements({}, dtype, {value})};
     }
     Tensors results = expect_tensors(run_, result);
-    const std::size_t expected = op.schema.returns_list ? op.infer({runtime_of(run_), op, args}).size()
-                                                        : std::max<std::size_t>(op.schema.results.size(), 1);
+    const std::size_t expected = op.schema.returns_list
+                                     ? op.infer({runtime_of(run_), op, args}).size()
+                                     : std::max<std::size_t>(op.schema.results.size(), 1);
     if (results.size() != expected || std::ranges::count(results, Tensor()) > 0) {
       refuse("__torch_dispatch__ returning other results than {} has", op.name);
     }
@@ -210,7 +223,9 @@ bool defines_torch_dispatch(Run& run, const Class& type) {
   return !find_member(run, type, kProtocol).is(Shared::members(tensor_class()).find(kProtocol));
 }
 
-std::unique_ptr<PythonDispatch> make_python_dispatch(Run& run) { return std::make_unique<Dispatcher>(run); }
+std::unique_ptr<PythonDispatch> make_python_dispatch(Run& run) {
+  return std::make_unique<Dispatcher>(run);
+}
 
 void install_torch_dispatch(Library& library) {
   language::ModuleBuilder operators = library.module("torch.ops.aten");
@@ -226,8 +241,11 @@ void install_torch_dispatch(Library& library) {
       .type(mode.type())
       .function("return_and_correct_aliasing", guarded(correct_aliasing))
       .function("is_traceable_wrapper_subclass", [](Run& run, const PyArgs& args) {
-        const auto has = [&](const char* name) { return find_member(run, type_of(args[0]), name).is_present(); };
-        return Value::boolean(tensor_of(args[0]) && has("__tensor_flatten__") && has("__tensor_unflatten__"));
+        const auto has = [&](const char* name) {
+          return find_member(run, type_of(args[0]), name).is_present();
+        };
+        return Value::boolean(tensor_of(args[0]) && has("__tensor_flatten__") &&
+                              has("__tensor_unflatten__"));
       });
 }
 

@@ -55,7 +55,8 @@ Values candidates_among(Run& run, const PyArgs& args) {
   const auto look_into = [&](Value value) {
     consider(value);
     if (const auto* tuple = value.as<Tuple>()) std::ranges::for_each(tuple->items(), consider);
-    if (const auto* list = value.as<language::List>()) std::ranges::for_each(run.heap().items(*list), consider);
+    if (const auto* list = value.as<language::List>())
+      std::ranges::for_each(run.heap().items(*list), consider);
   };
   std::ranges::for_each(args.positional, look_into);
   for (const language::Keyword& keyword : args.keywords) look_into(keyword.value);
@@ -66,7 +67,8 @@ Values candidates_among(Run& run, const PyArgs& args) {
 Value try_overrides(Run& run, Value function, const PyArgs& args) {
   Values overriders = candidates_among(run, args);
   if (!overriders.empty() && runtime_of(run).modes.torch_function) {
-    overriders = overriding_arguments(overriders, [&](Value each) { return overrides_functions(run, each); });
+    overriders = overriding_arguments(overriders,
+                                      [&](Value each) { return overrides_functions(run, each); });
   } else {
     overriders.clear();
   }
@@ -74,11 +76,13 @@ Value try_overrides(Run& run, Value function, const PyArgs& args) {
   const bool has_mode = modes.top().is_present();
   if (!has_mode && overriders.empty()) return {};
 
-  const std::array<Value, 4> arguments{function, types_of(run, overriders),
-                                       run.tuple({args.positional.begin(), args.positional.end()}),
-                                       args.keywords.empty() ? Value() : keywords_to_dict(run, args)};
+  const std::array<Value, 4> arguments{
+      function, types_of(run, overriders),
+      run.tuple({args.positional.begin(), args.positional.end()}),
+      args.keywords.empty() ? Value() : keywords_to_dict(run, args)};
   if (!has_mode) return ask_overriders(run, overriders, kProtocol, arguments);
-  return modes.without_top([&](Value mode) { return ask_overriders(run, {mode}, kProtocol, arguments); });
+  return modes.without_top(
+      [&](Value mode) { return ask_overriders(run, {mode}, kProtocol, arguments); });
 }
 
 Value convert_result(Run& run, Value result, Class& type) {
@@ -216,16 +220,19 @@ Value overridable(std::string name, Native body, bool binds_self) {
 }
 
 void tensor_method(std::string_view name, Native body) {
-  Shared::define(tensor_class(), name, overridable("Tensor." + std::string(name), std::move(body), true));
+  Shared::define(tensor_class(), name,
+                 overridable("Tensor." + std::string(name), std::move(body), true));
 }
 
 void tensor_property(std::string_view name, Native getter, Native setter) {
   const std::string prefix = "Tensor." + std::string(name);
-  const Value write = setter ? overridable(prefix + ".__set__", std::move(setter), false) : Value::none();
+  const Value write =
+      setter ? overridable(prefix + ".__set__", std::move(setter), false) : Value::none();
   Shared::define(tensor_class(), name,
                  Shared::make<language::Record>(
                      language::types().property,
-                     Values{overridable(prefix + ".__get__", std::move(getter), false), write, Value::none()}));
+                     Values{overridable(prefix + ".__get__", std::move(getter), false), write,
+                            Value::none()}));
 }
 
 void torch_function(language::ModuleBuilder module, std::string_view name, Native body) {

@@ -18,8 +18,12 @@ using language::Tuple;
 constexpr std::array<std::string_view, 3> kConstantNames = {"strided", "contiguous_format",
                                                             "preserve_format"};
 
-Value shared_record(Class& type, Values fields) { return Shared::make<Record>(type, std::move(fields)); }
-const std::string& name_field(Value record) { return expect<Str>(expect<Record>(record)[0]).text(); }
+Value shared_record(Class& type, Values fields) {
+  return Shared::make<Record>(type, std::move(fields));
+}
+const std::string& name_field(Value record) {
+  return expect<Str>(expect<Record>(record)[0]).text();
+}
 
 /// A class of constants that print as `torch.NAME`, where NAME is their first field.
 ClassBuilder constant_class(std::string_view name) {
@@ -46,7 +50,8 @@ Class& device_class() {
           .field("type", 0)
           .constant("index", Value::none())
           .method("__str__", [](Run&, const PyArgs& args) { return expect<Record>(args[0])[0]; })
-          .method("__repr__", [](Run& run, const PyArgs&) -> Value { return run.str("device(type='cpu')"); })
+          .method("__repr__",
+                  [](Run& run, const PyArgs&) -> Value { return run.str("device(type='cpu')"); })
           .constructor([](Run&, const PyArgs& args) {
             const auto [cls, name] = args.bind({"cls", "type"});
             if (!names_device(name)) language::refuse_argument(name);
@@ -118,16 +123,18 @@ void install_dtypes(language::ModuleBuilder torch) {
                   const auto [a, b] = args.bind({"type1", "type2"});
                   return dtype_value(promote_types(expect_dtype(a), expect_dtype(b)));
                 })
-      .function("result_type",
-                [](Run& run, const PyArgs& args) {
-                  Args operands;
-                  for (const Value value : args.bind({"tensor", "other"})) {
-                    operands.push_back(value.is_number() ? Arg(to_scalar(value)) : expect_tensor(value));
-                  }
-                  return dtype_value(result_type(operands, runtime_of(run).modes.default_dtype));
-                })
-      .function("get_default_dtype",
-                [](Run& run, const PyArgs&) { return dtype_value(runtime_of(run).modes.default_dtype); })
+      .function(
+          "result_type",
+          [](Run& run, const PyArgs& args) {
+            Args operands;
+            for (const Value value : args.bind({"tensor", "other"})) {
+              operands.push_back(value.is_number() ? Arg(to_scalar(value)) : expect_tensor(value));
+            }
+            return dtype_value(result_type(operands, runtime_of(run).modes.default_dtype));
+          })
+      .function(
+          "get_default_dtype",
+          [](Run& run, const PyArgs&) { return dtype_value(runtime_of(run).modes.default_dtype); })
       .function("set_default_dtype", [](Run& run, const PyArgs& args) {
         const DType dtype = expect_dtype(args.bind({"d"})[0]);
         if (!is_floating(dtype)) raise(Error::kTypeError, "the default dtype must be a float");
@@ -272,7 +279,9 @@ Shape to_shape(Run& run, Value sequence) {
   return shape;
 }
 
-bool flag_or(Run& run, Value value, bool fallback) { return value.is_given() ? truth(run, value) : fallback; }
+bool flag_or(Run& run, Value value, bool fallback) {
+  return value.is_given() ? truth(run, value) : fallback;
+}
 
 void install_values(Library& library) {
   language::ModuleBuilder torch = library.module("torch");

@@ -13,7 +13,7 @@ namespace lockstep::reference {
 class Arg {
  public:
   // NOLINTBEGIN(google-explicit-constructor): calls list their arguments in braces.
-  Arg();  ///< None.
+  Arg();               ///< None.
   Arg(Tensor tensor);  ///< None if the tensor is null.
   Arg(Scalar scalar);
   Arg(bool flag);

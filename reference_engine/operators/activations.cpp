@@ -68,7 +68,8 @@ void define_rectifiers(Family& f) {
   add_backward(f, "threshold_backward(Tensor grad_output, Tensor self, Scalar threshold)",
                [](Reals x) { return x[1] <= x[2] ? 0 : x[0]; })
       .rule([](const Call& c) {  // Here the input, not the gradient, decides the strides first.
-        return pointwise_layout({c[1].tensor().layout(), c.self().layout()}, pointwise_rule(c).dtype);
+        return pointwise_layout({c[1].tensor().layout(), c.self().layout()},
+                                pointwise_rule(c).dtype);
       })
       .derivative(piecewise_linear_derivative);
 
@@ -95,10 +96,12 @@ void define_rectifiers(Family& f) {
           refuse("hardtanh of integers or with crossed bounds");
         }
       })
-      .derivative([](Backward& b) { b.set(op("hardtanh_backward", {b.grad(), b.self(), b[1], b[2]})); },
-                  kSelf)
+      .derivative(
+          [](Backward& b) { b.set(op("hardtanh_backward", {b.grad(), b.self(), b[1], b[2]})); },
+          kSelf)
       .in_place(kFunctional);
-  add_backward(f, "hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val)",
+  add_backward(f,
+               "hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val)",
                [](Reals x) { return x[1] <= x[2] || x[1] >= x[3] ? 0 : x[0]; })
       .derivative(piecewise_linear_derivative);
   f.add("relu6(Tensor self)").exposed(kFunctional).composite([](const Call& c) {
@@ -107,27 +110,26 @@ void define_rectifiers(Family& f) {
 }
 
 void define_smooth(Family& f) {
-  add_backward(f, "sigmoid_backward(Tensor grad_output, Tensor output)",
-               [](Reals x) { return x[0] * (1 - x[1]) * x[1]; })
-      .derivative([](Backward& b) {
-        b.set(0, op("sigmoid_backward", {b.grad(), b.tensor(1)}));
-        b.set(1, b.grad() * b.tensor(0) * ((b.tensor(1) * -2) + 1));
-      });
-  add_backward(f, "tanh_backward(Tensor grad_output, Tensor output)",
-               [](Reals x) { return x[0] * (1 - (x[1] * x[1])); })
-      .derivative([](Backward& b) {
-        b.set(0, op("tanh_backward", {b.grad(), b.tensor(1)}));
-        b.set(1, b.grad() * (b.tensor(1) * -2) * b.tensor(0));
-      });
+  add_backward(f, "sigmoid_backward(Tensor grad_output, Tensor output)", [](Reals x) {
+    return x[0] * (1 - x[1]) * x[1];
+  }).derivative([](Backward& b) {
+    b.set(0, op("sigmoid_backward", {b.grad(), b.tensor(1)}));
+    b.set(1, b.grad() * b.tensor(0) * ((b.tensor(1) * -2) + 1));
+  });
+  add_backward(f, "tanh_backward(Tensor grad_output, Tensor output)", [](Reals x) {
+    return x[0] * (1 - (x[1] * x[1]));
+  }).derivative([](Backward& b) {
+    b.set(0, op("tanh_backward", {b.grad(), b.tensor(1)}));
+    b.set(1, b.grad() * (b.tensor(1) * -2) * b.tensor(0));
+  });
 
   f.add("silu(Tensor self)")
       .exposed(kFunctional)
       .pointwise({.real = [](Reals x) { return x[0] * logistic(x[0]); }, .operands = 1})
       .derivative([](Backward& b) { b.set(op("silu_backward", {b.grad(), b.self()})); }, kSelf)
       .in_place(kHidden);
-  add_backward(f, "silu_backward(Tensor grad_output, Tensor self)", [](Reals x) {
-    return x[0] * logistic(x[1]) * (1 + (x[1] * (1 - logistic(x[1]))));
-  });
+  add_backward(f, "silu_backward(Tensor grad_output, Tensor self)",
+               [](Reals x) { return x[0] * logistic(x[1]) * (1 + (x[1] * (1 - logistic(x[1])))); });
 
   f.add("gelu(Tensor self, *, str approximate=none)")
       .exposed(kFunctional)
@@ -139,12 +141,15 @@ void define_smooth(Family& f) {
 
   f.add("softplus(Tensor self, Scalar beta=1, Scalar threshold=20)")
       .exposed(kFunctional)
-      .pointwise({.real = [](Reals x) {
-                    return x[0] * x[1] > x[2] ? x[0] : std::log1p(std::exp(x[0] * x[1])) / x[1];
-                  },
+      .pointwise({.real =
+                      [](Reals x) {
+                        return x[0] * x[1] > x[2] ? x[0] : std::log1p(std::exp(x[0] * x[1])) / x[1];
+                      },
                   .operands = 1})
-      .derivative([](Backward& b) { b.set(op("softplus_backward", {b.grad(), b.self(), b[1], b[2]})); });
-  add_backward(f, "softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold)",
+      .derivative(
+          [](Backward& b) { b.set(op("softplus_backward", {b.grad(), b.self(), b[1], b[2]})); });
+  add_backward(f,
+               "softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold)",
                [](Reals x) { return x[1] * x[2] > x[3] ? x[0] : x[0] * logistic(x[1] * x[2]); });
 }
 

@@ -104,19 +104,22 @@ Tensor as_tensor(const Arg& operand, Tensor like) {
 
 void division_derivative(Backward& b) {
   if (b.needs(0)) b.set(0, b.grad() / b.operand(1));
-  if (b.needs(1)) b.set(1, -b.grad() * (op("div.Tensor", {b.operand(0), b.tensor(1)}) / b.tensor(1)));
+  if (b.needs(1))
+    b.set(1, -b.grad() * (op("div.Tensor", {b.operand(0), b.tensor(1)}) / b.tensor(1)));
 }
 
 void power_derivative(Backward& b) {
   const Tensor base = as_tensor(b.operand(0), b.grad());
   const Tensor exponent = as_tensor(b.operand(1), b.grad());
   if (b.needs(0)) {
-    const Tensor lowered = op("pow.Tensor_Tensor", {base, to_dtype(exponent, b.grad().dtype()) - 1});
+    const Tensor lowered =
+        op("pow.Tensor_Tensor", {base, to_dtype(exponent, b.grad().dtype()) - 1});
     b.set(0, masked(op("ne.Scalar", {exponent, 0}), b.grad() * (exponent * lowered)));
   }
   const Tensor result = b.result();
   if (!b.needs(1)) return;
-  const Tensor varies = op("logical_or", {op("ne.Scalar", {base, 0}), op("lt.Scalar", {exponent, 0})});
+  const Tensor varies =
+      op("logical_or", {op("ne.Scalar", {base, 0}), op("lt.Scalar", {exponent, 0})});
   b.set(1, b.grad() * masked(varies, result * op("log", {to_dtype(base, result.dtype())})));
 }
 
@@ -223,7 +226,9 @@ void define_division(Family& f) {
           .out(OutDType::kCast);
     }
   }
-  f.add("remainder.Scalar_Tensor(Scalar self, Tensor other)").exposed(kFunction).pointwise(remainder);
+  f.add("remainder.Scalar_Tensor(Scalar self, Tensor other)")
+      .exposed(kFunction)
+      .pointwise(remainder);
 }
 
 void define_powers(Family& f) {
@@ -233,9 +238,10 @@ void define_powers(Family& f) {
       .in_place(kMethod, "pow_.Tensor")
       .out(OutDType::kCast);
   f.add("pow.Tensor_Scalar(Tensor self, Scalar exponent)")
-      .pointwise({.real = [](Reals x) { return x[1] == 0.5 ? std::sqrt(x[0]) : std::pow(x[0], x[1]); },
-                  .integer = integer_power,
-                  .operands = 2})
+      .pointwise(
+          {.real = [](Reals x) { return x[1] == 0.5 ? std::sqrt(x[0]) : std::pow(x[0], x[1]); },
+           .integer = integer_power,
+           .operands = 2})
       .check([](const Call& c) {
         require(is_floating(PointwisePlan(c).dtype) || c[1].integer() >= 0,
                 "Integers to negative integer powers are not allowed.");
@@ -244,7 +250,8 @@ void define_powers(Family& f) {
           [](Backward& b) {
             const Tensor self = b.self();
             const double exponent = b[1].real();
-            if (exponent == 0) return b.set(op("zeros_like", {self, {}, {}, {}, {}, "contiguous_format"}));
+            if (exponent == 0)
+              return b.set(op("zeros_like", {self, {}, {}, {}, {}, "contiguous_format"}));
             b.set(b.grad() * (op("pow.Tensor_Scalar", {self, exponent - 1}) * exponent));
           },
           kSelf)
@@ -265,7 +272,8 @@ void define_powers(Family& f) {
       .derivative(
           [](Backward& b) {
             const Tensor result = b.result();
-            if (b.needs(0)) b.set(0, b.grad() * op("exp2", {to_dtype(b.tensor(1), result.dtype())}));
+            if (b.needs(0))
+              b.set(0, b.grad() * op("exp2", {to_dtype(b.tensor(1), result.dtype())}));
             if (b.needs(1)) b.set(1, b.grad() * result * std::numbers::ln2);
           },
           kResult);
@@ -327,7 +335,10 @@ void define_ternary(Family& f) {
 void add_bitwise(Family& f, const std::string& name, Pointwise::Integer function) {
   for (const char* rest :
        {".Tensor(Tensor self, Tensor other)", ".Scalar(Tensor self, Scalar other)"}) {
-    f.add(name + rest).pointwise({.integer = function, .operands = 2}).in_place().out(OutDType::kCast);
+    f.add(name + rest)
+        .pointwise({.integer = function, .operands = 2})
+        .in_place()
+        .out(OutDType::kCast);
   }
 }
 

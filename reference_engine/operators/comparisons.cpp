@@ -54,10 +54,11 @@ constexpr Pointwise kLarger{.real = [](Reals x) { return larger(x[0], x[1]); },
 constexpr Pointwise kSmaller{.real = [](Reals x) { return smaller(x[0], x[1]); },
                              .integer = [](Integers x) { return std::min(x[0], x[1]); },
                              .operands = 2};
-constexpr Pointwise kClamp{.real = [](Reals x) { return smaller(larger(x[0], x[1]), x[2]); },
-                           .integer = [](Integers x) { return std::min(std::max(x[0], x[1]), x[2]); },
-                           .operands = 3,
-                           .takes_bool = false};
+constexpr Pointwise kClamp{
+    .real = [](Reals x) { return smaller(larger(x[0], x[1]), x[2]); },
+    .integer = [](Integers x) { return std::min(std::max(x[0], x[1]), x[2]); },
+    .operands = 3,
+    .takes_bool = false};
 
 /// Ties share the gradient equally. `loses` names the comparison under which a side gets none.
 void extremum_derivative(Backward& b, const char* loses) {
@@ -73,7 +74,9 @@ void clamp_derivative(Backward& b) {
   const Tensor self = b.self();
   const Arg low = b.operand(1);
   const Arg high = b.operand(2);
-  const auto both = [](Tensor x, Tensor y) { return x && y ? op("logical_and", {x, y}) : x ? x : y; };
+  const auto both = [](Tensor x, Tensor y) {
+    return x && y ? op("logical_and", {x, y}) : x ? x : y;
+  };
   const auto test = [](const char* name, const Arg& x, const Arg& y) {
     return x.is_none() || y.is_none() ? Tensor() : binary_op(name, x.tensor(), y);
   };
@@ -168,16 +171,19 @@ void define_selection(Family& f) {
     f.add(schema).exposed(kFunction).composite(where_with_numbers);
   }
 
-  f.add("isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, "
-        "bool equal_nan=False)")
+  f.add(
+       "isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, "
+       "bool equal_nan=False)")
       .composite([](const Call& c) {
         const Tensor a = c.self();
         const Tensor b = c[1].tensor();
-        require(a.dtype() == b.dtype(), "{} did not match {}", name_of(a.dtype()), name_of(b.dtype()));
+        require(a.dtype() == b.dtype(), "{} did not match {}", name_of(a.dtype()),
+                name_of(b.dtype()));
         require(c[2].real() >= 0 && c[3].real() >= 0, "tolerances must not be negative");
         Tensor close = op("eq.Tensor", {a, b});
         if (c[4].flag()) {
-          close = op("logical_or", {close, op("logical_and", {op("isnan", {a}), op("isnan", {b})})});
+          close =
+              op("logical_or", {close, op("logical_and", {op("isnan", {a}), op("isnan", {b})})});
         }
         const DType real = is_floating(a.dtype()) ? a.dtype() : c.runtime.modes.default_dtype;
         const Tensor error = op("abs", {to_dtype(a, real) - to_dtype(b, real)});

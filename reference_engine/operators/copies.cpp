@@ -98,7 +98,8 @@ void define_triangles(Family& f) {
   for (const std::string name : {"tril", "triu"}) {
     f.add(name + "(Tensor self, int diagonal=0)")
         .rule([](const Call& c) {
-          require(c.self().dim() >= 2, "{}: input tensor must have at least 2 dimensions", c.op.name);
+          require(c.self().dim() >= 2, "{}: input tensor must have at least 2 dimensions",
+                  c.op.name);
           return contiguous_layout(c.self().sizes(), c.self().dtype());
         })
         .kernel([](const Call& c, const Layout&) {
@@ -122,7 +123,8 @@ Layout written_view(const Call& c, const Shape& sizes) {
   const Layout whole = contiguous_layout(sizes, c.self().dtype());
   const std::string& name = c.op.schema.name;
   if (name.starts_with("select")) return selected_layout(whole, c[2].integer(), c[3].integer());
-  if (name.starts_with("slice")) return sliced_layout(whole, c[2].integer(), c[3], c[4], c[5].integer());
+  if (name.starts_with("slice"))
+    return sliced_layout(whole, c[2].integer(), c[3], c[4], c[5].integer());
   const auto layout_of = name.starts_with("unfold") ? unfolded_layout : diagonal_layout;
   return layout_of(whole, c[2].integer(), c[3].integer(), c[4].integer());
 }
@@ -166,7 +168,8 @@ void add_view_scatter(Family& f, const std::string& view, const std::string& par
         Elements elements = c.self().read();
         const Elements source = c[1].tensor().read();
         auto part = source.begin();
-        for (const std::int64_t at : written_view(c, result.sizes).positions()) elements[at] = *part++;
+        for (const std::int64_t at : written_view(c, result.sizes).positions())
+          elements[at] = *part++;
         return elements;
       })
       .derivative([](Backward& b) {
@@ -207,8 +210,9 @@ void define_view_inverses(Family& f) {
   add_view_scatter(f, "slice", "int dim=0, int? start=None, int? end=None, int step=1");
   add_view_scatter(f, "diagonal", "int offset=0, int dim1=0, int dim2=1");
   // The one operator that ATen lacks: there it is a function of many in-place steps.
-  f.add("as_strided_backward(Tensor grad, int[] input_sizes, int[] input_strides, int[] strides, "
-        "int shift)")
+  f.add(
+       "as_strided_backward(Tensor grad, int[] input_sizes, int[] input_strides, int[] strides, "
+       "int shift)")
       .exposed(kHidden)
       .rule([](const Call& c) {
         const DType dtype = c.self().dtype();
@@ -228,12 +232,14 @@ void define_view_inverses(Family& f) {
 
 void define_copies(Family family) {
   family.add("clone(Tensor self, *, MemoryFormat? memory_format=None)")
-      .rule([](const Call& c) { return layout_in_format(c.self().layout(), c.self().dtype(), c[1]); })
+      .rule(
+          [](const Call& c) { return layout_in_format(c.self().layout(), c.self().dtype(), c[1]); })
       .kernel(read_self)
       .derivative([](Backward& b) { b.set(b.grad()); });
   family
-      .add("_to_copy(Tensor self, *, OPTIONS, bool non_blocking=False, "
-           "MemoryFormat? memory_format=None)")
+      .add(
+          "_to_copy(Tensor self, *, OPTIONS, bool non_blocking=False, "
+          "MemoryFormat? memory_format=None)")
       .exposed(kHidden)
       .rule([](const Call& c) {
         return layout_in_format(c.self().layout(), c[1].dtype_or(c.self().dtype()), c[6]);

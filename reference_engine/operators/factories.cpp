@@ -15,7 +15,9 @@ Scalar filler(const Call& c) {
   return c.op.schema.name.find("ones") != std::string::npos ? 1 : 0;
 }
 
-Elements fill_kernel(const Call& c, const Layout& result) { return Elements(result.numel(), filler(c)); }
+Elements fill_kernel(const Call& c, const Layout& result) {
+  return Elements(result.numel(), filler(c));
+}
 
 Layout checked_fill(const Call& c, Layout layout) {
   static_cast<void>(filler(c).checked_to(layout.dtype));
@@ -76,20 +78,23 @@ Layout arange_rule(const Call& c) {
 Elements arange_kernel(const Call& c, const Layout& result) {
   const Range range(c);
   Elements elements;
-  for (std::int64_t i = 0; i < result.sizes[0]; ++i) elements.push_back(range.start + range.step * i);
+  for (std::int64_t i = 0; i < result.sizes[0]; ++i)
+    elements.push_back(range.start + range.step * i);
   return elements;
 }
 
 void define_sequences(Family& f) {
-  for (const char* schema : {"arange(Scalar end, *, OPTIONS)", "arange.start(Scalar start, Scalar end, *, OPTIONS)",
-                             "arange.start_step(Scalar start, Scalar end, Scalar step=1, *, OPTIONS)"}) {
+  for (const char* schema :
+       {"arange(Scalar end, *, OPTIONS)", "arange.start(Scalar start, Scalar end, *, OPTIONS)",
+        "arange.start_step(Scalar start, Scalar end, Scalar step=1, *, OPTIONS)"}) {
     f.add(schema).exposed(kFunction).rule(arange_rule).kernel(arange_kernel);
   }
   f.add("linspace(Scalar start, Scalar end, int steps, *, OPTIONS)")
       .exposed(kFunction)
       .rule([](const Call& c) {
         const DType dtype = requested_dtype(c, c.runtime.modes.default_dtype);
-        if (!is_floating(dtype) || is_reduced_precision(dtype)) refuse("linspace in {}", name_of(dtype));
+        if (!is_floating(dtype) || is_reduced_precision(dtype))
+          refuse("linspace in {}", name_of(dtype));
         return contiguous_layout({c[2].integer()}, dtype);
       })
       .kernel([](const Call& c, const Layout& result) {
@@ -105,12 +110,14 @@ void define_sequences(Family& f) {
         .exposed(kFunction)
         .rule([](const Call& c) {
           const Arg* columns = argument_named(c, "m");
-          return contiguous_layout({c[0].integer(), (columns != nullptr ? *columns : c[0]).integer()},
-                                   requested_dtype(c, c.runtime.modes.default_dtype));
+          return contiguous_layout(
+              {c[0].integer(), (columns != nullptr ? *columns : c[0]).integer()},
+              requested_dtype(c, c.runtime.modes.default_dtype));
         })
         .kernel([](const Call&, const Layout& result) {
           Elements elements(result.numel());
-          for (const std::int64_t at : diagonal_layout(result, 0, 0, 1).positions()) elements[at] = 1;
+          for (const std::int64_t at : diagonal_layout(result, 0, 0, 1).positions())
+            elements[at] = 1;
           return elements;
         });
   }
@@ -132,13 +139,16 @@ DType requested_dtype(const Call& call, DType fallback) {
 
 Layout sized_rule(const Call& call) {
   DType fallback = call[0].is_tensor() ? call.self().dtype() : call.runtime.modes.default_dtype;
-  if (call.op.schema.name == "full") fallback = result_type(std::span(call.args).subspan(1, 1), fallback);
-  return contiguous_layout(argument_named(call, "size")->integers(), requested_dtype(call, fallback));
+  if (call.op.schema.name == "full")
+    fallback = result_type(std::span(call.args).subspan(1, 1), fallback);
+  return contiguous_layout(argument_named(call, "size")->integers(),
+                           requested_dtype(call, fallback));
 }
 
 Layout like_rule(const Call& call) {
   const Layout& self = call.self().layout();
-  return layout_in_format(self, requested_dtype(call, self.dtype), *argument_named(call, "memory_format"));
+  return layout_in_format(self, requested_dtype(call, self.dtype),
+                          *argument_named(call, "memory_format"));
 }
 
 void define_factories(Family family) {

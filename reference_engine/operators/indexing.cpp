@@ -7,7 +7,9 @@
 namespace lockstep::reference {
 namespace {
 
-bool is_mask(Tensor index) { return index.dtype() == DType::kBool || index.dtype() == DType::kUInt8; }
+bool is_mask(Tensor index) {
+  return index.dtype() == DType::kBool || index.dtype() == DType::kUInt8;
+}
 
 /// For each dimension, the coordinates of the non-zero elements.
 std::vector<Elements> nonzero_coordinates(Tensor tensor) {
@@ -22,7 +24,9 @@ std::vector<Elements> nonzero_coordinates(Tensor tensor) {
   return coordinates;
 }
 
-std::int64_t count_nonzero(Tensor tensor) { return std::ranges::count_if(tensor.read(), &Scalar::truth); }
+std::int64_t count_nonzero(Tensor tensor) {
+  return std::ranges::count_if(tensor.read(), &Scalar::truth);
+}
 
 void check_indices(Tensor self, const Tensors& indices) {
   std::int64_t dim = 0;
@@ -34,8 +38,10 @@ void check_indices(Tensor self, const Tensors& indices) {
     if (masks && index.dim() == 0) refuse("a 0-dim mask among the indices of aten.index");
     const std::int64_t used = masks ? index.dim() : 1;
     if (dim + used > self.dim()) fail(ErrorKind::kIndex, "too many indices for tensor");
-    if (masks && !std::equal(index.sizes().begin(), index.sizes().end(), self.sizes().begin() + dim)) {
-      fail(ErrorKind::kIndex, "The shape of the mask does not match the shape of the indexed tensor");
+    if (masks &&
+        !std::equal(index.sizes().begin(), index.sizes().end(), self.sizes().begin() + dim)) {
+      fail(ErrorKind::kIndex,
+           "The shape of the mask does not match the shape of the indexed tensor");
     }
     dim += used;
   }
@@ -85,7 +91,8 @@ class Selection {
     self_.runtime().charge_work(rest.numel());
     Shape positions = rest.positions();
     if (positions.empty()) return positions;
-    const std::int64_t inner = numel_of({rest.sizes.begin() + position_ + std::ssize(shape_), rest.sizes.end()});
+    const std::int64_t inner =
+        numel_of({rest.sizes.begin() + position_ + std::ssize(shape_), rest.sizes.end()});
     for (const Part& part : parts_) {
       const Elements picks = elements_of(part);
       const std::int64_t size = whole.sizes[part.dim];
@@ -158,7 +165,8 @@ Layout index_put_rule(const Call& c) {
   check_indices(self, c[1].tensors());
   const Tensors indices = tensors_in({c[1]});
   // One value under one mask fits whatever the mask holds, so this needs no data.
-  const bool fills = indices.size() == 1 && is_mask(indices[0]) && values.dim() == 0 && !c[3].flag();
+  const bool fills =
+      indices.size() == 1 && is_mask(indices[0]) && values.dim() == 0 && !c[3].flag();
   if (!fills) {
     require(is_expandable_to(values.sizes(), Selection(self, c[1].tensors()).result().sizes),
             "shape mismatch: value tensor cannot be broadcast to indexing result");
@@ -223,7 +231,8 @@ void define_indexing(Family family) {
       });
   family.add("masked_select(Tensor self, Tensor mask)").composite([](const Call& c) {
     require(c[1].tensor().dtype() == DType::kBool, "masked_select: expected BoolTensor for mask");
-    const Shape sizes = broadcast_sizes(broadcast_sizes(c.self().sizes(), c[1].tensor().sizes()), {1});
+    const Shape sizes =
+        broadcast_sizes(broadcast_sizes(c.self().sizes(), c[1].tensor().sizes()), {1});
     return op("index.Tensor", {op("expand", {c[0], sizes}), Tensors{op("expand", {c[1], sizes})}});
   });
 }

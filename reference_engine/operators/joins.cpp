@@ -140,7 +140,8 @@ void define_repeat(Family& f) {
       });
   f.add("tile(Tensor self, int[] dims)").composite([](const Call& c) {
     Shape repeats = c[1].integers();
-    repeats.insert(repeats.begin(), std::max<std::int64_t>(c.self().dim() - std::ssize(repeats), 0), 1);
+    repeats.insert(repeats.begin(), std::max<std::int64_t>(c.self().dim() - std::ssize(repeats), 0),
+                   1);
     return op("repeat", {c[0], repeats});
   });
 }

@@ -44,7 +44,8 @@ Tensor normalised_gradient(Tensor grad, Tensor normalised, Tensor rstd, const Sh
 
 Shape trailing_dims(std::int64_t rank, const Arg& normalized_shape) {
   Shape dims;
-  for (std::int64_t d = rank - std::ssize(normalized_shape.integers()); d < rank; ++d) dims.push_back(d);
+  for (std::int64_t d = rank - std::ssize(normalized_shape.integers()); d < rank; ++d)
+    dims.push_back(d);
   return dims;
 }
 
@@ -84,7 +85,8 @@ void layer_norm_derivative(Backward& b) {
   const Tensor weight = b.tensor(2);
   if (b.needs(0)) {
     const Tensor scaled = weight ? b.grad() * weight : b.grad();
-    b.set(contiguous(normalised_gradient(scaled, normalised, rstd, trailing_dims(scaled.dim(), b[1]))));
+    b.set(contiguous(
+        normalised_gradient(scaled, normalised, rstd, trailing_dims(scaled.dim(), b[1]))));
   }
   if (b.needs(2)) b.set(2, b.grad() * normalised);
   if (b.needs(3)) b.set(3, op("clone", {b.grad()}));
@@ -145,20 +147,23 @@ Tensor batch_norm(const Call& c) {
 
 void define_layers(Family family) {
   family
-      .add("native_layer_norm(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, "
-           "float eps) -> (output, mean, rstd)")
+      .add(
+          "native_layer_norm(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, "
+          "float eps) -> (output, mean, rstd)")
       .exposed(kHidden)
       .rule(layer_norm_rule)
       .kernel(layer_norm_kernel)
       .derivative(layer_norm_derivative, kResult);
   family
-      .add("layer_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, "
-           "Tensor? bias=None, float eps=1e-05)")
+      .add(
+          "layer_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, "
+          "Tensor? bias=None, float eps=1e-05)")
       .exposed(kFunction | kFunctional)
       .composite([](const Call& c) { return c.runtime.call("native_layer_norm", c.args); });
   family
-      .add("batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, "
-           "Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled)")
+      .add(
+          "batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, "
+          "Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled)")
       .exposed(kFunction)
       .composite(batch_norm);
 }

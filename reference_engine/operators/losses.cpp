@@ -13,7 +13,8 @@ Tensor reduced(Tensor losses, const Arg& reduction) {
 
 Tensor difference(const Call& c) {
   const DType dtype = c.self().dtype();
-  if (!is_floating(dtype) || dtype != c[1].tensor().dtype()) refuse("a loss of integers or of two dtypes");
+  if (!is_floating(dtype) || dtype != c[1].tensor().dtype())
+    refuse("a loss of integers or of two dtypes");
   return c.self() - c[1];
 }
 
@@ -35,7 +36,8 @@ Tensor nll_loss(const Call& c) {
   const Tensor counted = op("ne.Scalar", {target, c[4]});
   const Tensor classes = masked(counted, target);
   // Indexing would wrap a negative class around; this way it raises IndexError like a large one.
-  const Tensor columns = op("masked_fill.Scalar", {classes, op("lt.Scalar", {classes, 0}), scores.size(1)});
+  const Tensor columns =
+      op("masked_fill.Scalar", {classes, op("lt.Scalar", {classes, 0}), scores.size(1)});
   const Tensor rows = c.runtime.call("arange", {scores.size(0)});
   const Tensor losses = masked(counted, -op("index.Tensor", {scores, Tensors{rows, columns}}));
   if (c[3].integer() != kMean) return reduced(losses, c[3]);

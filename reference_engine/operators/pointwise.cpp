@@ -77,7 +77,8 @@ Scalar PointwisePlan::number(const Call& call, std::size_t index) const {
     if (is_floating(dtype)) return upper ? kInfinity : -kInfinity;
     return upper ? Limits::max() : Limits::min();
   }
-  const bool precise = index >= function.operands || (index == 1 && function.keeps_number_precision);
+  const bool precise =
+      index >= function.operands || (index == 1 && function.keeps_number_precision);
   return call[index].scalar().to(precise && is_reduced_precision(dtype) ? DType::kFloat32 : dtype);
 }
 
@@ -103,10 +104,10 @@ Layout pointwise_rule(const Call& call) {
   const bool is_predicate = function.promotion == Promotion::kPredicate;
   Layout result = pointwise_layout(operands, is_predicate ? DType::kBool : plan.dtype);
 
-  const bool accepted = is_floating(plan.dtype)
-                            ? function.real != nullptr
-                            : function.integer != nullptr &&
-                                  (function.takes_bool || plan.dtype != DType::kBool);
+  const bool accepted =
+      is_floating(plan.dtype)
+          ? function.real != nullptr
+          : function.integer != nullptr && (function.takes_bool || plan.dtype != DType::kBool);
   if (!accepted) {
     fail(function.rejection, "\"{}\" not implemented for '{}'", call.op.schema.name,
          name_of(plan.dtype));

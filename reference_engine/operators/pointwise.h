@@ -28,7 +28,9 @@ Layout pointwise_rule(const Call& call);
 Elements pointwise_kernel(const Call& call, const Layout& result);
 
 /// Integer arithmetic wraps around, so it is done unsigned.
-constexpr std::uint64_t unsigned_of(std::int64_t value) { return static_cast<std::uint64_t>(value); }
+constexpr std::uint64_t unsigned_of(std::int64_t value) {
+  return static_cast<std::uint64_t>(value);
+}
 constexpr std::int64_t signed_of(std::uint64_t value) { return static_cast<std::int64_t>(value); }
 
 // The parameters of scalar functions.

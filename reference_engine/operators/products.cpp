@@ -12,7 +12,8 @@ Layout product_layout(Tensor a, Tensor b, std::int64_t rank_a, std::int64_t rank
   require(a.dim() == rank_a && b.dim() == rank_b, "expected tensors of {} and {} dimensions",
           rank_a, rank_b);
   if (a.size(-1) != b.size(rank_b == 1 ? 0 : -2) || (rank_a == 3 && a.size(0) != b.size(0))) {
-    fail(ErrorKind::kRuntime, "shapes {} and {} cannot be multiplied", str(a.sizes()), str(b.sizes()));
+    fail(ErrorKind::kRuntime, "shapes {} and {} cannot be multiplied", str(a.sizes()),
+         str(b.sizes()));
   }
   if (a.dtype() == DType::kBool || b.dtype() == DType::kBool) refuse("a matrix product of bools");
   if (a.dtype() != b.dtype()) {
@@ -28,7 +29,8 @@ Layout product_layout(Tensor a, Tensor b, std::int64_t rank_a, std::int64_t rank
 Elements product(Tensor a, Tensor b) {
   const ProductSizes sizes{a.dim() == 3 ? a.size(0) : 1, a.dim() > 1 ? a.size(-2) : 1, a.size(-1),
                            b.dim() > 1 ? b.size(-1) : 1};
-  for (std::int64_t column = 0; column < sizes.columns; ++column) a.runtime().charge_work(a.numel());
+  for (std::int64_t column = 0; column < sizes.columns; ++column)
+    a.runtime().charge_work(a.numel());
   return multiply_matrices(a.read(), b.read(), sizes, is_floating(a.dtype()));
 }
 
@@ -38,7 +40,9 @@ Elements product_kernel(const Call& c, const Layout& /*result*/) {
 
 Tensor t(Tensor matrix) { return op("t", {matrix}); }
 Tensor mm(Tensor a, Tensor b) { return op("mm", {a, b}); }
-Tensor scaled(Tensor tensor, const Arg& factor) { return factor.real() == 1 ? tensor : tensor * factor; }
+Tensor scaled(Tensor tensor, const Arg& factor) {
+  return factor.real() == 1 ? tensor : tensor * factor;
+}
 
 /// A column-major factor gets a column-major gradient, which its leaf can then keep as it is.
 void matrix_derivative(Backward& b, std::size_t left, std::size_t right, const Arg& factor) {
@@ -48,7 +52,8 @@ void matrix_derivative(Backward& b, std::size_t left, std::size_t right, const A
   const Tensor grad = b.grad();
   if (b.needs(right)) {
     const Tensor other = b.tensor(left);
-    b.set(right, scaled(is_column_major(right) ? t(mm(t(grad), other)) : mm(t(other), grad), factor));
+    b.set(right,
+          scaled(is_column_major(right) ? t(mm(t(grad), other)) : mm(t(other), grad), factor));
   }
   if (b.needs(left)) {
     const Tensor other = b.tensor(right);
@@ -106,7 +111,8 @@ Tensor linear(const Call& c) {
   if (bias && weight.dim() == 2 && bias.dim() == 1 && input.layout().is_contiguous()) {
     const Shape leading = without_last(input.sizes(), 1);
     const Tensor rows = reshape(input, {numel_of(leading), input.size(-1)});
-    return op("view", {op("addmm", {bias, rows, t(weight)}), followed_by(leading, {weight.size(0)})});
+    return op("view",
+              {op("addmm", {bias, rows, t(weight)}), followed_by(leading, {weight.size(0)})});
   }
   const Tensor result = op("matmul", {input, t(weight)});
   if (!bias) return result;

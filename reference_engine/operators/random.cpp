@@ -32,7 +32,8 @@ Elements uniform(const Call& c, const Layout& result, double from, double to) {
   const auto rounded = [&](double value) { return Scalar(value).to(target.dtype).real(); };
   const double low = rounded(from);
   const double width = rounded(rounded(to) - low);
-  return in_memory_order(target, [&] { return (c.runtime.generator.uniform(target.dtype) * width) + low; });
+  return in_memory_order(target,
+                         [&] { return (c.runtime.generator.uniform(target.dtype) * width) + low; });
 }
 
 Elements normal(const Call& c, const Layout& result, double mean, double deviation) {
@@ -68,9 +69,8 @@ void add_standard(Family& f, const std::string& name, Operator::Kernel kernel) {
 }
 
 Definition add_refill(Family& f, std::string_view schema) {
-  return f.add(schema).exposed(kHidden).random().ignores_self_data().derivative([](Backward& b) {
-    b.set(op("zeros_like", {b.grad()}));
-  });
+  return f.add(schema).exposed(kHidden).random().ignores_self_data().derivative(
+      [](Backward& b) { b.set(op("zeros_like", {b.grad()})); });
 }
 
 void define_refills(Family& f) {
@@ -79,14 +79,18 @@ void define_refills(Family& f) {
         require(c[1].real() <= c[2].real(), "uniform_ expects to return a [from, to) range");
         return require_real(c, like_self(c));
       })
-      .kernel([](const Call& c, const Layout& result) { return uniform(c, result, c[1].real(), c[2].real()); })
+      .kernel([](const Call& c, const Layout& result) {
+        return uniform(c, result, c[1].real(), c[2].real());
+      })
       .in_place();
   add_refill(f, "normal_functional(Tensor self, float mean=0, float std=1)")
       .rule([](const Call& c) {
         require(c[2].real() >= 0, "normal expects std >= 0.0");
         return require_real(c, like_self(c));
       })
-      .kernel([](const Call& c, const Layout& result) { return normal(c, result, c[1].real(), c[2].real()); })
+      .kernel([](const Call& c, const Layout& result) {
+        return normal(c, result, c[1].real(), c[2].real());
+      })
       .in_place(kMethod, "normal_");
   add_refill(f, "bernoulli.p(Tensor self, float p=0.5)")
       .rule([](const Call& c) {
@@ -162,8 +166,10 @@ Tensor dropout(const Call& c) {
 }  // namespace
 
 void define_random(Family family) {
-  add_standard(family, "rand", [](const Call& c, const Layout& result) { return uniform(c, result, 0, 1); });
-  add_standard(family, "randn", [](const Call& c, const Layout& result) { return normal(c, result, 0, 1); });
+  add_standard(family, "rand",
+               [](const Call& c, const Layout& result) { return uniform(c, result, 0, 1); });
+  add_standard(family, "randn",
+               [](const Call& c, const Layout& result) { return normal(c, result, 0, 1); });
   define_refills(family);
   define_integers(family);
   family.add("dropout(Tensor input, float p, bool train)").exposed(kFunction).composite(dropout);

@@ -22,7 +22,8 @@ struct Reduction {
     for (std::size_t i = 1; i < args.size(); ++i) {
       const std::string& name = op.schema.parameters[i].name;
       if (args[i].is_none()) continue;
-      if (name == "dim") dims = args[i].is_integers() ? args[i].integers() : Shape{args[i].integer()};
+      if (name == "dim")
+        dims = args[i].is_integers() ? args[i].integers() : Shape{args[i].integer()};
       if (name == "keepdim") keepdim = args[i].flag();
       if (name == "dtype") dtype = args[i].dtype();
     }
@@ -94,9 +95,8 @@ Elements extreme_values(const Call& c, bool greatest) {
 }
 
 Elements extreme_positions(const Call& c) {
-  return reduce(c, [greatest = wants_greatest(c)](Lane lane) {
-    return position_of_extreme(lane, greatest);
-  });
+  return reduce(
+      c, [greatest = wants_greatest(c)](Lane lane) { return position_of_extreme(lane, greatest); });
 }
 
 Layout accumulating_rule(const Call& c) {
@@ -129,7 +129,8 @@ void extreme_derivative(Backward& b) {
   const Tensor result = reduction.restore(b.result());
   Tensor wins = op("eq.Tensor", {self, result});
   if (b.node().args.size() == 1) {  // Only the overload without `dim` lets a NaN win.
-    wins = op("logical_or", {wins, op("logical_and", {op("isnan", {self}), op("isnan", {result})})});
+    wins =
+        op("logical_or", {wins, op("logical_and", {op("isnan", {self}), op("isnan", {result})})});
     return b.set(masked(wins, b.grad() / op("sum", {wins})));
   }
   b.set(reduction.restore(b.grad()) / sum(wins, reduction.dims, true) * wins);
@@ -149,7 +150,8 @@ void product_derivative(Backward& b) {
 
 void define_sums(Family& f) {
   const std::string all = "(Tensor self, *, ScalarType? dtype=None)";
-  const std::string some = "(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None)";
+  const std::string some =
+      "(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None)";
   for (const std::string& schema : {"sum" + all, "sum.dim_IntList" + some}) {
     f.add(schema)
         .rule(accumulating_rule)
@@ -196,14 +198,19 @@ void define_extremes(Family& f) {
     return extreme_values(c, wants_greatest(c));
   };
   for (const std::string name : {"max", "min"}) {
-    f.add(name + "(Tensor self)").rule(extreme_rule).kernel(values).derivative(extreme_derivative, kResult);
+    f.add(name + "(Tensor self)")
+        .rule(extreme_rule)
+        .kernel(values)
+        .derivative(extreme_derivative, kResult);
     f.add("a" + name + "(Tensor self, int[1] dim=[], bool keepdim=False)")
         .rule(extreme_rule)
         .kernel(values)
         .derivative(extreme_derivative, kResult)
         .out(OutDType::kError);
     f.add(name + ".dim(Tensor self, int dim, bool keepdim=False) -> (values, indices)")
-        .rule([](const Call& c) { return Layouts{extreme_rule(c), Reduction(c).result(DType::kInt64)}; })
+        .rule([](const Call& c) {
+          return Layouts{extreme_rule(c), Reduction(c).result(DType::kInt64)};
+        })
         .kernel([](const Call& c, const Layouts&) {
           return std::vector{extreme_values(c, wants_greatest(c)), extreme_positions(c)};
         })
@@ -235,7 +242,8 @@ void define_truths(Family& f) {
   const Operator::Rule rule = [](const Call& c) {
     return Reduction(c).result(c.self().dtype() == DType::kUInt8 ? DType::kUInt8 : DType::kBool);
   };
-  for (const std::string rest : {"(Tensor self)", ".dim(Tensor self, int dim, bool keepdim=False)"}) {
+  for (const std::string rest :
+       {"(Tensor self)", ".dim(Tensor self, int dim, bool keepdim=False)"}) {
     f.add("all" + rest).rule(rule).kernel([](const Call& c, const Layout&) {
       return reduce(c, [](Lane lane) { return std::ranges::all_of(lane, &Scalar::truth); });
     });
@@ -278,12 +286,16 @@ void define_statistics(Family& f) {
   f.add("var" + corrected).rule(floating_rule).kernel(variance).derivative([](Backward& b) {
     b.set(variance_gradient(b, b.grad()));
   });
-  f.add("std" + corrected).rule(floating_rule).kernel(variance).derivative(
-      [](Backward& b) {
-        const Tensor result = b.result();
-        b.set(variance_gradient(b, masked(op("ne.Scalar", {result, 0}), b.grad() / (result * 2))));
-      },
-      kResult);
+  f.add("std" + corrected)
+      .rule(floating_rule)
+      .kernel(variance)
+      .derivative(
+          [](Backward& b) {
+            const Tensor result = b.result();
+            b.set(variance_gradient(b,
+                                    masked(op("ne.Scalar", {result, 0}), b.grad() / (result * 2))));
+          },
+          kResult);
   for (const std::string name : {"var", "std"}) {
     f.add(name + ".dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False)")
         .composite([](const Call& c) {
@@ -312,7 +324,8 @@ void define_statistics(Family& f) {
       .derivative(
           [](Backward& b) {
             const Reduction reduction(b);
-            b.set(reduction.restore(b.grad()) * op("exp", {b.self() - reduction.restore(b.result())}));
+            b.set(reduction.restore(b.grad()) *
+                  op("exp", {b.self() - reduction.restore(b.result())}));
           },
           kResult);
 

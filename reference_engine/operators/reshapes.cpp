@@ -11,7 +11,8 @@ namespace {
 Tensor reshape_body(const Call& c) {
   const Tensor self = c.self();
   const Shape sizes = infer_sizes(c[1].integers(), self.numel());
-  if (viewed_layout(self.layout(), sizes)) return op("view", {self, self.layout().is_contiguous() ? c[1] : sizes});
+  if (viewed_layout(self.layout(), sizes))
+    return op("view", {self, self.layout().is_contiguous() ? c[1] : sizes});
   return op("_unsafe_view", {op("clone", {self, "contiguous_format"}), sizes});
 }
 
@@ -112,14 +113,17 @@ void define_metadata_writes(Family& f) {
   f.add("set_.source_Tensor(Tensor self, Tensor source)").changes_metadata([](const Call& c) {
     return point_at(c.self(), c[1].tensor(), c[1].tensor().layout());
   });
-  f.add("set_.source_Tensor_storage_offset(Tensor self, Tensor source, int storage_offset, "
-        "int[] size, int[] stride=[])")
+  f.add(
+       "set_.source_Tensor_storage_offset(Tensor self, Tensor source, int storage_offset, "
+       "int[] size, int[] stride=[])")
       .changes_metadata([](const Call& c) {
         const Tensor source = c[1].tensor();
-        require(source.layout().is_contiguous(), "passed in tensor to be used as storage must be contiguous");
+        require(source.layout().is_contiguous(),
+                "passed in tensor to be used as storage must be contiguous");
         const Shape& sizes = c[3].integers();
         const Shape& given = c[4].integers();
-        const Shape strides = given.empty() ? contiguous_layout(sizes, source.dtype()).strides : given;
+        const Shape strides =
+            given.empty() ? contiguous_layout(sizes, source.dtype()).strides : given;
         Layout layout = strided_layout(sizes, strides, c[2].integer(), source.dtype());
         layout.offset += source.layout().offset;
         return point_at(c.self(), source, layout);
@@ -171,15 +175,18 @@ void define_reshapes(Family family) {
         return contiguous(c.self());
       });
   family
-      .add("to.dtype(Tensor self, ScalarType dtype, bool non_blocking=False, bool copy=False, "
-           "MemoryFormat? memory_format=None)")
+      .add(
+          "to.dtype(Tensor self, ScalarType dtype, bool non_blocking=False, bool copy=False, "
+          "MemoryFormat? memory_format=None)")
       .exposed(kHidden)
       .composite(convert);
   family.add("type_as(Tensor self, Tensor other)").exposed(kMethod).composite([](const Call& c) {
     return to_dtype(c.self(), c[1].tensor().dtype());
   });
   for (const char* name : {"conj", "resolve_conj", "resolve_neg"}) {
-    family.add(name + std::string("(Tensor self)")).composite([](const Call& c) { return c.self(); });
+    family.add(name + std::string("(Tensor self)")).composite([](const Call& c) {
+      return c.self();
+    });
   }
   define_metadata_writes(family);
 }

@@ -21,7 +21,8 @@ Layout cumulative_rule(const Call& c) {
   return contiguous_layout(c.self().sizes(), dtype);
 }
 
-Elements accumulate(const Call& c, const Layout& result, Scalar start, Scalar (*step)(Scalar, Scalar)) {
+Elements accumulate(const Call& c, const Layout& result, Scalar start,
+                    Scalar (*step)(Scalar, Scalar)) {
   Lanes lanes(c.self(), c.dim(1));
   lanes.cast_to(working_dtype(c.runtime, result.dtype));
   Elements elements;
@@ -134,8 +135,9 @@ void define_sorting(Family& f) {
   f.add("argsort(Tensor self, int dim=-1, bool descending=False)").composite([](const Call& c) {
     return multi_op("sort", {c[0], c[1], c[2]})[1];
   });
-  f.add("topk(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True) -> "
-        "(values, indices)")
+  f.add(
+       "topk(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True) -> "
+       "(values, indices)")
       .rule([](const Call& c) {
         const std::int64_t k = c[1].integer();
         require(k >= 0 && k <= c.self().size(c.dim(2)), "selected index k out of range");

@@ -7,7 +7,9 @@ namespace {
 /// These operators treat a 0-dim tensor as one of shape [1].
 Shape at_least_1d(const Shape& sizes) { return sizes.empty() ? Shape{1} : sizes; }
 
-Layout contiguous_like_self(const Call& c) { return contiguous_layout(c.self().sizes(), c.self().dtype()); }
+Layout contiguous_like_self(const Call& c) {
+  return contiguous_layout(c.self().sizes(), c.self().dtype());
+}
 
 void require_index_dtype(Tensor index) {
   require(index.dtype() == DType::kInt64 || index.dtype() == DType::kInt32,
@@ -27,7 +29,8 @@ Shape picked_positions(Tensor self, std::int64_t dim, const Shape& sizes, const 
   for (std::size_t i = 0; i < positions.size(); ++i) {
     const std::int64_t pick = picks[i].integer();
     if (pick < 0 || pick >= limit) {
-      fail(out_of_range, "index {} is out of bounds for dimension {} with size {}", pick, dim, limit);
+      fail(out_of_range, "index {} is out of bounds for dimension {} with size {}", pick, dim,
+           limit);
     }
     positions[i] += pick * stride;
   }
@@ -37,7 +40,8 @@ Shape picked_positions(Tensor self, std::int64_t dim, const Shape& sizes, const 
 /// For `gather` and `scatter`, whose index has an entry for each element.
 Shape element_positions(const Call& c) {
   const Tensor index = c[2].tensor();
-  return picked_positions(c.self(), c.dim(1), at_least_1d(index.sizes()), index.read(), ErrorKind::kRuntime);
+  return picked_positions(c.self(), c.dim(1), at_least_1d(index.sizes()), index.read(),
+                          ErrorKind::kRuntime);
 }
 
 /// The sizes of what `index_select` and its kin read or write: their index picks whole slices.
@@ -83,7 +87,8 @@ Elements write_at(Tensor self, const Shape& positions, const Elements& values, b
 void check_element_index(const Call& c, Tensor source) {
   const std::int64_t dim = c.dim(1);
   const Tensor index = c[2].tensor();
-  require(!source || source.dtype() == c.self().dtype(), "Expected self.dtype to be equal to src.dtype");
+  require(!source || source.dtype() == c.self().dtype(),
+          "Expected self.dtype to be equal to src.dtype");
   if (index.numel() == 0) return;
   require_index_dtype(index);
   const Shape sizes = at_least_1d(index.sizes());
@@ -107,10 +112,12 @@ Layout scatter_rule(const Call& c) {
 Elements scatter_kernel(const Call& c, const Layout& /*result*/) {
   const Shape positions = element_positions(c);
   if (positions.empty()) return c.self().read();
-  if (c[3].is_scalar()) return write_at(c.self(), positions, Elements(positions.size(), c[3].scalar()), false);
+  if (c[3].is_scalar())
+    return write_at(c.self(), positions, Elements(positions.size(), c[3].scalar()), false);
   Layout used = c[3].tensor().layout();
   if (used.dim() > 0) used.sizes = at_least_1d(c[2].tensor().sizes());
-  return write_at(c.self(), positions, c[3].tensor().read(used), c.op.functional->name == "scatter_add");
+  return write_at(c.self(), positions, c[3].tensor().read(used),
+                  c.op.functional->name == "scatter_add");
 }
 
 void scatter_derivative(Backward& b) {
@@ -155,7 +162,11 @@ void define_by_element(Family& f) {
   for (const char* schema : {"scatter.src(Tensor self, int dim, Tensor index, Tensor src)",
                              "scatter.value(Tensor self, int dim, Tensor index, Scalar value)",
                              "scatter_add(Tensor self, int dim, Tensor index, Tensor src)"}) {
-    f.add(schema).rule(scatter_rule).kernel(scatter_kernel).derivative(scatter_derivative).in_place();
+    f.add(schema)
+        .rule(scatter_rule)
+        .kernel(scatter_kernel)
+        .derivative(scatter_derivative)
+        .in_place();
   }
 }
 
@@ -165,7 +176,8 @@ void define_by_slice(Family& f) {
       .rule([](const Call& c) { return contiguous_layout(slices_sizes(c), c.self().dtype()); })
       .kernel([](const Call& c, const Layout&) { return read_at(c.self(), slice_positions(c)); })
       .derivative([](Backward& b) {
-        b.set(op("index_add", {op("new_zeros", {b.grad(), b.sizes()}), b[1], b.tensor(2), b.grad()}));
+        b.set(
+            op("index_add", {op("new_zeros", {b.grad(), b.sizes()}), b[1], b.tensor(2), b.grad()}));
       })
       .out(OutDType::kError);
   f.add("index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1)")
@@ -173,7 +185,8 @@ void define_by_slice(Family& f) {
       .rule(slice_write_rule)
       .kernel([](const Call& c, const Layout& result) {
         Elements values = c[3].tensor().read();
-        if (!is_floating(result.dtype) && c[4].scalar().is_floating()) refuse("a float alpha for integers");
+        if (!is_floating(result.dtype) && c[4].scalar().is_floating())
+          refuse("a float alpha for integers");
         for (Scalar& value : values) value = value * c[4].scalar();
         return write_at(c.self(), slice_positions(c), values, true);
       })
@@ -203,7 +216,8 @@ void define_by_slice(Family& f) {
         const Shape positions = slice_positions(c);
         return write_at(c.self(), positions, Elements(positions.size(), c[3].scalar()), false);
       })
-      .derivative([](Backward& b) { b.set(op("index_fill.int_Scalar", {b.grad(), b[1], b.tensor(2), 0})); })
+      .derivative(
+          [](Backward& b) { b.set(op("index_fill.int_Scalar", {b.grad(), b[1], b.tensor(2), 0})); })
       .in_place();
 }
 

@@ -38,53 +38,74 @@ void add_rounding(Family& family, const std::string& name, Pointwise::Real real)
 }
 
 void define_exponentials(Family& f) {
-  add_real(f, "exp", [](Reals x) { return std::exp(x[0]); }, kResult,
-           [](Backward& b) { b.set(b.grad() * b.result()); });
-  add_real(f, "exp2", [](Reals x) { return std::exp2(x[0]); }, kResult,
-           [](Backward& b) { b.set(b.grad() * b.result() * std::numbers::ln2); });
-  add_real(f, "expm1", [](Reals x) { return std::expm1(x[0]); }, kResult,
-           [](Backward& b) { b.set(b.grad() * (b.result() + 1)); });
-  add_real(f, "log", [](Reals x) { return std::log(x[0]); }, kSelf,
-           [](Backward& b) { b.set(b.grad() / b.self()); });
-  add_real(f, "log2", [](Reals x) { return std::log2(x[0]); }, kSelf,
-           [](Backward& b) { b.set(b.grad() / (b.self() * std::numbers::ln2)); });
-  add_real(f, "log10", [](Reals x) { return std::log10(x[0]); }, kSelf,
-           [](Backward& b) { b.set(b.grad() / (b.self() * std::numbers::ln10)); });
-  add_real(f, "log1p", [](Reals x) { return std::log1p(x[0]); }, kSelf,
-           [](Backward& b) { b.set(b.grad() / (b.self() + 1)); });
-  add_real(f, "sqrt", [](Reals x) { return std::sqrt(x[0]); }, kResult,
-           [](Backward& b) { b.set(b.grad() / (b.result() * 2)); });
-  add_real(f, "rsqrt", [](Reals x) { return 1 / std::sqrt(x[0]); }, kResult, [](Backward& b) {
-    b.set(b.grad() * -0.5 * op("pow.Tensor_Scalar", {b.result(), 3}));
-  });
-  add_real(f, "reciprocal", [](Reals x) { return 1 / x[0]; }, kResult,
-           [](Backward& b) { b.set(-b.grad() * square(b.result())); });
-  add_real(f, "sigmoid", [](Reals x) { return 1 / (1 + std::exp(-x[0])); }, kResult,
-           [](Backward& b) { b.set(op("sigmoid_backward", {b.grad(), b.result()})); });
-  add_real(f, "erf", [](Reals x) { return std::erf(x[0]); }, kSelf, [](Backward& b) {
-    b.set(op("exp", {-square(b.self())}) * (2 * std::numbers::inv_sqrtpi) * b.grad());
-  });
+  add_real(
+      f, "exp", [](Reals x) { return std::exp(x[0]); }, kResult,
+      [](Backward& b) { b.set(b.grad() * b.result()); });
+  add_real(
+      f, "exp2", [](Reals x) { return std::exp2(x[0]); }, kResult,
+      [](Backward& b) { b.set(b.grad() * b.result() * std::numbers::ln2); });
+  add_real(
+      f, "expm1", [](Reals x) { return std::expm1(x[0]); }, kResult,
+      [](Backward& b) { b.set(b.grad() * (b.result() + 1)); });
+  add_real(
+      f, "log", [](Reals x) { return std::log(x[0]); }, kSelf,
+      [](Backward& b) { b.set(b.grad() / b.self()); });
+  add_real(
+      f, "log2", [](Reals x) { return std::log2(x[0]); }, kSelf,
+      [](Backward& b) { b.set(b.grad() / (b.self() * std::numbers::ln2)); });
+  add_real(
+      f, "log10", [](Reals x) { return std::log10(x[0]); }, kSelf,
+      [](Backward& b) { b.set(b.grad() / (b.self() * std::numbers::ln10)); });
+  add_real(
+      f, "log1p", [](Reals x) { return std::log1p(x[0]); }, kSelf,
+      [](Backward& b) { b.set(b.grad() / (b.self() + 1)); });
+  add_real(
+      f, "sqrt", [](Reals x) { return std::sqrt(x[0]); }, kResult,
+      [](Backward& b) { b.set(b.grad() / (b.result() * 2)); });
+  add_real(
+      f, "rsqrt", [](Reals x) { return 1 / std::sqrt(x[0]); }, kResult,
+      [](Backward& b) { b.set(b.grad() * -0.5 * op("pow.Tensor_Scalar", {b.result(), 3})); });
+  add_real(
+      f, "reciprocal", [](Reals x) { return 1 / x[0]; }, kResult,
+      [](Backward& b) { b.set(-b.grad() * square(b.result())); });
+  add_real(
+      f, "sigmoid", [](Reals x) { return 1 / (1 + std::exp(-x[0])); }, kResult,
+      [](Backward& b) { b.set(op("sigmoid_backward", {b.grad(), b.result()})); });
+  add_real(
+      f, "erf", [](Reals x) { return std::erf(x[0]); }, kSelf,
+      [](Backward& b) {
+        b.set(op("exp", {-square(b.self())}) * (2 * std::numbers::inv_sqrtpi) * b.grad());
+      });
 }
 
 void define_trigonometry(Family& f) {
-  add_real(f, "sin", [](Reals x) { return std::sin(x[0]); }, kSelf,
-           [](Backward& b) { b.set(b.grad() * op("cos", {b.self()})); });
-  add_real(f, "cos", [](Reals x) { return std::cos(x[0]); }, kSelf,
-           [](Backward& b) { b.set(b.grad() * -op("sin", {b.self()})); });
-  add_real(f, "tan", [](Reals x) { return std::tan(x[0]); }, kResult,
-           [](Backward& b) { b.set(b.grad() * (square(b.result()) + 1)); });
-  add_real(f, "asin", [](Reals x) { return std::asin(x[0]); }, kSelf,
-           [](Backward& b) { b.set(b.grad() * op("rsqrt", {one_minus(square(b.self()))})); });
-  add_real(f, "acos", [](Reals x) { return std::acos(x[0]); }, kSelf,
-           [](Backward& b) { b.set(b.grad() * -op("rsqrt", {one_minus(square(b.self()))})); });
-  add_real(f, "atan", [](Reals x) { return std::atan(x[0]); }, kSelf,
-           [](Backward& b) { b.set(b.grad() / (square(b.self()) + 1)); });
-  add_real(f, "sinh", [](Reals x) { return std::sinh(x[0]); }, kSelf,
-           [](Backward& b) { b.set(b.grad() * op("cosh", {b.self()})); });
-  add_real(f, "cosh", [](Reals x) { return std::cosh(x[0]); }, kSelf,
-           [](Backward& b) { b.set(b.grad() * op("sinh", {b.self()})); });
-  add_real(f, "tanh", [](Reals x) { return std::tanh(x[0]); }, kResult,
-           [](Backward& b) { b.set(op("tanh_backward", {b.grad(), b.result()})); });
+  add_real(
+      f, "sin", [](Reals x) { return std::sin(x[0]); }, kSelf,
+      [](Backward& b) { b.set(b.grad() * op("cos", {b.self()})); });
+  add_real(
+      f, "cos", [](Reals x) { return std::cos(x[0]); }, kSelf,
+      [](Backward& b) { b.set(b.grad() * -op("sin", {b.self()})); });
+  add_real(
+      f, "tan", [](Reals x) { return std::tan(x[0]); }, kResult,
+      [](Backward& b) { b.set(b.grad() * (square(b.result()) + 1)); });
+  add_real(
+      f, "asin", [](Reals x) { return std::asin(x[0]); }, kSelf,
+      [](Backward& b) { b.set(b.grad() * op("rsqrt", {one_minus(square(b.self()))})); });
+  add_real(
+      f, "acos", [](Reals x) { return std::acos(x[0]); }, kSelf,
+      [](Backward& b) { b.set(b.grad() * -op("rsqrt", {one_minus(square(b.self()))})); });
+  add_real(
+      f, "atan", [](Reals x) { return std::atan(x[0]); }, kSelf,
+      [](Backward& b) { b.set(b.grad() / (square(b.self()) + 1)); });
+  add_real(
+      f, "sinh", [](Reals x) { return std::sinh(x[0]); }, kSelf,
+      [](Backward& b) { b.set(b.grad() * op("cosh", {b.self()})); });
+  add_real(
+      f, "cosh", [](Reals x) { return std::cosh(x[0]); }, kSelf,
+      [](Backward& b) { b.set(b.grad() * op("sinh", {b.self()})); });
+  add_real(
+      f, "tanh", [](Reals x) { return std::tanh(x[0]); }, kResult,
+      [](Backward& b) { b.set(op("tanh_backward", {b.grad(), b.result()})); });
 }
 
 void define_signs(Family& f) {
@@ -113,7 +134,8 @@ void define_signs(Family& f) {
   }
   f.alias("negative", "neg");
   f.add("positive(Tensor self)").composite([](const Call& c) {
-    require(c.self().dtype() != DType::kBool, "The `+` operator on a bool tensor is not supported.");
+    require(c.self().dtype() != DType::kBool,
+            "The `+` operator on a bool tensor is not supported.");
     return c.self();
   });
 }

@@ -29,7 +29,8 @@ Layout selected_layout(Layout layout, std::int64_t dim, std::int64_t index) {
   dim = wrap_dim(dim, layout.dim());
   const std::int64_t size = layout.sizes[dim];
   if (index < -size || index >= size) {
-    fail(ErrorKind::kIndex, "index {} is out of bounds for dimension {} with size {}", index, dim, size);
+    fail(ErrorKind::kIndex, "index {} is out of bounds for dimension {} with size {}", index, dim,
+         size);
   }
   layout.offset += (index < 0 ? index + size : index) * layout.strides[dim];
   remove_dim(layout, dim);
@@ -74,8 +75,8 @@ Layout unfolded_layout(Layout layout, std::int64_t dim, std::int64_t size, std::
   dim = wrap_dim(dim, layout.dim());
   const bool is_scalar = layout.dim() == 0;
   const std::int64_t length = is_scalar ? 1 : layout.sizes[dim];
-  require(size >= 0 && size <= length, "maximum size for tensor at dimension {} is {} but size is {}",
-          dim, length, size);
+  require(size >= 0 && size <= length,
+          "maximum size for tensor at dimension {} is {} but size is {}", dim, length, size);
   require(step > 0, "step is {} but must be > 0", step);
   layout.sizes.push_back(size);
   layout.strides.push_back(is_scalar ? 1 : layout.strides[dim]);

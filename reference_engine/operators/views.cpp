@@ -28,7 +28,8 @@ Layout dtype_view_rule(const Call& c) {
   Layout layout = c.self().layout();
   const std::int64_t from = size_of(layout.dtype);
   const std::int64_t to = size_of(c[1].dtype());
-  if (c[1].dtype() == DType::kBool && layout.dtype != DType::kBool) refuse("viewing bytes as bools");
+  if (c[1].dtype() == DType::kBool && layout.dtype != DType::kBool)
+    refuse("viewing bytes as bools");
   layout.dtype = c[1].dtype();
   if (from == to) return layout;
   require(layout.dim() > 0 && layout.strides.back() == 1,
@@ -94,9 +95,8 @@ Layouts split_layouts(const Call& c, const Shape& lengths) {
 
 Tensors grads_or_zeros(const Backward& b) {
   Tensors grads = b.grads();
-  Runtime& runtime = std::find_if(grads.begin(), grads.end(), [](Tensor grad) {
-                       return bool(grad);
-                     })->runtime();
+  Runtime& runtime =
+      std::find_if(grads.begin(), grads.end(), [](Tensor grad) { return bool(grad); })->runtime();
   for (std::size_t i = 0; i < grads.size(); ++i) {
     if (!grads[i]) grads[i] = zeros(runtime, b.node().slots[i].sizes, b.layout().dtype);
   }
@@ -143,7 +143,8 @@ void define_dimension_views(Family& f) {
       .view([](const Call& c) {
         Layout layout = c.self().layout();
         const std::int64_t dim = wrap_dim(c[1].integer(), layout.dim() + 1);
-        const std::int64_t stride = dim < layout.dim() ? layout.sizes[dim] * layout.strides[dim] : 1;
+        const std::int64_t stride =
+            dim < layout.dim() ? layout.sizes[dim] * layout.strides[dim] : 1;
         layout.sizes.insert(layout.sizes.begin() + dim, 1);
         layout.strides.insert(layout.strides.begin() + dim, stride);
         check_sizes(layout.sizes);
@@ -162,7 +163,8 @@ void define_partial_views(Family& f) {
       .view([](const Call& c) {
         return selected_layout(c.self().layout(), c[1].integer(), c[2].integer());
       })
-      .derivative([](Backward& b) { b.set(op("select_backward", {b.grad(), b.sizes(), b[1], b[2]})); });
+      .derivative(
+          [](Backward& b) { b.set(op("select_backward", {b.grad(), b.sizes(), b[1], b[2]})); });
   f.add("slice.Tensor(Tensor self, int dim=0, int? start=None, int? end=None, int step=1)")
       .exposed(kHidden)
       .view([](const Call& c) {
@@ -201,7 +203,9 @@ void define_splits(Family& f) {
   const Operator::Check has_dims = [](const Call& c) {
     require(c.self().dim() > 0, "split expects at least a 1-dimensional tensor");
   };
-  const Operator::Derivative join = [](Backward& b) { b.set(op("cat", {grads_or_zeros(b), b[2]})); };
+  const Operator::Derivative join = [](Backward& b) {
+    b.set(op("cat", {grads_or_zeros(b), b[2]}));
+  };
   f.add("split.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]")
       .check(has_dims)
       .view([](const Call& c) {
@@ -235,8 +239,15 @@ void define_splits(Family& f) {
 void define_views(Family family) {
   family.add("alias(Tensor self)").exposed(kHidden).view(same_layout).derivative(pass_through);
   family.add("detach(Tensor self)").view(same_layout).not_differentiable();
-  family.add("lift_fresh(Tensor self)").exposed(kHidden).view(same_layout).untracked().derivative(pass_through);
-  family.add("view(Tensor self, int[] size)").exposed(kMethod).view(view_rule).derivative(reshape_back);
+  family.add("lift_fresh(Tensor self)")
+      .exposed(kHidden)
+      .view(same_layout)
+      .untracked()
+      .derivative(pass_through);
+  family.add("view(Tensor self, int[] size)")
+      .exposed(kMethod)
+      .view(view_rule)
+      .derivative(reshape_back);
   family.add("view.dtype(Tensor self, ScalarType dtype)")
       .exposed(kMethod)
       .view(dtype_view_rule)

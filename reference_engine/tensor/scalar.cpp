@@ -36,16 +36,26 @@ std::int64_t Scalar::truncated() const {
 
 Scalar Scalar::load(const std::byte* address, DType dtype) {
   switch (dtype) {
-    case DType::kBool: return load_as<std::uint8_t>(address) != 0;
-    case DType::kUInt8: return load_as<std::uint8_t>(address);
-    case DType::kInt8: return load_as<std::int8_t>(address);
-    case DType::kInt16: return load_as<std::int16_t>(address);
-    case DType::kInt32: return load_as<std::int32_t>(address);
-    case DType::kInt64: return load_as<std::int64_t>(address);
-    case DType::kFloat16: return static_cast<float>(load_as<Eigen::half>(address));
-    case DType::kBFloat16: return static_cast<float>(load_as<Eigen::bfloat16>(address));
-    case DType::kFloat32: return load_as<float>(address);
-    case DType::kFloat64: break;
+    case DType::kBool:
+      return load_as<std::uint8_t>(address) != 0;
+    case DType::kUInt8:
+      return load_as<std::uint8_t>(address);
+    case DType::kInt8:
+      return load_as<std::int8_t>(address);
+    case DType::kInt16:
+      return load_as<std::int16_t>(address);
+    case DType::kInt32:
+      return load_as<std::int32_t>(address);
+    case DType::kInt64:
+      return load_as<std::int64_t>(address);
+    case DType::kFloat16:
+      return static_cast<float>(load_as<Eigen::half>(address));
+    case DType::kBFloat16:
+      return static_cast<float>(load_as<Eigen::bfloat16>(address));
+    case DType::kFloat32:
+      return load_as<float>(address);
+    case DType::kFloat64:
+      break;
   }
   return load_as<double>(address);
 }
@@ -58,16 +68,34 @@ void Scalar::store(std::byte* address, DType dtype) const {
     refuse("casting {} to int32, which PyTorch leaves undefined", real_);
   }
   switch (dtype) {
-    case DType::kBool: store_as(address, truth()); break;
+    case DType::kBool:
+      store_as(address, truth());
+      break;
     case DType::kUInt8:
-    case DType::kInt8: store_as(address, static_cast<std::uint8_t>(integer())); break;
-    case DType::kInt16: store_as(address, static_cast<std::int16_t>(integer())); break;
-    case DType::kInt32: store_as(address, static_cast<std::int32_t>(integer())); break;
-    case DType::kInt64: store_as(address, integer()); break;
-    case DType::kFloat16: store_as(address, Eigen::half(single())); break;
-    case DType::kBFloat16: store_as(address, Eigen::bfloat16(single())); break;
-    case DType::kFloat32: store_as(address, single()); break;
-    case DType::kFloat64: store_as(address, real()); break;
+    case DType::kInt8:
+      store_as(address, static_cast<std::uint8_t>(integer()));
+      break;
+    case DType::kInt16:
+      store_as(address, static_cast<std::int16_t>(integer()));
+      break;
+    case DType::kInt32:
+      store_as(address, static_cast<std::int32_t>(integer()));
+      break;
+    case DType::kInt64:
+      store_as(address, integer());
+      break;
+    case DType::kFloat16:
+      store_as(address, Eigen::half(single()));
+      break;
+    case DType::kBFloat16:
+      store_as(address, Eigen::bfloat16(single()));
+      break;
+    case DType::kFloat32:
+      store_as(address, single());
+      break;
+    case DType::kFloat64:
+      store_as(address, real());
+      break;
   }
 }
 
