@@ -73,7 +73,7 @@ Value make_size(Run& run, Values items) { return run.make<Tuple>(size_class(), s
 Native keeping_size(const char* name) {
   return [name](Run& run, const PyArgs& args) {
     const Value result = call(run, find_member(run, language::types().tuple, name), args);
-    const auto* tuple = result.as<Tuple>();
+    auto* tuple = result.as<Tuple>();
     return tuple != nullptr ? size_value(run, to_shape(run, *tuple)) : result;
   };
 }
