@@ -17,6 +17,7 @@ find_package(Threads REQUIRED)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
+add_subdirectory(language)
 add_subdirectory(reference_engine)
 add_subdirectory(reports)
 add_subdirectory(harness)

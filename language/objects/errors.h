@@ -35,6 +35,8 @@ enum class Error : std::uint8_t {
   kFrozenInstanceError,
 };
 
+constexpr std::size_t kErrorCount = static_cast<std::size_t>(Error::kFrozenInstanceError) + 1;
+
 Class& error_class(Error error);
 
 /// What stops a program early, and the line where it did (0 until the VM fills it in).

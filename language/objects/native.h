@@ -73,17 +73,24 @@ class Shared {
  public:
   template <class T, class... Parameters>
   static T& make(Parameters&&... parameters) {
-    return *new T(std::forward<Parameters>(parameters)...);
+    T* object = new T(std::forward<Parameters>(parameters)...);
+    keep(object);
+    return *object;
   }
   static Str& str(std::string_view text);
   static NativeFunction& function(std::string name, Native body, bool binds_self = false);
 
   /// Adds or replaces an attribute of a shared object. Never call it once runs have started.
   static void define(Object& owner, std::string_view name, Value value);
+  /// Marks as lacking those of the space-separated `names` that `owner` does not have.
+  static void define_lacking(Object& owner, std::string_view prefix, std::string_view names);
   /// The attributes of a shared object.
   static const Table& members(const Object& owner);
   /// Only for the few classes that must exist before `type` does.
   static void set_type(Object& object, Class& type) { object.type_ = &type; }
+
+ private:
+  static void keep(const Object* object);
 };
 
 /// Defines a native class. To make it subclassable with C++ state, give it a `constructor` that

@@ -49,7 +49,7 @@ class Object {
   [[nodiscard]] bool is_shared() const { return serial_ == 0; }
 
  protected:
-  explicit Object(Layout layout) : layout_(layout) {}
+  Object(Class* type, Layout layout) : type_(type), layout_(layout) {}
 
  private:
   friend class Heap;
@@ -126,6 +126,9 @@ class Dict final : public Object {
   static constexpr Layout kLayout = Layout::kDict;
   explicit Dict(Class& type) : Object(type, kLayout) {}
 
+  /// For charging the budget only: it does not see writes that capture has held back.
+  [[nodiscard]] std::size_t size_hint() const { return table_.size(); }
+
  private:
   friend class Heap;
   friend class Shared;
@@ -148,7 +151,8 @@ class Class final : public Object {
  public:
   static constexpr Layout kLayout = Layout::kClass;
   /// Raises TypeError if the bases have no consistent order.
-  Class(std::string name, std::string module, std::vector<Class*> bases);
+  /// `metaclass` is null only while `type` itself is being made.
+  Class(Class* metaclass, std::string name, std::string module, std::vector<Class*> bases);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::string& module() const { return module_; }
@@ -156,12 +160,16 @@ class Class final : public Object {
   /// The method resolution order, starting with this class.
   [[nodiscard]] const std::vector<Class*>& mro() const { return mro_; }
   [[nodiscard]] bool derives_from(const Class& base) const;
+  /// Whether a member that no class of the MRO has is truly missing.
+  [[nodiscard]] bool is_fully_known() const;
 
   struct Traits {
     bool instances_have_dict = false;
     /// False where the real class may have members that ours lacks: a miss is then refused.
     bool members_are_known = false;
     bool subclassable = false;
+    bool plain = false;       ///< `object.__new__` can make its instances
+    bool only_slots = false;  ///< instances take no attributes but those named in `__slots__`
   };
   // Set while the class is being built.
   Traits traits;

@@ -56,7 +56,7 @@ class Table {
   /// Absent if there is no such key.
   [[nodiscard]] Value find(const Key& key) const;
   void store(const Key& key, Value value);
-  /// Takes time in proportion to the entries after the key. Returns whether it was there.
+  /// Takes time in proportion to the size of the table. Returns whether it was there.
   bool erase(const Key& key);
   void move_to_end(const Key& key, bool last);
 

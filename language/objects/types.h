@@ -27,15 +27,17 @@ struct Types {
   Class& module;
   Class& ellipsis;
   Class& not_implemented;
-  Class& lacking;        // Record: name. Stands for a member that the real class has and we lack.
-  Class& slice;          // Record: start, stop, step
-  Class& range;          // Record: start, stop, step
-  Class& method;         // Record: function, self
-  Class& property;       // Record: getter, setter, deleter
-  Class& static_method;  // Record: function
-  Class& class_method;   // Record: function
-  Class& super;          // Record: class, self
-  Class& partial;        // Record: function, tuple of arguments, dict of keywords
+  Class& lacking;         // Record: name. Stands for a member that the real class has and we lack.
+  Class& slot;            // Record: name. One name of `__slots__`.
+  Class& slice;           // Record: start, stop, step
+  Class& range;           // Record: start, stop, step
+  Class& method;          // Record: function, self
+  Class& property;        // Record: getter, setter, deleter
+  Class& static_method;   // Record: function
+  Class& class_method;    // Record: function
+  Class& super;           // Record: class, self
+  Class& partial_method;  // Record: function, value. A method that takes the value before self.
+  Class& partial;         // Record: function, tuple of arguments, dict of keywords
 };
 
 const Types& types();

@@ -37,13 +37,17 @@ Value get_attribute(Run& run, Value owner, const Key& name);
 Value find_attribute(Run& run, Value owner, const Key& name);
 void set_attribute(Run& run, Value owner, Str& name, Value value);
 void delete_attribute(Run& run, Value owner, Str& name);
-/// `object.__setattr__` and `object.__delattr__`.
+/// `object.__getattribute__`, `object.__setattr__` and `object.__delattr__`.
+Value get_attribute_plainly(Run& run, Value owner, const Key& name);
 void set_attribute_plainly(Run& run, Value owner, Str& name, Value value);
 void delete_attribute_plainly(Run& run, Value owner, Str& name);
 /// The member as it stands in the first class of the MRO that has it, unbound; or absent.
 Value find_member(Run& run, const Class& type, const Key& name);
 /// Applies the descriptor protocol. `self` is absent for an access through the class.
 Value bind_member(Run& run, Value member, Value self, Class& type);
+
+/// The value, unless it stands for a member that we lack: then a refusal.
+Value refuse_if_lacking(Value member);
 
 // Types. A native class can widen isinstance with a static method `__instancecheck__(cls, value)`,
 // which is asked when the value's type does not derive from `cls`.
@@ -93,6 +97,12 @@ std::string to_repr(Run& run, Value value);
 /// `repr(number)`.
 std::string float_repr(double number);
 
+/// `format(value, spec)`.
+std::string format_value(Run& run, Value value, const std::string& spec);
+
+/// Raises TypeError for an operation that the value's type lacks, or refuses it if the real type
+/// might have it.
+[[noreturn]] void reject_operation(Value value, std::string_view operation);
 /// Refuses an argument of a type that a native function does not handle.
 [[noreturn]] void refuse_argument(Value value);
 /// The argument as a T, or a refusal.

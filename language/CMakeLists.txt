@@ -1,0 +1,54 @@
+lockstep_library(language SOURCES
+  builtins/callables.cpp
+  builtins/exceptions.cpp
+  builtins/helpers.cpp
+  builtins/iterators.cpp
+  builtins/mappings.cpp
+  builtins/numbers.cpp
+  builtins/numerals.cpp
+  builtins/objects.cpp
+  builtins/ranges.cpp
+  builtins/sequences.cpp
+  builtins/sets.cpp
+  builtins/strings.cpp
+  objects/errors.cpp
+  objects/heap.cpp
+  objects/native.cpp
+  objects/object.cpp
+  objects/table.cpp
+  objects/types.cpp
+  runtime/attributes.cpp
+  runtime/calls.cpp
+  runtime/classes.cpp
+  runtime/containers.cpp
+  runtime/conversions.cpp
+  runtime/exceptions.cpp
+  runtime/numbers.cpp
+  runtime/operators.cpp
+  runtime/run.cpp
+  stdlib/abstract_collections.cpp
+  stdlib/collections.cpp
+  stdlib/contextlib.cpp
+  stdlib/copy.cpp
+  stdlib/dataclasses.cpp
+  stdlib/fields.cpp
+  stdlib/functools.cpp
+  stdlib/itertools.cpp
+  stdlib/library.cpp
+  stdlib/math.cpp
+  syntax/expression_parser.cpp
+  syntax/format_string.cpp
+  syntax/lexer.cpp
+  syntax/operators.cpp
+  syntax/parser.cpp
+  syntax/printer.cpp
+  syntax/text.cpp
+  vm/compiler.cpp
+  vm/emitter.cpp
+  vm/expression_compiler.cpp
+  vm/interpreter.cpp
+  vm/invocation.cpp)
+
+lockstep_tests(language_tests SOURCES tests/syntax_test.cpp tests/vm_test.cpp LINK lockstep_language)
+lockstep_tests(language_cpython_tests SOURCES tests/cpython_test.cpp LINK lockstep_language
+  LABEL torch WHOLE)

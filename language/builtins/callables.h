@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "language/vm/frame.h"
+
+namespace lockstep::language {
+
+class Run;
+
+/// `function.__name__`.
+std::string function_name(Run& run, const Function& function);
+/// `function.__defaults__` and `function.__kwdefaults__`: None if there are none.
+Value positional_defaults(Run& run, const Function& function);
+Value keyword_defaults(Run& run, const Function& function);
+
+}  // namespace lockstep::language

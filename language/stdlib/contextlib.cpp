@@ -1,0 +1,103 @@
+#include "language/builtins/helpers.h"
+#include "language/runtime/exceptions.h"
+#include "language/stdlib/install.h"
+#include "language/vm/interpreter.h"
+
+namespace lockstep::language {
+namespace {
+
+/// `exception` is None if the body ended normally. Returns whether the exception is swallowed.
+bool finish(Run& run, Generator& generator, Value exception) {
+  try {
+    if (resume(run, generator, Value::none(), exception.is_none() ? Value() : exception)
+            .is_absent()) {
+      return !exception.is_none();
+    }
+  } catch (const Raised& raised) {
+    if (raised.instance().is(exception)) {
+      return false;
+    }
+    throw;
+  }
+  raise(Error::kRuntimeError, "generator didn't stop");
+}
+
+Class& make_generator_manager() {
+  ClassBuilder builder("contextlib._GeneratorContextManager");
+  const auto generator = [&type = builder.type()](const Args& args) -> Generator& {
+    return expect<Generator>(expect_record(args[0], type)[0]);
+  };
+  return builder
+      .method("__enter__",
+              [generator](Run& run, const Args& args) {
+                if (generator(args).frame.position != 0) {
+                  unsupported("entering a generator's context twice");
+                }
+                const Value entered = resume(run, generator(args), Value::none());
+                if (entered.is_absent()) {
+                  raise(Error::kRuntimeError, "generator didn't yield");
+                }
+                return entered;
+              })
+      .method("__exit__", taking(4,
+                                 [generator](Run& run, const Args& args) {
+                                   const Value exception = args[2].is_none()
+                                                               ? args[2]
+                                                               : to_raised(run, args[2]).instance();
+                                   return Value::boolean(finish(run, generator(args), exception));
+                                 }))
+      .type();
+}
+
+Native context_manager() {
+  Class& manager = make_generator_manager();
+  const Value start = Shared::function("helper", [&manager](Run& run, const Args& args) -> Value {
+    return run.record(manager, {call(run, args[0], args.drop(1))});
+  });
+  return taking(1, [start](Run& run, const Args& args) -> Value {
+    return run.record(types().partial_method, {start, args[0]});
+  });
+}
+
+Class& make_null_context() {
+  ClassBuilder builder("contextlib.nullcontext");
+  return builder
+      .constructor([](Run& run, const Args& args) -> Value {
+        const auto [type, result] = args.bind({"cls", "enter_result?"});
+        return run.record(*type.as<Class>(), {result.or_else(Value::none())});
+      })
+      .method("__enter__", [&type = builder.type()](
+                               Run&, const Args& args) { return expect_record(args[0], type)[0]; })
+      .method("__exit__", returning(Value::none()))
+      .type();
+}
+
+Class& make_suppress() {
+  ClassBuilder builder("contextlib.suppress");
+  return builder
+      .constructor([](Run& run, const Args& args) -> Value {
+        args.expect(1, SIZE_MAX);
+        return run.record(*args[0].as<Class>(),
+                          Values(args.positional.begin() + 1, args.positional.end()));
+      })
+      .method("__enter__", returning(Value::none()))
+      .method("__exit__",
+              taking(4,
+                     [&type = builder.type()](Run& run, const Args& args) {
+                       const Value classes = run.tuple(expect_record(args[0], type).fields());
+                       return Value::boolean(!args[1].is_none() &&
+                                             is_subclass(run, expect<Class>(args[1]), classes));
+                     }))
+      .type();
+}
+
+}  // namespace
+
+void install_contextlib(Library& library) {
+  library.module("contextlib")
+      .function("contextmanager", context_manager())
+      .type(make_null_context())
+      .type(make_suppress());
+}
+
+}  // namespace lockstep::language

@@ -1,0 +1,188 @@
+// functools, operator and types.
+
+#include "language/builtins/helpers.h"
+#include "language/builtins/mappings.h"
+#include "language/runtime/special_names.h"
+#include "language/stdlib/install.h"
+#include "language/vm/frame.h"
+
+namespace lockstep::language {
+namespace {
+
+/// The fields of a partial with more arguments applied to it.
+Values apply_more(Run& run, const Record& partial, const Args& more) {
+  Values positional = collect(run, partial[1]);
+  positional.insert(positional.end(), more.positional.begin(), more.positional.end());
+  Dict& keywords = run.dict();
+  for (const auto& [name, value] : items_of(run, *partial[2].as<Dict>())) {
+    store_item(run, keywords, name, value);
+  }
+  for (const Keyword& keyword : more.keywords) {
+    store_item(run, keywords, *keyword.name, keyword.value);
+  }
+  return {partial[0], run.tuple(std::move(positional)), keywords};
+}
+
+Value make_partial(Run& run, const Args& args) {
+  if (args.size() < 2 || !is_callable(run, args[1])) {
+    raise(Error::kTypeError, "the first argument must be callable");
+  }
+  const Record* inner = as_record(args[1], types().partial);
+  if (inner == nullptr) {
+    inner = &run.record(types().partial, {args[1], run.tuple({}), run.dict()});
+  }
+  return run.record(types().partial, apply_more(run, *inner, args.drop(2)));
+}
+
+Value call_partial(Run& run, const Args& args) {
+  const Values all = apply_more(run, expect_record(args[0], types().partial), args.drop(1));
+  return call_unpacked(run, all[0], all[1].as<Tuple>()->items(), all[2].as<Dict>());
+}
+
+bool define_partial() {
+  ClassBuilder(types().partial)
+      .with_dict()
+      .constructor(make_partial)
+      .method("__call__", call_partial)
+      .field("func", 0)
+      .field("args", 1)
+      .field("keywords", 2)
+      .lacks("__class_getitem__ __get__ __setstate__ __vectorcalloffset__");
+  return true;
+}
+
+Value reduce(Run& run, const Args& args) {
+  args.expect(2, 3);
+  const Value iterator = iterate(run, args[1]);
+  Value total = args.size() == 3 ? args[2] : next(run, iterator);
+  if (total.is_absent()) {
+    raise(Error::kTypeError, "reduce() of an empty iterable with no initial value");
+  }
+  for (Value item = next(run, iterator); item.is_present(); item = next(run, iterator)) {
+    total = call(run, args[0], {total, item});
+  }
+  return total;
+}
+
+/// Receives (wrapped, wrapper).
+Value copy_labels(Run& run, const Args& args) {
+  const Record* method = as_record(args[0], types().method);
+  const Value source = method != nullptr ? (*method)[0] : args[0];
+  auto& wrapper = expect<Function>(args[1]);
+  for (const auto& [name, value] : items_of(run, *expect<Function>(source).attributes())) {
+    store_item(run, *wrapper.attributes(), name, value);
+  }
+  for (const char* name : {"__name__", "__qualname__"}) {
+    set_attribute(run, wrapper, run.str(name), get_attribute(run, source, name));
+  }
+  set_attribute(run, wrapper, run.str("__wrapped__"), args[0]);
+  return wrapper;
+}
+
+/// A function that returns `inner` with its argument bound.
+Native binding(Native inner) {
+  const Value function = Shared::function("bound", std::move(inner));
+  return taking(1, [function](Run& run, const Args& args) -> Value {
+    return run.record(types().method, {function, args[0]});
+  });
+}
+
+Native namespace_method(Class& type, Value (*body)(Run&, Dict&, const Args&)) {
+  return [&type, body](Run& run, const Args& args) {
+    if (!has_type(args[0], type)) {
+      refuse_argument(args[0]);
+    }
+    return body(run, *args[0].object()->attributes(), args);
+  };
+}
+
+Class& make_namespace_type() {
+  ClassBuilder builder("types.SimpleNamespace");
+  Class& type = builder.type();
+  builder.plain()
+      .constant("__hash__", Value::none())
+      .method("__init__", namespace_method(type,
+                                           [](Run& run, Dict& attributes, const Args& args) {
+                                             Args{args.positional}.expect(1, 1);
+                                             for (const Keyword& keyword : args.keywords) {
+                                               store_item(run, attributes, *keyword.name,
+                                                          keyword.value);
+                                             }
+                                             return Value::none();
+                                           }))
+      .method("__eq__", namespace_method(type,
+                                         [](Run& run, Dict& attributes, const Args& args) {
+                                           return &type_of(args[1]) != &type_of(args[0])
+                                                      ? not_implemented()
+                                                      : Value::boolean(
+                                                            equal(run, attributes,
+                                                                  *args[1].object()->attributes()));
+                                         }))
+      .lacks("__replace__");
+  return type;
+}
+
+std::string_view without_underscores(const Key& special) {
+  return special.text().substr(2, special.text().size() - 4);
+}
+
+}  // namespace
+
+void install_functools(Library& library) {
+  [[maybe_unused]] static const bool defined = define_partial();
+  library.module("functools")
+      .type(types().partial)
+      .function("reduce", reduce)
+      .function("wraps", binding(taking(2, copy_labels)));
+}
+
+void install_operator(Library& library) {
+  ModuleBuilder module = library.module("operator");
+  for (std::size_t i = 0; i < kBinaryMethods.size(); ++i) {
+    const auto op = static_cast<BinaryOperator>(i);
+    const bool is_keyword = op == BinaryOperator::kAnd || op == BinaryOperator::kOr;
+    module
+        .function(
+            std::string(without_underscores(kBinaryMethods[i].forward)) + (is_keyword ? "_" : ""),
+            taking(2,
+                   [op](Run& run, const Args& args) { return binary(run, op, args[0], args[1]); }))
+        .function(without_underscores(kBinaryMethods[i].in_place),
+                  taking(2, [op](Run& run, const Args& args) {
+                    return binary_in_place(run, op, args[0], args[1]);
+                  }));
+  }
+  for (std::size_t i = 0; i < kComparisonMethods.size(); ++i) {
+    module.function(without_underscores(kComparisonMethods[i]),
+                    taking(2, [i](Run& run, const Args& args) {
+                      return compare(run, static_cast<Comparison>(i), args[0], args[1]);
+                    }));
+  }
+  for (std::size_t i = 0; i < kUnaryMethods.size(); ++i) {
+    module.function(without_underscores(kUnaryMethods[i]),
+                    taking(1, [i](Run& run, const Args& args) {
+                      return unary(run, static_cast<UnaryOperator>(i), args[0]);
+                    }));
+  }
+  module
+      .function(
+          "getitem",
+          taking(2, [](Run& run, const Args& args) { return get_item(run, args[0], args[1]); }))
+      .function("setitem", taking(3,
+                                  [](Run& run, const Args& args) {
+                                    set_item(run, args[0], args[1], args[2]);
+                                    return Value::none();
+                                  }))
+      .function("index", taking(1, [](Run& run, const Args& args) {
+                  return Value::integer(to_index(run, args[0]));
+                }));
+}
+
+void install_types(Library& library) {
+  library.module("types")
+      .type(make_namespace_type())
+      .constant("MethodType", types().method)
+      .constant("FunctionType", types().function)
+      .constant("GeneratorType", types().generator);
+}
+
+}  // namespace lockstep::language

@@ -1,0 +1,99 @@
+#include "language/builtins/helpers.h"
+#include "language/builtins/iterators.h"
+#include "language/stdlib/install.h"
+
+namespace lockstep::language {
+namespace {
+
+/// The fields are an iterator of iterables, and a cell with the iterator now in use.
+Value advance_chain(Run& run, const Record& self) {
+  while (true) {
+    const Value current = run.heap().get(cell_in(self, 1));
+    if (const Value item = current.is_none() ? Value() : next(run, current); item.is_present()) {
+      return item;
+    }
+    const Value iterable = next(run, self[0]);
+    run.heap().set(cell_in(self, 1), iterable.is_absent() ? Value::none() : iterate(run, iterable));
+    if (iterable.is_absent()) {
+      return {};
+    }
+  }
+}
+
+Class& make_chain() {
+  ClassBuilder builder = record_iterator("itertools.chain", advance_chain);
+  const auto make = [&type = builder.type()](Run& run, Value iterables) -> Value {
+    return run.record(type, {iterables, run.make<Cell>(Value::none())});
+  };
+  return builder
+      .constructor([make](Run& run, const Args& args) {
+        args.expect(1, SIZE_MAX);
+        return make(
+            run, iterate_values(run, Values(args.positional.begin() + 1, args.positional.end())));
+      })
+      .static_method("from_iterable", taking(1,
+                                             [make](Run& run, const Args& args) {
+                                               return make(run, iterate(run, args[0]));
+                                             }))
+      .type();
+}
+
+/// The fields are a cell with the next number, and the step.
+Value advance_count(Run& run, const Record& self) {
+  const Value number = run.heap().get(cell_in(self, 0));
+  run.heap().set(cell_in(self, 0), binary(run, BinaryOperator::kAdd, number, self[1]));
+  return number;
+}
+
+Value make_count(Run& run, const Args& args) {
+  const auto [type, start, step] = args.bind({"cls", "start?", "step?"});
+  if (start.is_object() || step.is_object()) {
+    unsupported("counting with objects");
+  }
+  return run.record(*type.as<Class>(), {run.make<Cell>(start.or_else(Value::integer(0))),
+                                        step.or_else(Value::integer(1))});
+}
+
+/// The fields are an iterator, and a cell with the number of items left to take.
+Value advance_slice(Run& run, const Record& self) {
+  const std::int64_t left = run.heap().get(cell_in(self, 1)).as_int();
+  const Value item = left > 0 ? next(run, self[0]) : Value();
+  run.heap().set(cell_in(self, 1), Value::integer(item.is_present() ? left - 1 : 0));
+  return item;
+}
+
+Value make_slice(Run& run, const Args& args) {
+  args.expect(3, 3);
+  if (!args[2].is_int() || args[2].as_int() < 0) {
+    refuse_argument(args[2]);
+  }
+  return run.record(*args[0].as<Class>(), {iterate(run, args[1]), run.make<Cell>(args[2])});
+}
+
+Value product(Run& run, const Args& args) {
+  args.expect(0, SIZE_MAX);
+  Values rows = {run.tuple({})};
+  for (const Value iterable : args.positional) {
+    const Values choices = collect(run, iterable);
+    Values longer;
+    for (const Value row : rows) {
+      for (const Value choice : choices) {
+        longer.push_back(binary(run, BinaryOperator::kAdd, row, run.tuple({choice})));
+      }
+    }
+    rows = std::move(longer);
+  }
+  return iterate_values(run, std::move(rows));
+}
+
+}  // namespace
+
+void install_itertools(Library& library) {
+  library.module("itertools")
+      .type(make_chain())
+      .type(record_iterator("itertools.count", advance_count).constructor(make_count).type())
+      .type(record_iterator("itertools.islice", advance_slice).constructor(make_slice).type())
+      .function("product", product);
+}
+
+}  // namespace lockstep::language
