@@ -83,6 +83,7 @@ Native view_method(const std::string& name, Part part) {
         }));
   }
   if (part != Part::kValues) {
+    builder.lacks("__contains__");
     builder.lacks(
         "__and__ __eq__ __ge__ __gt__ __hash__ __le__ __lt__ __ne__ __or__ __rand__ __ror__ "
         "__rsub__ __rxor__ __sub__ __xor__ isdisjoint");

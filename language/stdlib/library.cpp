@@ -17,7 +17,8 @@ constexpr std::string_view kLackingBuiltins =
     "PythonFinalizationError RecursionError ReferenceError ResourceWarning RuntimeWarning "
     "StopAsyncIteration SyntaxError SyntaxWarning SystemError SystemExit TabError TimeoutError "
     "UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeTranslateError UnicodeWarning "
-    "UserWarning Warning __annotations__ __build_class__ __builtins__ __debug__ __doc__ __file__ "
+    "UserWarning Warning __annotations__ __build_class__ __builtins__ __cached__ __debug__ __doc__ "
+    "__file__ "
     "__import__ __loader__ __module__ __package__ __spec__ aiter anext ascii bin breakpoint "
     "bytearray bytes chr compile complex copyright credits dir eval exec exit globals help hex "
     "input license locals memoryview oct open ord quit";
