@@ -15,9 +15,13 @@ find_package(yaml-cpp REQUIRED)
 find_package(Threads REQUIRED)
 
 include(cmake/Targets.cmake)
+include(cmake/LockstepCases.cmake)
 
 add_subdirectory(core)
 add_subdirectory(language)
 add_subdirectory(reference_engine)
 add_subdirectory(reports)
 add_subdirectory(harness)
+if(LOCKSTEP_TESTS)
+  add_subdirectory(cases)
+endif()

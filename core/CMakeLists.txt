@@ -5,3 +5,8 @@ lockstep_library(core
     compare/comparator.cpp compare/edges.cpp compare/elements.cpp compare/endings.cpp
     compare/leaves.cpp compare/values.cpp compare/walk.cpp
   PRIVATE yaml-cpp)
+
+lockstep_tests(core_tests
+  SOURCES
+    tests/case_file_test.cpp tests/comparator_test.cpp tests/judge_test.cpp
+  LINK lockstep_core)

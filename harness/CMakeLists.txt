@@ -28,3 +28,18 @@ set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${Lockstep_BI
 # Parsing the command line takes no time, and optimising CLI11 takes long.
 set_source_files_properties(cli/main.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
+add_executable(Lockstep::lockstep ALIAS lockstep)
+
+lockstep_tests(harness_tests SOURCES tests/suite_test.cpp LINK lockstep_harness)
+lockstep_tests(observation_tests SOURCES tests/observation_test.cpp LINK lockstep_harness
+  LABEL torch WHOLE)
+
+if(LOCKSTEP_TESTS)
+  file(GLOB end_to_end_tests CONFIGURE_DEPENDS tests/end_to_end/test_*.py)
+  foreach(file IN LISTS end_to_end_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME end_to_end/${name} COMMAND pytest -q -p no:cacheprovider ${file})
+    set_tests_properties(end_to_end/${name} PROPERTIES
+      LABELS torch ENVIRONMENT "LOCKSTEP=$<TARGET_FILE:lockstep>")
+  endforeach()
+endif()

@@ -170,14 +170,14 @@ class SnapshotWalk {
     const std::string name = other_path == "the earlier " + path ? "before" : other_path;
     const std::string same = "the same object as " + name;
     const std::string apart = name == "before" ? "a new object" : "a separate object from " + name;
-    Divergence& divergence = findings_.add(
-        {.path = path,
-         .facet = Facet::kIdentity,
-         .baseline = is_same_on_baseline ? same : apart,
-         .target = is_same_on_baseline ? apart : same,
-         .check = fmt::format("assert {} is {}{}", paths().code(visit),
-                              is_same_on_baseline ? "" : "not ", other_code)},
-        path + " is");
+    Divergence& divergence =
+        findings_.add({.path = path,
+                       .facet = Facet::kIdentity,
+                       .baseline = is_same_on_baseline ? same : apart,
+                       .target = is_same_on_baseline ? apart : same,
+                       .check = fmt::format("assert {} is {}{}", paths().code(visit),
+                                            is_same_on_baseline ? "" : "not ", other_code)},
+                      path + " is");
     draw(divergence, {{other_path, other}, {path, at}});
     return divergence;
   }

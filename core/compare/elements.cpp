@@ -84,7 +84,7 @@ std::string Elements::number_literal(std::int64_t number) const {
   if (encoding_.dtype == "bool") return value != 0 ? "True" : "False";
   if (!is_float()) return fmt::format("{:.0f}", value);
   if (!std::isfinite(value)) {
-    return std::isnan(value) ? "float('nan')" : value > 0 ? "float('inf')" : "float('-inf')";
+    return std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf";
   }
   std::string text = encoding_.width == 8 ? fmt::format("{}", static_cast<double>(value))
                                           : fmt::format("{}", static_cast<float>(value));

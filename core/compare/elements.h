@@ -25,7 +25,7 @@ class Elements {
     return encoding_.decode(data_ + number * encoding_.width);
   }
 
-  /// One element, or all of them in nested lists, as a Python expression.
+  /// One element, or all of them in nested lists, as Python that may use `nan` and `inf`.
   [[nodiscard]] std::string literal(std::int64_t element) const;
   [[nodiscard]] std::string nested_literal(std::span<const std::int64_t> shape,
                                            std::int64_t first = 0) const;

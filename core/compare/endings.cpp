@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "core/text.h"
 
@@ -14,7 +15,7 @@ namespace {
 constexpr std::array<std::string_view, 15> kRefusalPhrases = {
     "aliased inputs that are mutated",
     "does not yet handle",
-"not possible to functionalize properly",
+    "not possible to functionalize properly",
     "Encountered a set_ on a graph input",
     "incorrect subclass metadata",
     "guessed its",
@@ -58,7 +59,16 @@ std::string headline(const Failure& failure) {
   constexpr std::string_view kReason = "): got ";
   if (const std::size_t at = text.find(kReason); at != std::string::npos && at > line.size()) {
     const std::size_t start = at + kReason.size();
-    return shorten(fmt::format("{}: {}", line, text.substr(start, text.find('\n', start) - start)), 240);
+    return shorten(fmt::format("{}: {}", line, text.substr(start, text.find('\n', start) - start)),
+                   240);
+  }
+  // Some messages break their line in mid-sentence.
+  const std::size_t next = line.size() + 1;
+  if (next < text.size() && text[next - 1] == '\n' &&
+      std::islower(static_cast<unsigned char>(text[next])) != 0 &&
+      std::isalpha(static_cast<unsigned char>(line.back())) != 0) {
+    return shorten(fmt::format("{} {}", line, text.substr(next, text.find('\n', next) - next)),
+                   240);
   }
   return shorten(line, 240);
 }
@@ -107,7 +117,8 @@ std::optional<Divergence> compare_endings(const Observation& baseline, const Obs
                                    options.on_baseline, divergence.target, options.on_target);
   if (divergence.facet == Facet::kError) {
     const std::string words = headline(first);
-    divergence.message += words.starts_with(first.type) ? words.substr(first.type.size()) : ", from " + words;
+    divergence.message +=
+        words.starts_with(first.type) ? words.substr(first.type.size()) : ", from " + words;
     (target_first ? divergence.target : divergence.baseline) = "raises " + words;
   }
   return divergence;

@@ -110,6 +110,9 @@ class LeafComparison {
             ? fmt::format("torch.testing.assert_close({}, {}, rtol={}, atol={}, equal_nan=True)",
                           read, divergence.baseline, mismatch->rtol, mismatch->atol)
             : fmt::format("assert {} == {}", read, divergence.baseline);
+    if (divergence.baseline.find_first_of("ni") != std::string::npos) {
+      divergence.check.insert(0, "from math import inf, nan\n");
+    }
     if (mismatch->is_rounding) divergence.rule = kRoundingRule.name;
     const std::int64_t count = mismatch->difference.count;
     const std::string remark = total == 1

@@ -41,7 +41,7 @@ std::vector<std::string> worker_environment(const std::string& scratch) {
       "MKL_NUM_THREADS=1",
       "OPENBLAS_NUM_THREADS=1",
       "TORCHINDUCTOR_COMPILE_THREADS=1",
-      
+
       "PYTORCH_NVML_BASED_CUDA_CHECK=1",  // looks for a GPU without starting CUDA
       "GLOO_SOCKET_IFNAME=lo",
       "NCCL_SOCKET_IFNAME=lo",

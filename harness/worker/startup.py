@@ -48,7 +48,7 @@ def _instruction_set(backend: str) -> str:
 
 
 def _use_huge_pages() -> None:
-    """Fewer page tables to copy make a fork four times cheaper. Older kernels refuse, harmlessly."""
+    """Fewer page tables to copy make a fork four times cheaper. Old kernels just refuse."""
     for line in Path("/proc/self/maps").read_text().splitlines():
         span, permissions, _, _, inode, *_ = line.split()
         start, end = (int(address, 16) for address in span.split("-"))

@@ -1,0 +1,1 @@
+lockstep_add_cases(cases CASES . TARGETS torch:aot_eager LABELS torch BATCH)

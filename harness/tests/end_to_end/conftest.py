@@ -1,0 +1,71 @@
+"""Runs the built program as a user would. ctest sets LOCKSTEP; ci/test sets LOCKSTEP_PYTHON."""
+
+import json
+import os
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[3]
+
+
+class Project:
+    """A user's folder."""
+
+    root = ROOT
+    program = os.environ.get("LOCKSTEP", str(ROOT / "build" / "lockstep"))
+    python = os.environ.get("LOCKSTEP_PYTHON", "python3")
+
+    def __init__(self, folder):
+        self.folder = folder
+        (folder / "tmp").mkdir()
+        self.environment = {**os.environ, "TMPDIR": str(folder / "tmp")}
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text))
+        return path
+
+    def case(self, name, program, keys=""):
+        block = textwrap.indent(textwrap.dedent(program).strip(), "  ")
+        return self.write(f"cases/{name}.yaml", f"{keys}\nprogram: |\n  import torch\n{block}\n")
+
+    def start(self, *arguments, program=None):
+        return subprocess.Popen(
+            [program or self.program, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    def run(self, *arguments, program=None):
+        process = self.start(*arguments, program=program)
+        output, errors = process.communicate(timeout=900)
+        return subprocess.CompletedProcess(arguments, process.returncode, output, errors)
+
+    def json(self, name):
+        return json.loads((self.folder / name).read_text())
+
+    def results(self, name="results.json"):
+        return {result["case"]: result for result in self.json(name)["results"]}
+
+    def processes(self):
+        """Those started from here, which all inherit this folder's TMPDIR."""
+        mark = f"TMPDIR={self.environment['TMPDIR']}\0".encode()
+        found = []
+        for path in Path("/proc").glob("[0-9]*/environ"):
+            try:
+                found += [path.parent.name] if mark in path.read_bytes() else []
+            except OSError:
+                continue
+        return found
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)

@@ -1,0 +1,156 @@
+"""`lockstep run`, `repro` and `doctor` against real PyTorch."""
+
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+
+BACKEND = """
+import operator
+
+def subtracts(graph, inputs):
+    for node in graph.graph.nodes:
+        if node.target is operator.add:
+            node.target = operator.sub
+    graph.recompile()
+    return graph.forward
+
+def broken(graph, inputs):
+    raise ImportError("libfast.so is missing")
+"""
+ADDS = """
+@torch.compile(backend="inductor", mode="max-autotune")
+def f(x):
+    return x + 1
+first = f(torch.ones(2))
+second = f(torch.ones(2))
+"""
+OWN_BACKEND = ["--target", "torch:mine.backend:subtracts"]
+
+
+def test_a_users_back_end_with_known_failures_and_reports(project):
+    project.write("mine/backend.py", BACKEND)
+    project.case("adds", ADDS)
+    project.write("cases/scales.py", "import torch\ny = torch.compile(torch.neg)(torch.ones(2))\n")
+    project.case("skipped", "x = 1", "needs: [torch<2]")
+    reports = ["--json", "results.json", "--junit", "junit.xml", "--html", "out"]
+    run = project.run("run", "cases", *OWN_BACKEND, *reports)
+
+    assert run.returncode == 1
+    assert "first is [2.0, 2.0] in eager but [0.0, 0.0] when compiled" in run.stdout
+    results = project.results()
+    assert [r["verdict"] for r in results.values()] == ["diverges", "conforms", "skipped"]
+    adds = results["adds"]
+    assert (adds["severity"], adds["graphs"], adds["cache_hits"]) == ("silent", 1, 1)
+    assert [(d["line"], d["path"], d["facet"]) for d in adds["divergences"]] == [
+        (7, "first", "value")
+    ]
+    assert len(ElementTree.parse(project.folder / "junit.xml").findall(".//failure")) == 1
+    assert (project.folder / "out" / "index.html").exists()
+    assert project.run("show", "results.json", "--case", "scales").returncode == 0
+
+    project.write("bug.py", adds["script"])
+    assert "AssertionError" in project.run("bug.py", program=project.python).stderr
+
+    assert project.run("run", "cases", *OWN_BACKEND, "--update-known").returncode == 0
+    project.write("mine/backend.py", BACKEND.replace("operator.sub", "operator.add  # fixed"))
+    fixed = project.run("run", "cases", *OWN_BACKEND)
+    assert (fixed.returncode, "now passes  adds" in fixed.stdout) == (1, True)
+    assert project.run("bug.py", program=project.python).returncode == 0
+
+
+def test_config_applies_to_its_own_case_only(project):
+    program = """
+    net = torch.nn.Sequential(torch.nn.Linear(2, 2))
+    run = torch.compile(net)
+    before = run(torch.ones(2))
+    net[0].register_forward_hook(lambda module, args, result: result * 0)
+    after = run(torch.ones(2))
+    """
+    project.case("a", program, "config: {torch._dynamo.config.skip_nnmodule_hook_guards: false}")
+    project.case("b", program, "config: {torch._dynamo.config.skip_nnmodule_hook_guards: true}")
+    project.case("c", "x = 1", "config: {torch._dynamo.config.no_such_switch: 1}")
+    project.case("d", "x = torch.cond(torch.tensor(True), torch.sin, torch.cos, (torch.ones(2),))")
+    project.run("run", "cases", "--target", "torch:eager", "--jobs", 1, "--json", "results.json")
+    verdicts = [result["verdict"] for result in project.results().values()]
+    assert verdicts == ["conforms", "diverges", "invalid", "conforms"]
+
+
+def test_bad_cases_get_an_error_each_and_the_rest_run(project):
+    project.case("good", "x = 1")
+    project.case("syntax", "x = 1\ndef f(:\n    pass")
+    project.case("typo", "x = 1", "tgas: [a]")
+    project.write("cases/malformed.yaml", "program: [")
+    run = project.run("run", "cases", "--target", "torch", "--json", "results.json")
+    assert run.returncode == 2
+    assert "cases/syntax.yaml:5: Python syntax error" in run.stderr
+    assert "cases/typo.yaml:1: unknown key `tgas`; did you mean `tags`?" in run.stderr
+    assert "cases/malformed.yaml:1: malformed YAML" in run.stderr
+    assert list(project.results()) == ["good"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--filter", "nothing"],
+        ["--target", "troch"],
+        ["--jobs", "-1"],
+        ["--known", "gone.yaml"],
+        ["--device", "tpu"],
+    ],
+)
+def test_bad_usage(project, arguments):
+    project.case("good", "x = 1")
+    run = project.run("run", "cases", *arguments)
+    assert (run.returncode, bool(run.stderr)) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--target", "torch", "--python", "/no/such/python"], "cannot be run"),
+        (["--target", "torch", "--python", "false"], "died while loading PyTorch"),
+        (["--target", "torch:aot_eagre"], "no back end is registered as 'aot_eagre'"),
+        (["--target", "torch:mine:broken"], "libfast.so is missing"),
+    ],
+)
+def test_a_broken_installation_is_no_divergence(project, arguments, cause):
+    project.write("mine.py", BACKEND)
+    project.case("adds", ADDS)
+    run = project.run("run", "cases", *arguments)
+    assert (run.returncode, "diverges" in run.stdout) == (3, False)
+    assert cause in run.stderr
+
+
+def test_doctor_sees_a_compiler_that_is_switched_off(project):
+    project.environment["TORCHDYNAMO_DISABLE"] = "1"
+    run = project.run("doctor", "--target", "torch", "--target", "torch:eager")
+    assert run.returncode == 3
+    assert "works    torch on cpu" in run.stdout
+    assert "Unset TORCHDYNAMO_DISABLE" in run.stdout
+
+
+def test_the_lazy_device_replaces_parameters(project):
+    only = ["--case", "module-move-keeps-parameter-identity", "--json", "results.json"]
+    project.run("run", project.root / "cases", "--target", "torch", "--device", "lazy", *only)
+    (result,) = project.results().values()
+    assert (result["divergences"][0]["facet"], result["divergences"][0]["path"]) == (
+        "identity",
+        "model.weight",
+    )
+
+
+def test_repro_with_ranks_fails_compiled_and_passes_eagerly(project):
+    program = """
+    @torch.compile
+    def f(x):
+        return x + torch.compiler.is_compiling()
+    x = torch.ones(2)
+    torch.distributed.all_reduce(x)
+    y = f(x) if torch.distributed.get_rank() else x
+    raise KeyError("the end")
+    """
+    case = project.case("ranks", program, "ranks: 2\nraises: LookupError")
+    project.write("bug.py", project.run("repro", case, "--target", "torch:eager").stdout)
+    assert "AssertionError" in project.run("bug.py", program=project.python).stderr
+    project.environment["TORCHDYNAMO_DISABLE"] = "1"
+    assert project.run("bug.py", program=project.python).returncode == 0
