@@ -43,25 +43,37 @@ def scale(x):
     torch._dynamo.graph_break()
     return y[1:]
 
-train(torch.ones(2), torch.ones(2)).backward()
+with torch.set_grad_enabled(trains):
+    loss = train(torch.ones(2), torch.ones(2))
+if trains:
+    loss.backward()
 torch.optim.SGD(net.parameters(), lr=1).step()
 scale(torch.ones(2))
 scale(torch.ones(3))
 compiled(lambda x: x + 1)(Box(torch.ones(2)))
 """
-_INDUCTOR_PROGRAM = "compiled(lambda x: (x * x).sum())(torch.ones(2).requires_grad_()).backward()"
+_INDUCTOR_PROGRAM = """
+loss = compiled(lambda x: (x * x).sum())(torch.ones(2, requires_grad=trains))
+if trains:
+    loss.backward()
+"""
 
 
-def _run(program: str, backend: str) -> None:
+def _run(program: str, backend: str, trains: bool) -> None:
     compiled = torch.compile(backend=backend) if backend else lambda function: function
     # A broken compiler is named by the harness's start-up proof, in a process of its own.
     with contextlib.suppress(Exception):
-        exec(program, {"__name__": "warm_up", "torch": torch, "compiled": compiled})
+        exec(
+            program, {"__name__": "warm_up", "torch": torch, "trains": trains, "compiled": compiled}
+        )
 
 
 def warm_up(backend: str) -> None:
+    # Tracing in a CUDA build fakes a GPU where there is none. A backward pass would then start
+    # autograd's thread for it, and no fork could differentiate.
+    trains = not torch.backends.cuda.is_built()
     # A user's back end may crash or keep state, so it first runs in a child.
-    _run(_PROGRAM, backend if backend in ("", "eager") else "aot_eager")
+    _run(_PROGRAM, backend if backend in ("", "eager") else "aot_eager", trains)
     if backend == "inductor":
-        _run(_INDUCTOR_PROGRAM, backend)
+        _run(_INDUCTOR_PROGRAM, backend, trains)
     torch._dynamo.reset()
