@@ -1,1 +1,7 @@
-lockstep_add_cases(cases CASES . TARGETS torch:aot_eager LABELS torch BATCH)
+# As find_package(Lockstep) sets it, for a project that builds Lockstep as part of itself.
+set(Lockstep_CASES_DIR ${CMAKE_CURRENT_SOURCE_DIR} CACHE INTERNAL "The conformance suite")
+
+lockstep_tests(suite_tests SOURCES tests/suite_test.cpp LINK lockstep_harness)
+if(LOCKSTEP_TESTS)
+  lockstep_add_cases(cases CASES . TARGETS torch:aot_eager LABELS torch BATCH)
+endif()
