@@ -11,7 +11,8 @@ namespace {
 constexpr double kTimeoutSeconds = 600;
 
 constexpr const char* kCompiled = R"(import torch
-out = torch.compile(lambda x: x * 2)(torch.ones(2, device=DEVICE))
+out = torch.compile(lambda x: x * 2)(torch.ones(2, device=DEVICE, requires_grad=True))
+out.sum().backward()
 )";
 constexpr const char* kPlanted = R"(import torch
 out = torch.full((2,), -1234.5, device=DEVICE)

@@ -18,6 +18,7 @@ import torch._dynamo
 import torch._inductor.config
 from torch._dynamo.output_graph import OutputGraph
 
+from . import shortcuts
 from .wire import Message
 
 _real_compile = torch.compile
@@ -97,12 +98,7 @@ class Compiler:
                 patches.enter_context(
                     mock.patch.object(OutputGraph, "call_user_compiler", counting)
                 )
-                # A latency probe that takes a quarter of a small compile, and only feeds a log.
-                patches.enter_context(
-                    mock.patch.object(
-                        torch._dynamo.guards, "profile_guard_manager", lambda *_: 0.0, create=True
-                    )
-                )
+                patches.enter_context(shortcuts.taken())
             yield
 
     def _compile(self, model: Any = None, **options: Any) -> Any:

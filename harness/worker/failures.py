@@ -37,13 +37,24 @@ def _trace(error: BaseException, filename: str) -> str:
     return "".join(traceback.format_list(kept)) + f"{type(error).__name__}: {_text(error)}"
 
 
+def _cause(error: BaseException, inner: BaseException, filename: str) -> str:
+    """The innermost exception. One without words, as from a bare assert, is told by its place."""
+    words = _text(inner)
+    frames = traceback.extract_tb(inner.__traceback__)
+    if not words.partition("\n")[0].strip() and frames and frames[-1].filename != filename:
+        words = f"in {frames[-1].name}: {frames[-1].line}"
+    elif inner is error:
+        return ""
+    return f"{type(inner).__name__}: {words}"
+
+
 def describe(error: BaseException, filename: str) -> Message:
     inner = _innermost(error)
     return {
         "type": type(error).__name__,
         "bases": [base.__name__ for base in type(error).__mro__[1:]],
         "message": _text(error),
-        "cause": "" if inner is error else f"{type(inner).__name__}: {_text(inner)}",
+        "cause": _cause(error, inner, filename),
         "trace": _trace(inner if inner.__traceback__ else error, filename),
     }
 

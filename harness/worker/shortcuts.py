@@ -1,0 +1,42 @@
+"""Patches that make compiling cheaper and change none of the code that is tested.
+
+A run that confirms a divergence goes without them.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import shutil
+import sys
+from typing import Iterator
+from unittest import mock
+
+import torch._dynamo.guards
+
+# g++ formats 2,000 lines of warnings about PyTorch's headers for each kernel, and collects garbage.
+_COMPILER_FLAGS = " -w --param ggc-min-heapsize=4000000"
+if shutil.which("mold"):
+    _COMPILER_FLAGS += " -fuse-ld=mold"
+
+
+@contextlib.contextmanager
+def taken() -> Iterator[None]:
+    with contextlib.ExitStack() as patches:
+        # A latency probe that takes a quarter of a small compile, and only feeds a log.
+        if hasattr(torch._dynamo.guards, "profile_guard_manager"):
+            patches.enter_context(
+                mock.patch.object(torch._dynamo.guards, "profile_guard_manager", lambda *_: 0.0)
+            )
+        builder = sys.modules.get("torch._inductor.cpp_builder")
+        run_compiler = getattr(builder, "run_compile_cmd", None)
+        if run_compiler is not None:
+
+            def run_faster(command: str, cwd: str) -> None:
+                is_kernel = ".main.cpp " in command
+                try:
+                    run_compiler(command + _COMPILER_FLAGS * is_kernel, cwd)
+                except RuntimeError:  # so that an older compiler cannot fail on our flags
+                    run_compiler(command, cwd)
+
+            patches.enter_context(mock.patch.object(builder, "run_compile_cmd", run_faster))
+        yield
