@@ -266,6 +266,18 @@ failures:
     versions: ["2.8", "2.13", "2.14"]
     facets: [value]
     reason: A method replaced on a base class goes unnoticed.
+  - case: module-move-keeps-parameter-identity
+    target: torch
+    device: lazy
+    versions: ["2.13"]
+    facets: [identity]
+    reason: Moving a module to the lazy device replaces each of its Parameters.
+  - case: module-move-keeps-weights-tied
+    target: torch
+    device: lazy
+    versions: ["2.13"]
+    facets: [identity]
+    reason: Moving a module to the lazy device replaces each of its Parameters.
   - case: namedtuple-subclass-overrides-operator
     target: torch:aot_eager
     versions: ["2.8"]
@@ -509,6 +521,13 @@ failures:
     facets: [value, alias]
     reason: A view of an argument that aliases a mutated one loses that argument's offset.
     link: https://github.com/pytorch/pytorch/issues/198095
+  - case: view-of-subclass-on-functional-device
+    target: torch
+    device: lazy
+    versions: ["2.13"]
+    facets: [error]
+    reason: A view operator redispatched from __torch_dispatch__ is not functionalized.
+    link: https://github.com/pytorch/xla/issues/9472
   - case: view-taken-before-data-assignment
     target: torch:aot_eager
     versions: ["2.8", "2.13"]

@@ -79,6 +79,7 @@ class RunReport {
         .flag("passed", title == kAllAsExpected)
         .text("cases", core::counted(matrix_.rows.size(), "case"))
         .text("targets", core::counted(matrix_.columns.size(), "target"))
+        .text("known", known_ > 0 ? core::counted(known_, "divergence") : "")
         .flag("single", matrix_.columns.size() == 1)
         .flag("strict", suite_.strict)
         .flag("interrupted", suite_.interrupted)
@@ -151,6 +152,7 @@ class RunReport {
   View cell(const core::Result& result) {
     tones_.insert(tone_of(result));
     if (result.unexpected()) unexpected_.emplace(rank_of(result), &result);
+    if (result.known && !result.unexpected()) ++known_;
     View view = chip_of(result);
     view.text("marks", marks(result))
         .text("page", address_of(result))
@@ -231,6 +233,7 @@ class RunReport {
   const Matrix matrix_;
   Site site_;
   Absorbed absorbed_;
+  std::size_t known_ = 0;
   std::multimap<std::ptrdiff_t, const core::Result*> unexpected_;
   std::set<std::string_view> tones_;
   std::set<std::string_view> facets_;
