@@ -7,7 +7,7 @@ lockstep_library(harness
     torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
     torch/torch_target.cpp
   PUBLIC lockstep_core lockstep_reports Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json yaml-cpp)
+  PRIVATE lockstep_reference nlohmann_json::nlohmann_json yaml-cpp)
 file(GLOB worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} worker/*.py)
 lockstep_embed(lockstep_harness lockstep::harness::worker_files ${worker_files})
 

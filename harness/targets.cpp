@@ -11,6 +11,7 @@
 #include "core/text.h"
 #include "harness/parallel.h"
 #include "harness/torch/torch_target.h"
+#include "reference_engine/target.h"
 
 namespace lockstep::harness {
 namespace {
@@ -116,6 +117,10 @@ std::shared_ptr<core::Target> TargetPool::find(const TargetSpec& spec) const {
 }
 
 std::shared_ptr<core::Target> TargetPool::launch(const TargetSpec& spec) const {
+  if (!is_torch(spec.name) && spec.device != "cpu") {
+    throw core::TargetError(fmt::format("the `{}` engine runs on the CPU only", spec.name));
+  }
+  if (spec.name == "reference") return reference::make_target();
   if (!is_torch(spec.name)) {
     throw core::TargetError(fmt::format(
         "this build has no `{}` engine; choose --target torch:aot_eager or another", spec.name));

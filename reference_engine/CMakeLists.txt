@@ -64,4 +64,24 @@ lockstep_library(reference
     bindings/torch_dispatch.cpp
     bindings/torch_function.cpp
     bindings/values.cpp
-  PUBLIC lockstep_tensor)
+    library/compile.cpp
+    library/pytree.cpp
+    library/two_tensor.cpp
+    nn/backward_hooks.cpp
+    nn/containers.cpp
+    nn/hooks.cpp
+    nn/init.cpp
+    nn/layers.cpp
+    nn/module.cpp
+    nn/optimizers.cpp
+    nn/state.cpp
+    nn/torch_calls.cpp
+    nn/traversal.cpp
+    observe/native_kinds.cpp
+    observe/observer.cpp
+    observe/reader.cpp
+    session.cpp
+    target.cpp
+  PUBLIC lockstep_core lockstep_language lockstep_tensor)
+set_source_files_properties(target.cpp PROPERTIES
+  COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")

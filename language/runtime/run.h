@@ -111,6 +111,7 @@ class Run {
 
   Frame* frame = nullptr;               ///< the innermost frame that is running
   FrameRunner* frame_runner = nullptr;  ///< null: the VM runs every function itself
+  std::uint64_t path = 0;               ///< a hash of the branches taken
   std::string output;                   ///< what the program printed
 
  private:

@@ -68,6 +68,7 @@ class Interpreter {
       operate(instruction.op, instruction.a);
     } else if (instruction.op <= Op::kNext) {
       frame_.position = should_jump(instruction) ? instruction.a : frame_.position;
+      run_.path = run_.path * 1000003 + frame_.position;
     } else if (instruction.op <= Op::kFormat) {
       build(instruction);
     } else {

@@ -1,0 +1,51 @@
+#include "reference_engine/observe/native_kinds.h"
+
+#include <algorithm>
+#include <string>
+
+#include "language/objects/errors.h"
+
+namespace lockstep::reference {
+namespace {
+
+// Lists of words. An entry is a whole name, or an owner with its dot for all of its members.
+constexpr std::string_view kInPython =
+    " Module. Linear. Sequential. RemovableHandle. SGD. collections. contextlib. copy. "
+    "dataclasses. "
+    "namedtuple. torch._dynamo. torch.autograd. torch.compiler. torch.nn.functional. "
+    "torch.nn.init. "
+    "torch.nn.modules.module. torch.utils. torch.utils._python_dispatch. torch.utils._pytree. "
+    "typing. "
+    "functools.wraps ";
+constexpr std::string_view kBuiltIn = " builtins. math. operator. torch. functools.reduce ";
+constexpr std::string_view kDescriptors = " Tensor. deque. dict. list. set. str. tuple. ";
+constexpr std::string_view kUnknown = " torch.compile ";
+
+bool lists(std::string_view list, std::string_view word) {
+  return !word.empty() && list.find(" " + std::string(word) + " ") != std::string_view::npos;
+}
+
+}  // namespace
+
+NativeKind native_kind(const language::NativeFunction& function) {
+  const std::string_view whole = function.name();
+  const std::string_view owner = whole.substr(0, whole.rfind('.') + 1);
+  const std::string_view name = whole.substr(owner.size());
+  for (const std::string_view word : {whole, owner}) {
+    if (lists(kUnknown, word)) {
+      break;
+    }
+    if (lists(kInPython, word)) {
+      return {"function", name};
+    }
+    if (lists(kBuiltIn, word)) {
+      return {"builtin_function_or_method", ""};
+    }
+    if (lists(kDescriptors, word) && !name.starts_with('_')) {
+      return {"method_descriptor", ""};
+    }
+  }
+  language::unsupported("keeping " + function.name() + " in a variable");
+}
+
+}  // namespace lockstep::reference

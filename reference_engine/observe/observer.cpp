@@ -1,0 +1,159 @@
+#include "reference_engine/observe/observer.h"
+
+#include "language/runtime/protocols.h"
+#include "reference_engine/autograd/history.h"
+#include "reference_engine/bindings/tensor_object.h"
+#include "reference_engine/library/compile.h"
+#include "reference_engine/tensor/error.h"
+
+namespace lockstep::reference {
+namespace {
+
+using language::Value;
+
+constexpr std::int64_t kBytesPerNode = 256;
+
+/// Stands for a read that raised.
+Value unreadable() {
+  static const Value marker =
+      language::Shared::make<language::Object>(language::types().object, language::Layout::kPlain);
+  return marker;
+}
+
+bool fits_storage(Tensor tensor) {
+  std::int64_t last = tensor.layout().offset;
+  for (std::int64_t d = 0; d < tensor.dim(); ++d) {
+    last += (tensor.sizes()[d] - 1) * tensor.strides()[d];
+  }
+  return (last + 1) * size_of(tensor.dtype()) <= tensor->storage->size;
+}
+
+/// Appends the elements of dimension `dim` and those after it, in row-major order.
+void gather(const Layout& layout, std::size_t dim, const std::byte* from, std::string& to) {
+  const std::int64_t width = size_of(layout.dtype);
+  const bool is_scalar = dim == layout.sizes.size();
+  if (is_scalar || (dim + 1 == layout.sizes.size() && layout.strides[dim] == 1)) {
+    to.append(reinterpret_cast<const char*>(from), width * (is_scalar ? 1 : layout.sizes[dim]));
+    return;
+  }
+  for (std::int64_t i = 0; i < layout.sizes[dim]; ++i) {
+    gather(layout, dim + 1, from + i * layout.strides[dim] * width, to);
+  }
+}
+
+}  // namespace
+
+core::Snapshot Observer::snapshot() {
+  nodes_.assign(1, {});
+  pending_.assign(1, {});
+  seen_.clear();
+  for (const auto& entry : run_.heap().entries(run_.globals())) {
+    const std::string& name = entry.key.as<language::Str>()->text();
+    if (!name.starts_with('_') && name != "DEVICE" &&
+        &type_of(entry.value) != &language::types().module) {
+      pending_[0].push_back({core::Slot::kVariable, name, entry.value});
+    }
+  }
+  // Breadth first, so that depth costs no stack.
+  for (std::size_t i = 0; i < nodes_.size(); ++i) {
+    std::vector<Held> held = std::move(pending_[i]);
+    std::vector<core::Edge> edges;
+    edges.reserve(held.size());
+    for (Held& one : held) {
+      edges.push_back({one.slot, std::move(one.key), node_for(one.value)});
+    }
+    nodes_[i].edges = std::move(edges);
+  }
+  const Modes& modes = runtime_of(run_).modes;
+  return {.grad_enabled = modes.grad_enabled,
+          .autocast_enabled = modes.autocast.has_value(),
+          .nodes = std::move(nodes_)};
+}
+
+std::uint32_t Observer::node_for(Value value) {
+  if (const Compiler* compiler = compiler_of(run_).get()) {
+    value = compiler->unwrap(value);
+  }
+  const auto index = static_cast<std::uint32_t>(nodes_.size());
+  if (value.is_object()) {
+    if (const auto [known, is_new] = seen_.emplace(value.object(), index); !is_new) {
+      return known->second;
+    }
+  }
+  Reading reading = value.is(unreadable()) ? Reading{false, "unreadable", "RuntimeError"}
+                                           : read_object(run_, value);
+  run_.charge_bytes(kBytesPerNode + std::ssize(reading.text));
+  core::Node node{reading.has_identity ? value.object()->serial() : 0, std::move(reading.type),
+                  std::move(reading.text)};
+  if (value.as<TensorObject>() != nullptr) {
+    node.tensor = read_tensor(value, reading.held);
+  }
+  nodes_.push_back(std::move(node));
+  pending_.push_back(std::move(reading.held));
+  return index;
+}
+
+core::TensorFacts Observer::read_tensor(Value value, std::vector<Held>& held) {
+  const Tensor tensor = tensor_of(value);
+  core::TensorFacts facts{
+      .dtype = std::string(name_of(tensor.dtype())),
+      .device = "cpu",
+      .shape = {tensor.sizes().begin(), tensor.sizes().end()},
+      .strides = std::vector<std::int64_t>(tensor.strides().begin(), tensor.strides().end()),
+      .is_view = static_cast<bool>(tensor->view.base),
+      .is_parameter = is_parameter(run_, value),
+      .requires_grad = tensor.requires_grad()};
+  const bool is_wrapper = tensor->python_dispatch &&
+                          (!tensor->storage->has_data || tensor->storage->size == 0 ||
+                           find_member(run_, type_of(value), "__tensor_flatten__").is_present());
+  if (!is_wrapper) {
+    facts.data = read_elements(tensor);
+  }
+  if (!is_wrapper && tensor.numel() > 0) {
+    facts.storage = reinterpret_cast<std::uintptr_t>(tensor->storage);
+    facts.byte_offset = tensor.layout().offset * size_of(tensor.dtype());
+  }
+  try {
+    facts.has_grad_fn = grad_fn(tensor) != nullptr;
+    facts.is_leaf = !facts.has_grad_fn;
+  } catch (const TensorError& error) {  // A view whose base was written in another grad mode.
+    if (error.kind() != ErrorKind::kRuntime) {
+      rethrow_in_python(run_, error);
+    }
+    held.push_back({core::Slot::kAttribute, "grad_fn", unreadable()});
+    return facts;
+  }
+  if (tensor->grad) {
+    held.push_back({core::Slot::kAttribute, "grad", wrap(run_, tensor->grad)});
+  }
+  if (facts.is_leaf) {
+    add_hooks(run_, "_backward_hooks", value.as<TensorObject>()->backward_hooks, held);
+  }
+  return facts;
+}
+
+std::shared_ptr<const std::string> Observer::read_elements(Tensor tensor) {
+  std::string bytes;
+  if (tensor.numel() > 0) {
+    if (!tensor->storage->has_data || !fits_storage(tensor)) {
+      language::unsupported("observing a tensor without all of its data");
+    }
+    if (tensor.numel() > tensor.runtime().options().max_elements) {
+      language::unsupported("observing a tensor over the budget of " +
+                            std::to_string(tensor.runtime().options().max_elements) + " elements");
+    }
+    run_.charge_steps(tensor.numel() / 256);
+    const std::int64_t width = size_of(tensor.dtype());
+    bytes.reserve(tensor.numel() * width);
+    gather(tensor.layout(), 0, tensor->storage->bytes.data() + tensor.layout().offset * width,
+           bytes);
+  }
+  std::shared_ptr<const std::string>& last = last_elements_[tensor.impl()];
+  if (last == nullptr || *last != bytes) {
+    run_.charge_bytes(std::ssize(bytes));
+    last = std::make_shared<const std::string>(std::move(bytes));
+  }
+  return last;
+}
+
+}  // namespace lockstep::reference

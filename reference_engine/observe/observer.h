@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "core/observation.h"
+#include "reference_engine/observe/reader.h"
+#include "reference_engine/tensor/tensor.h"
+
+namespace lockstep::reference {
+
+/// Writes the snapshots of one run, as the PyTorch worker writes its own.
+class Observer {
+ public:
+  explicit Observer(language::Run& run) : run_(run) {}
+
+  /// Leaves the statement and its lines to the caller. Throws language::Unsupported.
+  core::Snapshot snapshot();
+
+ private:
+  std::uint32_t node_for(language::Value value);
+  core::TensorFacts read_tensor(language::Value value, std::vector<Held>& held);
+  std::shared_ptr<const std::string> read_elements(Tensor tensor);
+
+  language::Run& run_;
+  // Of the snapshot being taken. `pending_` holds each node's edges until they are followed.
+  std::vector<core::Node> nodes_;
+  std::vector<std::vector<Held>> pending_;
+  std::unordered_map<const language::Object*, std::uint32_t> seen_;
+  /// Lets the snapshots share the elements of a tensor that has not changed.
+  std::unordered_map<const TensorImpl*, std::shared_ptr<const std::string>> last_elements_;
+};
+
+}  // namespace lockstep::reference

@@ -1,0 +1,162 @@
+#include "reference_engine/target.h"
+
+#include "language/syntax/parser.h"
+#include "language/vm/compiler.h"
+#include "reference_engine/observe/observer.h"
+#include "reference_engine/session.h"
+
+namespace lockstep::reference {
+namespace {
+
+using language::Node;
+using language::Raised;
+using language::Syntax;
+using language::Unsupported;
+
+bool is_definition(const Node& statement) {
+  return statement.is(Syntax::kFunction) || statement.is(Syntax::kClass) ||
+         statement.is(Syntax::kImport) || statement.is(Syntax::kImportFrom);
+}
+
+/// Python's line of a definition is that of its `def` or `class`, below the decorators.
+int first_line(const Node& statement) {
+  const bool is_decorated = (statement.is(Syntax::kFunction) || statement.is(Syntax::kClass)) &&
+                            !statement[0].children.empty();
+  return is_decorated ? statement[0].span.last_line + 1 : statement.span.line;
+}
+
+core::Failure describe(const Raised& raised, const Node& statement) {
+  core::Failure failure{.line = first_line(statement),
+                        .end_line = statement.span.last_line,
+                        .type = raised.type().name(),
+                        .message = raised.what(),
+                        .trace = "raised on line " + std::to_string(raised.line()),
+                        .refusal = &raised.type() == &graph_break_error()};
+  for (const language::Class* base : std::span(raised.type().mro()).subspan(1)) {
+    failure.bases.push_back(base->name());
+  }
+  return failure;
+}
+
+class ObservedRun {
+ public:
+  ObservedRun(const core::Request& request, const CompilerFactory& factory)
+      : request_(request),
+        session_({}, {.seed = core::kRandomSeed, .widen_floats = request.widen}),
+        observer_(session_.run()) {
+    if (factory) {
+      compiler_of(session_.run()) = factory(session_.run(), request);
+    }
+  }
+
+  core::Observation observe() && {
+    try {
+      if (request_.ranks > 0) {
+        language::unsupported("a process group (`ranks`)");
+      }
+      run_statements();
+    } catch (Unsupported& refusal) {
+      refusal.locate(line_);
+      return {.ending = core::Ending::kUnsupported,
+              .failure = {
+                  .line = refusal.line(), .end_line = refusal.line(), .message = refusal.what()}};
+    }
+    if (const Compiler* compiler = compiler_of(session_.run()).get()) {
+      compiler->report(observation_);
+    }
+    return std::move(observation_);
+  }
+
+ private:
+  void run_statements() {
+    Node program = language::parse(request_.source);
+    if (program.children.empty()) {
+      program.children.push_back({.kind = Syntax::kPass, .span = {.line = 1, .last_line = 1}});
+    }
+    std::vector<std::shared_ptr<const language::Code>> compiled;
+    for (const Node& statement : program.children) {
+      compiled.push_back(language::compile(statement));
+    }
+    const int count = static_cast<int>(compiled.size());
+    for (int i = 0;
+         i < count && i <= request_.watch.last && observation_.ending == core::Ending::kCompleted;
+         ++i) {
+      line_ = first_line(program[i]);
+      try {
+        session_.execute(compiled[i]);
+      } catch (const Raised& raised) {
+        observation_.ending = core::Ending::kRaised;
+        observation_.failure = describe(raised, program[i]);
+      }
+      if (observation_.ending == core::Ending::kRaised ||
+          request_.watch.selects(i, is_definition(program[i]), count)) {
+        take_snapshot(i, program[i]);
+      }
+    }
+    observation_.path = request_.trace_path ? session_.run().path : 0;
+    for (const std::string& line :
+         request_.watch.last >= count ? request_.expect : std::vector<std::string>()) {
+      observation_.expects.push_back(check(line));
+    }
+  }
+
+  void take_snapshot(int index, const Node& statement) {
+    try {
+      observation_.snapshots.push_back(observer_.snapshot());
+    } catch (const Raised& raised) {
+      language::unsupported("an object whose reading raises " + raised.type().name());
+    }
+    core::Snapshot& snapshot = observation_.snapshots.back();
+    snapshot.statement = index;
+    snapshot.line = line_;
+    snapshot.end_line = statement.span.last_line;
+  }
+
+  core::ExpectOutcome check(const std::string& line) {
+    try {
+      const bool holds = truth(session_.run(), session_.evaluate("(" + line + "\n)"));
+      return {holds, holds ? "" : "false"};
+    } catch (const Raised& raised) {
+      return {false, "raises " + raised.type().name() + ": " + raised.what()};
+    } catch (const Unsupported& refusal) {
+      language::unsupported(std::string(refusal.what()) + ", in the expect line `" + line + "`");
+    }
+  }
+
+  const core::Request& request_;
+  Session session_;
+  Observer observer_;
+  core::Observation observation_;
+  int line_ = 1;
+};
+
+class EngineTarget final : public core::Target {
+ public:
+  EngineTarget(std::string name, CompilerFactory factory)
+      : info_{.name = std::move(name),
+              .version = LOCKSTEP_VERSION,
+              .compiles = static_cast<bool>(factory)},
+        factory_(std::move(factory)) {}
+
+  [[nodiscard]] const core::TargetInfo& info() const override { return info_; }
+
+  std::vector<core::Observation> run(const core::Request& request) override {
+    std::vector<core::Observation> ranks;
+    ranks.push_back(ObservedRun(request, factory_).observe());
+    ranks.resize(std::max(1, request.ranks),
+                 {.ending = ranks[0].ending, .failure = ranks[0].failure});
+    return ranks;
+  }
+
+ private:
+  core::TargetInfo info_;
+  CompilerFactory factory_;
+};
+
+}  // namespace
+
+std::shared_ptr<core::Target> make_target(std::string name, CompilerFactory factory) {
+  return std::make_shared<EngineTarget>(std::move(name), std::move(factory));
+}
+
+}  // namespace lockstep::reference

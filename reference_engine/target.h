@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "core/target.h"
+#include "reference_engine/library/compile.h"
+
+namespace lockstep::reference {
+
+using CompilerFactory =
+    std::function<std::unique_ptr<Compiler>(language::Run&, const core::Request&)>;
+
+/// Runs programs on the reference engine. With a factory, `torch.compile` is that Compiler.
+/// Budgets bound a run, so Request::timeout_seconds plays no part.
+std::shared_ptr<core::Target> make_target(std::string name = "reference",
+                                          CompilerFactory factory = {});
+
+}  // namespace lockstep::reference
