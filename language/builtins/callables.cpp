@@ -141,6 +141,7 @@ Value keyword_defaults(Run& run, const Function& function) {
 }
 
 void define_callable_types() {
+  types().function.traits.binds_self = types().partial_method.traits.binds_self = true;
   define_functions();
   define_method();
   define_property();

@@ -38,6 +38,9 @@ class Heap {
   virtual void leave(std::string_view reason);
   /// The same for state that lives inside `owner`: harmless if capture saw the object being made.
   virtual void leave_for(const Object& owner, std::string_view reason);
+
+  /// Whether what happens now may yet be thrown away, as during a capture.
+  [[nodiscard]] virtual bool is_tentative() const { return false; }
 };
 
 }  // namespace lockstep::language

@@ -168,6 +168,7 @@ class Class final : public Object {
     /// False where the real class may have members that ours lacks: a miss is then refused.
     bool members_are_known = false;
     bool subclassable = false;
+    bool binds_self = false;  ///< an instance found in a class binds like a function
     bool plain = false;       ///< `object.__new__` can make its instances
     bool only_slots = false;  ///< instances take no attributes but those named in `__slots__`
   };

@@ -205,18 +205,18 @@ Value find_member(Run& run, const Class& type, const Key& name) {
   return {};
 }
 
-Value bind_member(Run& run, Value member, Value self, Class& type) {
+bool binds_self(Value member) {
   const auto* native = member.as<NativeFunction>();
-  if (member.as<Function>() != nullptr || (native != nullptr && native->binds_self())) {
+  return native != nullptr ? native->binds_self() : type_of(member).traits.binds_self;
+}
+
+Value bind_member(Run& run, Value member, Value self, Class& type) {
+  if (binds_self(member)) {
     return self.is_absent() ? member : run.record(types().method, {member, self});
   }
   if (const auto* record = refuse_if_lacking(member).as<Record>()) {
     if (&record->type() == &types().static_method) {
       return (*record)[0];
-    }
-    if (&record->type() == &types().partial_method) {
-      const Value function = run.record(types().method, record->fields());
-      return self.is_absent() ? function : run.record(types().method, {function, self});
     }
     if (&record->type() == &types().class_method) {
       return run.record(types().method, {(*record)[0], type});

@@ -84,8 +84,7 @@ Value call_special(Run& run, Value self, const Key& name, const Args& args) {
   if (member.is_absent()) {
     return {};
   }
-  const auto* native = member.as<NativeFunction>();
-  if (member.as<Function>() != nullptr || (native != nullptr && native->binds_self())) {
+  if (binds_self(member)) {
     return call_with_self(run, member, self, args);
   }
   return call(run, bind_member(run, member, self, type), args);

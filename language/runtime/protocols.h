@@ -43,6 +43,8 @@ void set_attribute_plainly(Run& run, Value owner, Str& name, Value value);
 void delete_attribute_plainly(Run& run, Value owner, Str& name);
 /// The member as it stands in the first class of the MRO that has it, unbound; or absent.
 Value find_member(Run& run, const Class& type, const Key& name);
+/// Whether the member is a function, or binds like one.
+bool binds_self(Value member);
 /// Applies the descriptor protocol. `self` is absent for an access through the class.
 Value bind_member(Run& run, Value member, Value self, Class& type);
 

@@ -53,6 +53,10 @@ class Run {
   Record& record(Class& type, Values fields);
   /// An object with nothing but attributes. `__init__` is not called.
   Object& instance(Class& type);
+  /// Gives an object that was just made the `__dict__` of another.
+  static void share_attributes(Object& object, Dict& attributes) {
+    object.attributes_ = &attributes;
+  }
   /// The serial of the newest object.
   [[nodiscard]] std::uint32_t object_count() const {
     return static_cast<std::uint32_t>(objects_.size());

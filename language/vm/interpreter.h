@@ -14,6 +14,9 @@ Value advance(Run& run, Frame& frame, std::int64_t limit = INT64_MAX);
 /// Makes the frame go on as if its last instruction had raised. False if nothing in it catches.
 bool divert(Frame& frame, Value exception);
 
+/// Whether an exception from the frame's last instruction would be handled in it.
+bool is_inside_try(const Frame& frame);
+
 Value call_function(Run& run, Function& function, const Args& args);
 
 /// Runs a generator to its next `yield`; absent when it ends. `exception`, if any, is raised at

@@ -17,10 +17,6 @@ struct GeneratorsInsideTry {
   std::vector<const Generator*> all;
 };
 
-bool is_inside_try(const Frame& frame) {
-  return frame.position > 0 && frame.code->instructions[frame.position - 1].handler >= 0;
-}
-
 [[noreturn]] void reject_call(const Code& code, std::string_view problem, std::string_view name) {
   raise(Error::kTypeError, fmt::format("{}() {} {}", code.qualified_name, problem, name));
 }
@@ -107,6 +103,10 @@ Value continue_generator(Run& run, Frame& frame, Value sent, Value exception) {
 
 }  // namespace
 
+bool is_inside_try(const Frame& frame) {
+  return frame.position > 0 && frame.code->instructions[frame.position - 1].handler >= 0;
+}
+
 Value call_function(Run& run, Function& function, const Args& args) {
   const Code& code = function.code();
   Frame frame = empty_frame(run, code);
@@ -150,8 +150,7 @@ Value resume(Run& run, Generator& generator, Value sent, Value exception) {
   }
   generator.running = false;
   generator.finished = !frame.yielded;
-  if (frame.yielded && is_inside_try(frame)) {
-    run.heap().leave("a yield inside 'try' or 'with'");
+  if (frame.yielded && is_inside_try(frame) && !run.heap().is_tentative()) {
     run.state<GeneratorsInsideTry>().all.push_back(&generator);
   }
   return frame.yielded ? result : Value();
