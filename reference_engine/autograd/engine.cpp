@@ -73,6 +73,7 @@ class Pass {
       if (edge.node == nullptr) return;
       Task& task = tasks_[edge.node];
       if (task.waiting++ == 0) {
+        edge.node->prepare(!request_.create_graph && request_.inputs.empty());
         task.grads.resize(edge.node->slots.size());
         unexplored.push_back(edge.node);
       }

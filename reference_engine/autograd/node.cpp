@@ -64,9 +64,11 @@ Tensor SavedTensor::unpack(bool released) const {
           "one of the variables needed for gradient computation has been modified by an inplace "
           "operation: it is at version {}; expected version {} instead",
           *tensor->version, version);
-  if (result_of.node == nullptr) return tensor;
-  const Tensor attached = shallow_copy(tensor);
-  attached->version = tensor->version;
+  Tracer* tracer = tensor.runtime().tracer;
+  const Tensor source = tracer != nullptr ? tracer->stand_in(tensor) : tensor;
+  if (result_of.node == nullptr) return source;
+  const Tensor attached = shallow_copy(source);
+  attached->version = source->version;
   attached->history = result_of;
   return attached;
 }

@@ -28,6 +28,9 @@ class Node {
   [[nodiscard]] virtual std::string name() const = 0;
   /// From a gradient per slot to a gradient per edge. Null stands for zero on both sides.
   virtual Tensors apply(const Tensors& grads) = 0;
+  /// Called before a pass reads `edges`. A pass is `ordinary` if it runs every node that it
+  /// reaches and builds no graph.
+  virtual void prepare(bool /*ordinary*/) {}
   /// Called after `apply` unless the graph is retained.
   virtual void release() {}
 

@@ -129,15 +129,15 @@ Value compute_gradients(Run& run, const PyArgs& args) {
 
 Value read_grad(Run& run, const PyArgs& args) {
   const Tensor self = expect_tensor(args[0]);
-  Tracer* tracer = self.runtime().tracer;
-  return wrap(run, tracer != nullptr ? tracer->grad_of(self) : self->grad);
+  if (Tracer* tracer = self.runtime().tracer) tracer->use_grad(self);
+  return wrap(run, self->grad);
 }
 
 Value write_grad(Run& run, const PyArgs& args) {
   const Tensor grad = tensor_of(args[1]);
   if (!grad && !args[1].is_none())
     fail(ErrorKind::kType, "assigned grad expected to be a Tensor or None");
-  read_grad(run, args);  // A tracer sees a write only to what was read.
+  if (Tracer* tracer = runtime_of(run).tracer) tracer->use_grad(expect_tensor(args[0]));
   set_grad(expect_tensor(args[0]), grad);
   return Value::none();
 }

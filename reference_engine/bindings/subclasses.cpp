@@ -51,6 +51,7 @@ Value make_wrapper(Run& run, const PyArgs& args) {
       offset.is_given() ? to_index(run, offset) : 0, element);
   const Tensor tensor =
       runtime.new_tensor(runtime.new_storage(placed.extent() * size_of(element), false), placed);
+  tensor->storage->of_wrapper = true;
   set_requires_grad(tensor, flag_or(run, requires_grad, false));
   return wrap_as(run, type, tensor);
 }

@@ -138,6 +138,7 @@ void install_dtypes(language::ModuleBuilder torch) {
       .function("set_default_dtype", [](Run& run, const PyArgs& args) {
         const DType dtype = expect_dtype(args.bind({"d"})[0]);
         if (!is_floating(dtype)) raise(Error::kTypeError, "the default dtype must be a float");
+        run.heap().leave("torch.set_default_dtype");
         runtime_of(run).modes.default_dtype = dtype;
         return Value::none();
       });

@@ -113,6 +113,8 @@ struct Operator {
   Saves saves = Saves::kNothing;
   bool differentiable = true;
   bool random = false;
+  /// The kernel may raise: an index out of range, an integer divided by zero.
+  bool checks_data = false;
   /// False for a view of a temporary, which autograd treats as a new tensor.
   bool tracks_view = true;
   /// The result does not depend on the elements of `self`, only on its layout.

@@ -15,6 +15,11 @@ Storage* Runtime::new_storage(std::int64_t size, bool has_data) {
   return &storage;
 }
 
+Storage* Runtime::new_storage(std::vector<std::byte> bytes) {
+  charge_bytes(std::ssize(bytes));
+  return &storages_.emplace_back(Storage{.size = std::ssize(bytes), .bytes = std::move(bytes)});
+}
+
 void Runtime::grow_storage(Storage& storage, std::int64_t size) {
   if (size <= storage.size) return;
   if (storage.has_data) {

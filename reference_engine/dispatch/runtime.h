@@ -27,8 +27,8 @@ class Tracer {
   virtual ~Tracer() = default;
   /// The tensor that takes the place of `tensor` in the trace; itself if it was made there.
   virtual Tensor stand_in(Tensor tensor) = 0;
-  /// The stand-in of `tensor.grad`.
-  virtual Tensor grad_of(Tensor tensor) = 0;
+  /// Announces a read or a write of a stand-in's `grad`.
+  virtual void use_grad(Tensor tensor) = 0;
   /// `tensor` is new and starts with these elements.
   virtual void constant(Tensor tensor, const Elements& elements) = 0;
   /// `results` have their layouts and storages, and no elements.
@@ -93,6 +93,7 @@ class Runtime {
   Tensor call(std::string_view name, Args args);
 
   Storage* new_storage(std::int64_t size, bool has_data);
+  Storage* new_storage(std::vector<std::byte> bytes);
   void grow_storage(Storage& storage, std::int64_t size);
   /// A tensor over existing storage, with no history and a version counter of its own.
   Tensor new_tensor(Storage* storage, Layout layout);
@@ -112,6 +113,8 @@ class Runtime {
   /// Counts against the budget, before `elements` are touched.
   void charge_work(std::int64_t elements);
   [[nodiscard]] const RuntimeOptions& options() const { return options_; }
+  /// The sequence number of the next node.
+  [[nodiscard]] std::int64_t next_sequence() const { return std::ssize(nodes_); }
   /// The serial number of the next tensor.
   [[nodiscard]] std::int64_t next_serial() const { return std::ssize(tensors_); }
 

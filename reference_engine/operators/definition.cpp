@@ -83,6 +83,11 @@ Definition& Definition::random() {
   return *this;
 }
 
+Definition& Definition::checks_data() {
+  op_.checks_data = true;
+  return *this;
+}
+
 Definition& Definition::untracked() {
   op_.tracks_view = false;
   return *this;

@@ -39,6 +39,7 @@ class Definition {
   Definition& derivative(Operator::Derivative derivative, Saves saves = Saves::kNothing);
   Definition& not_differentiable();
   Definition& random();
+  Definition& checks_data();
   Definition& untracked();
   Definition& ignores_self_data();
   Definition& autocast(Autocast policy);

@@ -9,7 +9,7 @@ namespace {
 
 /// The tensor that receives the draws.
 Layout target_of(const Call& c, const Layout& result) {
-  Layout target = c.op.effect == Effect::kInPlace ? c.self().layout() : result;
+  Layout target = c.op.functional->in_place != nullptr ? c.self().layout() : result;
   if (c[0].is_tensor() && target.dtype == c.self().dtype()) {
     target.dtype = c.self()->storage->narrow_dtype.value_or(target.dtype);
   }

@@ -20,6 +20,7 @@ struct Storage {
   std::int64_t size = 0;  ///< In bytes.
   /// False under a tracer and for a wrapper subclass: `bytes` is then empty.
   bool has_data = true;
+  bool of_wrapper = false;
   std::vector<std::byte> bytes;
   /// In a run that widens floats, the dtype that the program asked for. Random draws have it.
   std::optional<DType> narrow_dtype;
