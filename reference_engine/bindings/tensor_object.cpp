@@ -65,7 +65,8 @@ Tensor tensor_of(Value value) {
 Value wrap(Run& run, Tensor tensor) {
   if (!tensor) return Value::none();
   if (tensor->python_dispatch && tensor->object == nullptr) {
-    fail(ErrorKind::kNotTraceable, "the base of a subclass's view, which the function was not given");
+    fail(ErrorKind::kNotTraceable,
+         "the base of a subclass's view, which the function was not given");
   }
   return tensor->object != nullptr ? *tensor->object
                                    : run.make<TensorObject>(tensor_class(), tensor);

@@ -181,7 +181,8 @@ void define_division(Family& f) {
       .out(OutDType::kCast);
   f.alias("true_divide", "div");
   f.add("div.Tensor_mode(Operand self, Operand other, *, str? rounding_mode)")
-      .checks_data().pointwise({.operands = 2, .variant = division_for_mode})
+      .checks_data()
+      .pointwise({.operands = 2, .variant = division_for_mode})
       .derivative(
           [](Backward& b) {
             if (b[2].is_none()) return division_derivative(b);
@@ -194,7 +195,8 @@ void define_division(Family& f) {
       .out(OutDType::kCast);
   f.alias("divide", "div");
   f.add("floor_divide(Operand self, Operand other)")
-      .checks_data().pointwise(kFloorDivision)
+      .checks_data()
+      .pointwise(kFloorDivision)
       .derivative([](Backward&) {
         fail(ErrorKind::kRuntime, "derivative for aten::floor_divide is not implemented");
       })
@@ -220,7 +222,8 @@ void define_division(Family& f) {
        {".Tensor(Tensor self, Tensor other)", ".Scalar(Tensor self, Scalar other)"}) {
     for (const auto& [name, function] : {std::pair{"remainder", remainder}, {"fmod", fmod}}) {
       f.add(name + rest)
-          .checks_data().pointwise(function)
+          .checks_data()
+          .pointwise(function)
           .derivative(derivative, kSelfForOthers)
           .in_place()
           .out(OutDType::kCast);
@@ -228,7 +231,8 @@ void define_division(Family& f) {
   }
   f.add("remainder.Scalar_Tensor(Scalar self, Tensor other)")
       .exposed(kFunction)
-      .checks_data().pointwise(remainder);
+      .checks_data()
+      .pointwise(remainder);
 }
 
 void define_powers(Family& f) {

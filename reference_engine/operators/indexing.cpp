@@ -193,7 +193,8 @@ Elements index_put_kernel(const Call& c, const Layout& result) {
 void define_indexing(Family family) {
   family.add("index.Tensor(Tensor self, Tensor?[] indices)")
       .exposed(kHidden)
-      .checks_data().rule([](const Call& c) { return Selection(c.self(), c[1].tensors()).result(); })
+      .checks_data()
+      .rule([](const Call& c) { return Selection(c.self(), c[1].tensors()).result(); })
       .kernel([](const Call& c, const Layout&) {
         const Elements input = c.self().read();
         Elements elements;
@@ -207,7 +208,8 @@ void define_indexing(Family family) {
         b.set(op("index_put", {blank, b.tensors(1), b.grad(), true}));
       });
   family.add("index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False)")
-      .checks_data().rule(index_put_rule)
+      .checks_data()
+      .rule(index_put_rule)
       .kernel(index_put_kernel)
       .derivative([](Backward& b) {
         const Tensors indices = b.tensors(1);

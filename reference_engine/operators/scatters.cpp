@@ -149,7 +149,8 @@ Layout slice_write_rule(const Call& c) {
 
 void define_by_element(Family& f) {
   f.add("gather(Tensor self, int dim, Tensor index)")
-      .checks_data().rule([](const Call& c) {
+      .checks_data()
+      .rule([](const Call& c) {
         check_element_index(c, {});
         return contiguous_layout(c[2].tensor().sizes(), c.self().dtype());
       })
@@ -163,7 +164,8 @@ void define_by_element(Family& f) {
                              "scatter.value(Tensor self, int dim, Tensor index, Scalar value)",
                              "scatter_add(Tensor self, int dim, Tensor index, Tensor src)"}) {
     f.add(schema)
-        .checks_data().rule(scatter_rule)
+        .checks_data()
+        .rule(scatter_rule)
         .kernel(scatter_kernel)
         .derivative(scatter_derivative)
         .in_place();
@@ -172,7 +174,8 @@ void define_by_element(Family& f) {
 
 void define_by_slice(Family& f) {
   f.add("index_select(Tensor self, int dim, Tensor index)")
-      .checks_data().check(check_slice_index)
+      .checks_data()
+      .check(check_slice_index)
       .rule([](const Call& c) { return contiguous_layout(slices_sizes(c), c.self().dtype()); })
       .kernel([](const Call& c, const Layout&) { return read_at(c.self(), slice_positions(c)); })
       .derivative([](Backward& b) {
@@ -181,7 +184,8 @@ void define_by_slice(Family& f) {
       })
       .out(OutDType::kError);
   f.add("index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1)")
-      .checks_data().check(check_slice_index)
+      .checks_data()
+      .check(check_slice_index)
       .rule(slice_write_rule)
       .kernel([](const Call& c, const Layout& result) {
         Elements values = c[3].tensor().read();
@@ -196,7 +200,8 @@ void define_by_slice(Family& f) {
       })
       .in_place();
   f.add("index_copy(Tensor self, int dim, Tensor index, Tensor source)")
-      .checks_data().check(check_slice_index)
+      .checks_data()
+      .check(check_slice_index)
       .rule(slice_write_rule)
       .kernel([](const Call& c, const Layout&) {
         return write_at(c.self(), slice_positions(c), c[3].tensor().read(), false);
@@ -207,7 +212,8 @@ void define_by_slice(Family& f) {
       })
       .in_place();
   f.add("index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value)")
-      .checks_data().check(check_slice_index)
+      .checks_data()
+      .check(check_slice_index)
       .rule([](const Call& c) {
         static_cast<void>(c[3].scalar().checked_to(c.self().dtype()));
         return preserved_layout(c.self().layout(), c.self().dtype());
@@ -224,7 +230,8 @@ void define_by_slice(Family& f) {
 void define_embedding(Family& f) {
   f.add("embedding(Tensor weight, Tensor indices, int padding_idx=-1)")
       .exposed(kFunction)
-      .checks_data().rule([](const Call& c) {
+      .checks_data()
+      .rule([](const Call& c) {
         require(c.self().dim() == 2, "'weight' must be 2-D");
         require_index_dtype(c[1].tensor());
         if (c.self().numel() == 0) refuse("an empty embedding table");

@@ -1,0 +1,246 @@
+#include "compiled_engine/autodiff/segment.h"
+
+#include <algorithm>
+
+#include "compiled_engine/autodiff/survivors.h"
+#include "reference_engine/autograd/engine.h"
+#include "reference_engine/operators/functions.h"
+
+namespace lockstep::compiled {
+namespace {
+
+using reference::Edge;
+using reference::Node;
+using reference::Runtime;
+using reference::SavedTensor;
+using reference::ScopedValue;
+
+constexpr std::size_t kMostVariants = 8;
+
+/// Applies the members in order, as the engine would. Under a tracer this derives the graph.
+Tensors apply_members(const Nodes& members, const Tensors& grads) {
+  std::unordered_map<Node*, Tensors> pending;
+  for (Node* member : members) pending[member].resize(member->slots.size());
+  pending[members.front()] = grads;
+  Tensors exits;
+  for (Node* member : members) {
+    const Tensors results = member->apply(pending[member]);
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      const Edge edge = member->edges[i];
+      if (edge.node == nullptr) continue;
+      const Tensor grad = results[i] ? fit_gradient(results[i], edge) : Tensor();
+      const auto inner = pending.find(edge.node);
+      if (inner == pending.end()) {
+        exits.push_back(grad);
+      } else if (grad) {
+        Tensor& total = inner->second[edge.slot];
+        total = total ? total + grad : grad;
+      }
+    }
+  }
+  return exits;
+}
+
+Tensors saved_tensors(const Nodes& members) {
+  Tensors tensors;
+  for (Node* member : members) {
+    for (const SavedTensor* saved : saved_by(*member)) tensors.push_back(saved->tensor);
+  }
+  return tensors;
+}
+
+Tensors operands_of(const Nodes& members, Tensors grads) {
+  const Tensors saved = saved_tensors(members);
+  grads.insert(grads.end(), saved.begin(), saved.end());
+  return grads;
+}
+
+std::vector<bool> presence_of(const Tensors& grads) {
+  std::vector<bool> present;
+  for (const Tensor grad : grads) present.push_back(bool(grad));
+  return present;
+}
+
+bool has_subclass(const Tensors& tensors) {
+  return std::ranges::any_of(tensors,
+                             [](Tensor tensor) { return tensor && tensor->python_dispatch; });
+}
+
+bool has_mode(const Runtime& runtime) {
+  return runtime.python != nullptr && runtime.python->has_mode();
+}
+
+Tensor as_if_contiguous(Tensor tensor) {
+  const Layout layout = contiguous_layout(tensor.sizes(), tensor.dtype());
+  tensor.runtime().grow_storage(*tensor->storage, layout.extent() * size_of(layout.dtype));
+  return tensor.runtime().new_tensor(tensor->storage, layout);
+}
+
+bool is_intact(const Nodes& members) {
+  return std::ranges::all_of(members, [](Node* member) {
+    return std::ranges::all_of(saved_by(*member), [](const SavedTensor* saved) {
+      return !saved->tensor || *saved->tensor->version == saved->version;
+    });
+  });
+}
+
+/// The nodes that compute gradients for tensors that escape, latest first, and which of them are
+/// the history of such a tensor.
+std::pair<Nodes, std::unordered_set<Node*>> escaping_graph(const Trace& trace) {
+  const Survivors survivors = find_survivors(trace, [](const Node&, Tensor) { return false; });
+  std::unordered_set<Node*> roots;
+  for (const reference::TensorImpl* tensor : survivors.tensors.objects())
+    roots.insert(tensor->history.node);
+  Nodes nodes;
+  for (Node* node : survivors.nodes.objects()) {
+    if (!node->edges.empty()) nodes.push_back(node);
+  }
+  std::ranges::sort(nodes, std::greater(), &Node::sequence);
+  return {nodes, roots};
+}
+
+}  // namespace
+
+std::vector<Edge> exits_of(const Nodes& members) {
+  const std::unordered_set<Node*> inner(members.begin(), members.end());
+  std::vector<Edge> exits;
+  for (const Node* member : members) {
+    for (const Edge& edge : member->edges) {
+      if (edge.node != nullptr && !inner.contains(edge.node)) exits.push_back(edge);
+    }
+  }
+  return exits;
+}
+
+std::vector<std::unique_ptr<Segment>> derive_backward(Runtime& runtime, const Trace& trace,
+                                                      CompileOptions options) {
+  const auto [nodes, roots] = escaping_graph(trace);
+  // A node joins the segment before it if only that segment feeds it. Segments are thus
+  // unbroken stretches of eager autograd's order, and running them keeps that order.
+  std::vector<Nodes> runs;
+  std::unordered_map<Node*, std::size_t> first_feeder;
+  for (Node* node : nodes) {
+    const auto feeder = first_feeder.find(node);
+    const bool is_inner = feeder != first_feeder.end() && feeder->second == runs.size() - 1;
+    if (!is_inner || (roots.contains(node) && options.fault != Fault::kOutputNotCut))
+      runs.emplace_back();
+    runs.back().push_back(node);
+    for (const Edge& edge : node->edges) first_feeder.try_emplace(edge.node, runs.size() - 1);
+  }
+  std::vector<std::unique_ptr<Segment>> segments;
+  for (Nodes& members : runs) {
+    auto segment = std::make_unique<Segment>(runtime, std::move(members), options);
+    if (segment->is_compiled()) segments.push_back(std::move(segment));
+  }
+  return segments;
+}
+
+Segment::Segment(Runtime& runtime, Nodes members, CompileOptions options)
+    : runtime_(runtime), members_(std::move(members)), options_(options) {
+  // The type of a subclass's gradient cannot be known yet, so its nodes stay eager.
+  if (has_subclass(saved_tensors(members_)) || has_mode(runtime)) return;
+  Tensors grads;
+  for (const reference::Slot& slot : members_.front()->slots) {
+    Layout layout = contiguous_layout(slot.sizes, slot.dtype);
+    reference::Storage* storage = runtime.new_storage(layout.extent() * size_of(slot.dtype), false);
+    grads.push_back(is_floating(slot.dtype) ? runtime.new_tensor(storage, std::move(layout))
+                                            : Tensor());
+  }
+  const ScopedValue modes(runtime.modes,
+                          {.grad_enabled = false, .default_dtype = runtime.modes.default_dtype});
+  for (const Tensor tensor : add_variant(members_, grads).value_or(Tensors()))
+    read_.insert(tensor.impl());
+}
+
+std::optional<Tensors> Segment::add_variant(const Nodes& members, const Tensors& grads) {
+  Variant variant{runtime_.modes, presence_of(grads)};
+  const std::unique_ptr<RegionTracer> tracer = RegionTracer::start(runtime_, options_);
+  try {
+    Tensors stand_ins = grads;
+    for (Tensor& grad : stand_ins) grad = grad ? runtime_.tracer->stand_in(grad) : grad;
+    for (const Tensor exit : apply_members(members, stand_ins)) {
+      variant.exits.push_back(exit ? std::optional(tracer->add_output(exit)) : std::nullopt);
+    }
+    variant.region = tracer->finish();
+  } catch (const reference::TensorError&) {
+    return std::nullopt;  // If it is a true error, the backward pass will raise it.
+  }
+  Numbering<reference::TensorImpl> distinct;
+  std::vector<std::size_t> first_places;
+  const Tensors operands = operands_of(members, grads);
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    if (distinct.add(operands[i].impl()).second) first_places.push_back(i);
+  }
+  for (const Tensor input : tracer->inputs())
+    variant.sources.push_back(first_places[distinct.number_of(input.impl())]);
+  variants_.push_back(std::move(variant));
+  return tracer->inputs();
+}
+
+std::optional<Tensors> Segment::try_variant(const Variant& variant, const Tensors& grads,
+                                            const Tensors& operands) const {
+  if (variant.modes != runtime_.modes || variant.has_grad != presence_of(grads))
+    return std::nullopt;
+  Tensors inputs;
+  for (const std::size_t source : variant.sources) inputs.push_back(operands[source]);
+  if (!variant.region->accepts(inputs)) return std::nullopt;
+  const std::optional<Tensors> outputs = variant.region->run(inputs);
+  if (!outputs) return std::nullopt;
+  Tensors exits;
+  for (const std::optional<std::size_t> output : variant.exits)
+    exits.push_back(output ? (*outputs)[*output] : Tensor());
+  return exits;
+}
+
+Tensors Segment::run(const Nodes& members, Tensors grads) {
+  if (options_.fault == Fault::kTangentLayoutAssumed && grads[0] && !grads[0]->python_dispatch) {
+    grads[0] = as_if_contiguous(grads[0]);
+  }
+  const Tensors operands = operands_of(members, grads);
+  // A graph finds each input in one place, so a gradient must not be another operand as well.
+  const bool is_ambiguous = std::ranges::any_of(
+      grads, [&](Tensor grad) { return grad && std::ranges::count(operands, grad) > 1; });
+  if (is_ambiguous || has_subclass(operands) || has_mode(runtime_))
+    return apply_members(members, grads);
+
+  for (const Variant& variant : variants_) {
+    if (std::optional<Tensors> exits = try_variant(variant, grads, operands)) return *exits;
+  }
+  if (variants_.size() < kMostVariants && add_variant(members, grads)) {
+    if (std::optional<Tensors> exits = try_variant(variants_.back(), grads, operands))
+      return *exits;
+  }
+  return apply_members(members, grads);
+}
+
+void SegmentNode::connect(Nodes members) {
+  members_ = std::move(members);
+  slots = members_.front()->slots;
+  edges = exits_of(members_);
+}
+
+void SegmentNode::prepare(bool ordinary) {
+  // An error must come from the member that has it, after those before it have had their effects.
+  const bool will_raise = released_ || !is_intact(members_);
+  if (ordinary && !will_raise) return;
+  dissolved_ = true;
+  edges = members_.front()->edges;
+}
+
+Tensors SegmentNode::apply(const Tensors& grads) {
+  if (dissolved_) return members_.front()->apply(grads);
+  if (released_ || !is_intact(members_)) {
+    return apply_members(members_, grads);  // A hook spoilt it during this pass.
+  }
+  return segment_.run(members_, grads);
+}
+
+void SegmentNode::release() {
+  released_ = true;
+  for (Node* member : members_) {
+    member->release();
+    if (dissolved_) break;
+  }
+}
+
+}  // namespace lockstep::compiled

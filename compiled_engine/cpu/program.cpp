@@ -1,0 +1,164 @@
+#include "compiled_engine/cpu/program.h"
+
+#include <algorithm>
+
+#include "reference_engine/dispatch/runtime.h"
+
+namespace lockstep::compiled {
+
+using Kind = Instruction::Kind;
+using reference::Storage;
+using reference::Tensor;
+
+class Program::Execution {
+ public:
+  Execution(const Program& program, reference::Runtime& runtime,
+            const std::vector<Storage*>& inputs)
+      : program_(program),
+        graph_(program.graph_),
+        runtime_(runtime),
+        inputs_(inputs),
+        scratch_(program.slot_count_) {}
+
+  std::vector<Bytes> run() {
+    for (std::size_t i = 0; i < graph_.instructions.size(); ++i) {
+      const Instruction& instruction = graph_.instructions[i];
+      switch (instruction.kind) {
+        case Kind::kConstant:
+          define(instruction.outputs.front(), instruction.elements);
+          break;
+        case Kind::kCall:
+          call(instruction);
+          break;
+        case Kind::kUpdate:
+          update(instruction);
+          break;
+        case Kind::kFused:
+          for (const Ref& output : instruction.outputs) clear(output);
+          program_.loops_[i]->run(runtime_,
+                                  [this](BufferId buffer) { return storage(buffer).bytes.data(); });
+          break;
+      }
+    }
+    return take_outputs();
+  }
+
+ private:
+  Storage& storage(BufferId buffer) {
+    const std::size_t slot = program_.slots_[buffer];
+    return slot < inputs_.size() ? *inputs_[slot] : scratch_[slot];
+  }
+
+  reference::TensorImpl tensor(const Ref& ref) {
+    return {.runtime = &runtime_, .storage = &storage(ref.buffer), .layout = ref.layout};
+  }
+
+  /// Makes room for an output, with zeros wherever the output will leave gaps.
+  void clear(const Ref& output) {
+    Storage& memory = storage(output.buffer);
+    memory.size = graph_.buffer_sizes[output.buffer];
+    if (!graph_.covers(output)) memory.bytes.clear();
+    memory.bytes.resize(memory.size);
+  }
+
+  void define(const Ref& output, const reference::Elements& elements) {
+    clear(output);
+    reference::TensorImpl target = tensor(output);
+    Tensor(&target).write(elements);
+  }
+
+  /// What no loop computes goes to the reference's kernel.
+  void call(const Instruction& instruction) {
+    reference::Layouts layouts;
+    for (const Ref& output : instruction.outputs) {
+      runtime_.charge_work(output.layout.numel());
+      layouts.push_back(output.layout);
+    }
+    const InstructionCall bound(runtime_, instruction,
+                                [this](BufferId buffer) -> Storage& { return storage(buffer); });
+    const std::vector<reference::Elements> results = instruction.op->compute(*bound, layouts);
+    for (std::size_t i = 0; i < results.size(); ++i) define(instruction.outputs[i], results[i]);
+  }
+
+  void update(const Instruction& instruction) {
+    reference::TensorImpl value = tensor(instruction.inputs[1]);
+    const reference::Elements elements = Tensor(&value).read();
+    reference::TensorImpl target = tensor(instruction.outputs.front());
+    const Storage& before = storage(instruction.inputs[0].buffer);
+    if (target.storage != &before) *target.storage = before;
+    Tensor(&target).write(elements);
+  }
+
+  /// Each output gets memory of its own, even if two are the same value or one is an input.
+  std::vector<Bytes> take_outputs() {
+    std::vector<int> takers(program_.slot_count_);
+    for (const BufferId output : graph_.outputs) ++takers[program_.slots_[output]];
+    std::vector<Bytes> outputs;
+    for (const BufferId output : graph_.outputs) {
+      const std::size_t slot = program_.slots_[output];
+      Bytes& bytes = storage(output).bytes;
+      outputs.push_back(--takers[slot] == 0 && slot >= inputs_.size() ? std::move(bytes)
+                                                                      : Bytes(bytes));
+    }
+    return outputs;
+  }
+
+  const Program& program_;
+  const Graph& graph_;
+  reference::Runtime& runtime_;
+  const std::vector<Storage*>& inputs_;
+  std::vector<Storage> scratch_;
+};
+
+Program::Program(reference::Runtime& runtime, Graph graph, Fault fault) : graph_(std::move(graph)) {
+  for (const Instruction& instruction : graph_.instructions) {
+    std::optional<Loop>& loop = loops_.emplace_back();
+    if (instruction.kind == Kind::kFused) loop.emplace(runtime, instruction, fault);
+  }
+  plan_memory(fault);
+}
+
+void Program::plan_memory(Fault fault) {
+  std::vector<int> readers(graph_.buffer_sizes.size());
+  for (const Instruction& instruction : graph_.instructions) {
+    for (const Ref& input : instruction.inputs) {
+      if (input.buffer != kNoBuffer) ++readers[input.buffer];
+    }
+  }
+  // Inputs and outputs are read after the last instruction, too.
+  for (const BufferId input : graph_.inputs) ++readers[input];
+  for (const BufferId output : graph_.outputs) ++readers[output];
+
+  slots_.resize(readers.size());
+  for (const BufferId input : graph_.inputs) slots_[input] = slot_count_++;
+  std::vector<std::size_t> free_slots;
+  for (const Instruction& instruction : graph_.instructions) {
+    const BufferId base =
+        instruction.kind == Kind::kUpdate ? instruction.inputs[0].buffer : kNoBuffer;
+    const bool in_place = base != kNoBuffer && slots_[base] >= graph_.inputs.size() &&
+                          (readers[base] == 1 || fault == Fault::kBufferReusedWhileLive);
+    for (const Ref& output : instruction.outputs) {
+      if (in_place) {
+        slots_[output.buffer] = slots_[base];
+        ++readers[base];  // Its slot is not free: it lives on as the output's.
+        if (fault == Fault::kBufferReusedWhileLive) ++readers[output.buffer];
+      } else if (free_slots.empty()) {
+        slots_[output.buffer] = slot_count_++;
+      } else {
+        slots_[output.buffer] = free_slots.back();
+        free_slots.pop_back();
+      }
+    }
+    for (const Ref& input : instruction.inputs) {
+      if (input.buffer != kNoBuffer && --readers[input.buffer] == 0)
+        free_slots.push_back(slots_[input.buffer]);
+    }
+  }
+}
+
+std::vector<Bytes> Program::run(reference::Runtime& runtime,
+                                const std::vector<Storage*>& inputs) const {
+  return Execution(*this, runtime, inputs).run();
+}
+
+}  // namespace lockstep::compiled

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "compiled_engine/cpu/loop.h"
+
+namespace lockstep::compiled {
+
+using Bytes = std::vector<std::byte>;
+
+/// A functional graph with its loops built and its memory planned. A buffer lives in a slot, which
+/// passes to another buffer after its last read.
+class Program {
+ public:
+  Program(reference::Runtime& runtime, Graph graph, Fault fault);
+
+  /// The contents of each output. It only reads `inputs`, also when an operator raises.
+  std::vector<Bytes> run(reference::Runtime& runtime,
+                         const std::vector<reference::Storage*>& inputs) const;
+
+  [[nodiscard]] const Graph& graph() const { return graph_; }
+  [[nodiscard]] std::size_t slot_count() const { return slot_count_; }
+
+ private:
+  class Execution;
+
+  void plan_memory(Fault fault);
+
+  Graph graph_;
+  std::vector<std::optional<Loop>> loops_;  // One place per instruction.
+  std::vector<std::size_t> slots_;          // Of each buffer. The inputs have the first ones.
+  std::size_t slot_count_ = 0;
+};
+
+}  // namespace lockstep::compiled

@@ -1,0 +1,125 @@
+#include "compiled_engine/driver.h"
+
+#include <algorithm>
+
+#include "compiled_engine/epilogue/epilogue.h"
+#include "compiled_engine/passes/passes.h"
+
+namespace lockstep::compiled {
+namespace {
+
+using reference::Runtime;
+using reference::Storage;
+
+class Region final : public CompiledRegion {
+ public:
+  Region(Runtime& runtime, Trace trace, CompileOptions options)
+      : runtime_(runtime),
+        options_(options),
+        trace_(std::move(trace)),
+        operator_count_(trace_.graph.instructions.size()),
+        segments_(derive_backward(runtime, trace_, options)),
+        epilogue_(trace_, segments_, options.fault),
+        program_(runtime, optimise(forward_graph()), options.fault) {}
+
+  [[nodiscard]] bool accepts(const Tensors& inputs) const override {
+    const InputSet set = gather(inputs);
+    return set.signature == trace_.signature &&
+           std::ranges::none_of(trace_.without_grad,
+                                [&](std::size_t i) { return bool(set.tensors[i]->grad); });
+  }
+
+  std::optional<Tensors> run(const Tensors& inputs) override {
+    const InputSet set = gather(inputs);
+    std::vector<Storage*> memory;
+    for (const auto& [traced, input] : trace_.input_storages) {
+      Storage& storage = *set.tensors[input]->storage;
+      runtime_.grow_storage(storage, traced->size);
+      if (!storage.of_wrapper) memory.push_back(&storage);
+    }
+    std::optional<reference::Generator> generator;
+    if (draws_) generator = runtime_.generator;
+    std::vector<Bytes> results;
+    try {
+      results = program_.run(runtime_, memory);
+    } catch (const reference::TensorError&) {
+      if (generator) runtime_.generator = *generator;
+      return std::nullopt;
+    }
+    return epilogue_.run(runtime_, set, std::move(results));
+  }
+
+  [[nodiscard]] std::size_t operator_count() const override { return operator_count_; }
+
+  [[nodiscard]] std::vector<Stage> stages() const override {
+    std::vector<Stage> stages = stages_;
+    for (std::size_t i = 0; i < segments_.size(); ++i) {
+      for (const Stage& stage : segments_[i]->stages()) {
+        stages.push_back({fmt::format("backward {}, {}", i + 1, stage.name), stage.text});
+      }
+    }
+    return stages;
+  }
+
+ private:
+  [[nodiscard]] InputSet gather(const Tensors& inputs) const {
+    InputSet set(options_.fault);
+    for (const Tensor input : inputs) set.add(input);
+    return set;
+  }
+
+  /// The traced instructions, from the inputs' storages to those that the epilogue needs.
+  Graph forward_graph() {
+    Graph graph = std::move(trace_.graph);
+    const auto buffer_of = [this](Storage* storage) {
+      return static_cast<BufferId>(trace_.buffers.add(storage).first);
+    };
+    for (const Trace::InputStorage& input : trace_.input_storages) {
+      if (!input.traced->of_wrapper) graph.inputs.push_back(buffer_of(input.traced));
+    }
+    for (Storage* storage : epilogue_.computed_storages())
+      graph.outputs.push_back(buffer_of(storage));
+    for (const Storage* storage : trace_.buffers.objects()) graph.add_buffer(storage->size);
+    draws_ = std::ranges::any_of(graph.instructions, [](const Instruction& each) {
+      return each.op != nullptr && each.op->random;
+    });
+    return graph;
+  }
+
+  Graph optimise(Graph graph) {
+    const Fault fault = options_.fault;
+    finish_stage("traced", graph, false);
+    graph = functionalize(runtime_, std::move(graph), fault);
+    finish_stage("functionalized", graph, true);
+    remove_no_ops(graph, fault);
+    merge_common_subexpressions(graph, fault);
+    remove_dead_code(graph, fault);
+    finish_stage("simplified", graph, true);
+    fuse(runtime_, graph, fault);
+    finish_stage("fused", graph, true);
+    return graph;
+  }
+
+  void finish_stage(const char* name, const Graph& graph, bool functional) {
+    verify(runtime_, graph, functional, name);
+    if (options_.keep_stages) stages_.push_back({name, to_text(graph)});
+  }
+
+  Runtime& runtime_;
+  CompileOptions options_;
+  Trace trace_;
+  std::size_t operator_count_;
+  bool draws_ = false;
+  std::vector<Stage> stages_;
+  std::vector<std::unique_ptr<Segment>> segments_;
+  Epilogue epilogue_;
+  Program program_;
+};
+
+}  // namespace
+
+std::unique_ptr<CompiledRegion> compile(Runtime& runtime, Trace trace, CompileOptions options) {
+  return std::make_unique<Region>(runtime, std::move(trace), options);
+}
+
+}  // namespace lockstep::compiled

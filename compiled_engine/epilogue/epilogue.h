@@ -1,0 +1,37 @@
+#pragma once
+
+#include "compiled_engine/autodiff/segment.h"
+#include "compiled_engine/autodiff/survivors.h"
+#include "compiled_engine/cpu/program.h"
+
+namespace lockstep::compiled {
+
+/// Makes the real tensors look as the traced ones did at the end: it writes mutated inputs back,
+/// and rebuilds outputs with their aliasing, versions and autograd history.
+class Epilogue {
+ public:
+  Epilogue(const Trace& trace, const std::vector<std::unique_ptr<Segment>>& segments, Fault fault);
+
+  /// The traced storages whose contents the graph must give: new ones, and mutated inputs.
+  [[nodiscard]] const std::vector<reference::Storage*>& computed_storages() const {
+    return computed_.objects();
+  }
+
+  /// Returns the outputs. `contents` has an entry for each of `computed_storages`.
+  Tensors run(reference::Runtime& runtime, const InputSet& inputs,
+              std::vector<Bytes> contents) const;
+
+ private:
+  class Rebuild;
+
+  [[nodiscard]] bool keeps(const reference::Node& node, Tensor saved) const;
+
+  const Trace& trace_;
+  Fault fault_;
+  std::unordered_map<const reference::Node*, Segment*> segment_of_;
+  Survivors survivors_;
+  Nodes nodes_;  // The surviving nodes, oldest first.
+  Numbering<reference::Storage> computed_;
+};
+
+}  // namespace lockstep::compiled

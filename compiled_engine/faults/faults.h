@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace lockstep::compiled {
+
+/// Bugs planted in the compiler, to measure the suite and the fuzzer. At most one is on.
+enum class Fault : std::uint8_t {
+  kNone,
+  // Capture.
+  kParameterSubclassIsinstance,
+  kDataclassMetadataRefused,
+  // Tensor guards.
+  kGradFnUnguarded,
+  kInputAliasingUnguarded,
+  kStridesUnguarded,
+  kRequiresGradUnguarded,
+  // Autodiff.
+  kUnusedOutputGetsZeros,
+  kOutputNotCut,
+  kTangentLayoutAssumed,
+  // Functionalization.
+  kViewReadsStaleBase,
+  kPartialWriteLosesRest,
+  kWriteIgnoresOffset,
+  kInputNotWrittenBack,
+  // Passes.
+  kCseIgnoresNumbers,
+  kCseMergesRandom,
+  kDceDropsRandom,
+  kDceDropsChecks,
+  kRelayoutTakenForNoOp,
+  // The CPU back end.
+  kFusionIgnoresLayout,
+  kFusedAlphaIgnored,
+  kBufferReusedWhileLive,
+  // The epilogue.
+  kInGraphParameterIsView,
+  kEqualOutputsShareStorage,
+  kMetadataWriteLost,
+  kVersionNotBumped,
+  kInputHistoryNotUpdated,
+  kOutputViewLosesBase,
+};
+
+struct FaultInfo {
+  Fault fault;
+  std::string_view name;
+  std::string_view stage;
+  std::string_view about;
+  std::string_view link;  ///< The public bug that it is modelled on.
+};
+
+std::span<const FaultInfo> all_faults();
+std::optional<Fault> fault_named(std::string_view name);
+
+}  // namespace lockstep::compiled

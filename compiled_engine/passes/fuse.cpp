@@ -1,0 +1,82 @@
+#include <algorithm>
+#include <utility>
+
+#include "compiled_engine/cpu/loop.h"
+#include "compiled_engine/passes/passes.h"
+
+namespace lockstep::compiled {
+namespace {
+
+constexpr std::size_t kMostSteps = 64;
+
+class Fuser {
+ public:
+  Fuser(reference::Runtime& runtime, const Graph& graph, Fault fault)
+      : runtime_(runtime), fault_(fault), last_read_(graph.buffer_sizes.size()) {
+    for (std::size_t i = 0; i < graph.instructions.size(); ++i) {
+      for (const Ref& input : graph.instructions[i].inputs) {
+        if (input.buffer != kNoBuffer) last_read_[input.buffer] = i;
+      }
+    }
+    for (const BufferId output : graph.outputs) last_read_[output] = graph.instructions.size();
+  }
+
+  std::vector<Instruction> run(std::vector<Instruction> instructions) {
+    for (std::size_t i = 0; i < instructions.size(); ++i) {
+      Instruction& instruction = instructions[i];
+      const bool fusable = Loop::can_compute(runtime_, instruction);
+      if (!fusable || !can_join(instruction)) close_loop(i);
+      (fusable ? body_ : fused_).push_back(std::move(instruction));
+    }
+    close_loop(instructions.size());
+    return std::move(fused_);
+  }
+
+ private:
+  [[nodiscard]] const Instruction* producer_of(const Ref& ref) const {
+    const auto found = std::ranges::find(
+        body_, ref.buffer, [](const Instruction& step) { return step.outputs[0].buffer; });
+    return found == body_.end() ? nullptr : &*found;
+  }
+
+  /// A step may read an earlier one's result only element for element, as it is computed.
+  [[nodiscard]] bool can_join(const Instruction& step) const {
+    if (body_.empty()) return true;
+    if (body_.size() == kMostSteps || Loop::domain_of(step) != Loop::domain_of(body_.front()))
+      return false;
+    return std::ranges::all_of(step.inputs, [&](const Ref& input) {
+      const Instruction* producer = producer_of(input);
+      if (producer == nullptr) return true;
+      return !Loop::is_reduction(*producer) &&
+             (input == producer->outputs[0] || fault_ == Fault::kFusionIgnoresLayout);
+    });
+  }
+
+  void close_loop(std::size_t next) {
+    if (body_.empty()) return;
+    Instruction loop{.kind = Instruction::Kind::kFused};
+    for (const Instruction& step : body_) {
+      for (const Ref& input : step.inputs) {
+        if (producer_of(input) == nullptr) loop.inputs.push_back(input);
+      }
+      if (last_read_[step.outputs[0].buffer] >= next) loop.outputs.push_back(step.outputs[0]);
+    }
+    loop.body = std::exchange(body_, {});
+    fused_.push_back(std::move(loop));
+  }
+
+  reference::Runtime& runtime_;
+  Fault fault_;
+  std::vector<std::size_t> last_read_;
+  std::vector<Instruction> body_;
+  std::vector<Instruction> fused_;
+};
+
+}  // namespace
+
+void fuse(reference::Runtime& runtime, Graph& graph, Fault fault) {
+  Fuser fuser(runtime, graph, fault);
+  graph.instructions = fuser.run(std::move(graph.instructions));
+}
+
+}  // namespace lockstep::compiled

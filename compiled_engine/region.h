@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiled_engine/faults/faults.h"
+#include "reference_engine/dispatch/runtime.h"
+
+/// The boundary between capture, which deals in Python objects, and the tensor compiler.
+namespace lockstep::compiled {
+
+using reference::Tensor;
+using reference::Tensors;
+
+struct CompileOptions {
+  Fault fault = Fault::kNone;
+  bool keep_stages = false;  ///< Fill `CompiledRegion::stages`.
+};
+
+/// The graph after one stage of the compiler, as text.
+struct Stage {
+  std::string name;
+  std::string text;
+};
+
+/// What one captured stretch of a function does to tensors: their data, layouts, aliasing,
+/// versions, gradients and autograd history.
+class CompiledRegion {
+ public:
+  virtual ~CompiledRegion() = default;
+
+  /// The tensor guards: whether `inputs` are like those that were traced, in layout, autograd
+  /// state, and in what they share with each other.
+  [[nodiscard]] virtual bool accepts(const Tensors& inputs) const = 0;
+  /// Updates `inputs` and returns a tensor for each output, which has no Python object yet unless
+  /// it is an input. If an operator raises on its data, it changes nothing and returns nothing:
+  /// the caller then runs the function eagerly, to raise at the right place.
+  virtual std::optional<Tensors> run(const Tensors& inputs) = 0;
+
+  /// How many operators were traced. A region without any is no graph.
+  [[nodiscard]] virtual std::size_t operator_count() const = 0;
+  [[nodiscard]] virtual std::vector<Stage> stages() const = 0;
+};
+
+/// While it lives, and until `finish`, operators are recorded instead of run, and nothing that
+/// existed before is changed. So a capture is abandoned by destroying it. Subclasses are lowered on
+/// the way: `__torch_dispatch__` runs under capture, and its inner tensors become the inputs.
+class RegionTracer {
+ public:
+  static std::unique_ptr<RegionTracer> start(reference::Runtime& runtime, CompileOptions options);
+  virtual ~RegionTracer() = default;
+
+  /// The older tensors that were used, in order. Each has a Python object, and `accepts` and `run`
+  /// take the tensors that stand where these stood.
+  [[nodiscard]] virtual const Tensors& inputs() const = 0;
+  /// Declares that the tensor of an object made during the capture outlives it. Returns its index
+  /// among the outputs; the same tensor gets the same index.
+  virtual std::size_t add_output(Tensor tensor) = 0;
+  /// Tensors that outlive the capture only through another tensor (saved for backward, a base, a
+  /// gradient) and whose Python objects were made during it. Capture must rebuild those objects
+  /// too, with `add_output`. Call it after the last output, and again until it returns none.
+  virtual Tensors hidden_outputs() = 0;
+
+  /// Stops tracing and compiles. `inputs` may have grown until now.
+  virtual std::unique_ptr<CompiledRegion> finish() = 0;
+};
+
+}  // namespace lockstep::compiled
