@@ -15,6 +15,7 @@ add_executable(lockstep
   cli/command.cpp
   cli/compare_command.cpp
   cli/doctor_command.cpp
+  cli/faults_command.cpp
   cli/list_command.cpp
   cli/main.cpp
   cli/report_command.cpp
@@ -23,7 +24,7 @@ add_executable(lockstep
   cli/show_command.cpp)
 lockstep_common_settings(lockstep)
 lockstep_warnings(lockstep)
-target_link_libraries(lockstep PRIVATE lockstep_harness CLI11::CLI11)
+target_link_libraries(lockstep PRIVATE lockstep_harness lockstep_backend CLI11::CLI11)
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${Lockstep_BINARY_DIR})
 # Parsing the command line takes no time, and optimising CLI11 takes long.
 set_source_files_properties(cli/main.cpp PROPERTIES

@@ -85,3 +85,7 @@ lockstep_library(reference
   PUBLIC lockstep_core lockstep_language lockstep_tensor)
 set_source_files_properties(target.cpp PROPERTIES
   COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
+
+lockstep_tests(operator_tests LABEL torch WHOLE
+  SOURCES tests/call_generator.cpp tests/operators_against_torch_test.cpp
+  LINK lockstep_reference lockstep_harness)

@@ -47,6 +47,7 @@ std::unique_ptr<Command> make_show_command();
 std::unique_ptr<Command> make_repro_command();
 std::unique_ptr<Command> make_report_command();
 std::unique_ptr<Command> make_compare_command();
+std::unique_ptr<Command> make_faults_command();
 std::unique_ptr<Command> make_doctor_command();
 
 }  // namespace lockstep::harness
