@@ -2,11 +2,11 @@ find_package(CLI11 REQUIRED)
 
 lockstep_library(harness
   SOURCES
-    interrupt.cpp parallel.cpp repro.cpp self_test.cpp targets.cpp terminal.cpp
+    interrupt.cpp parallel.cpp reduction.cpp repro.cpp self_test.cpp targets.cpp terminal.cpp
     suite/discovery.cpp suite/known_failures.cpp suite/result_text.cpp suite/suite_runner.cpp
     torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
     torch/torch_target.cpp
-  PUBLIC lockstep_core lockstep_reports Threads::Threads
+  PUBLIC lockstep_core lockstep_fuzz lockstep_reports Threads::Threads
   PRIVATE lockstep_reference nlohmann_json::nlohmann_json yaml-cpp)
 file(GLOB worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} worker/*.py)
 lockstep_embed(lockstep_harness lockstep::harness::worker_files ${worker_files})
@@ -16,8 +16,11 @@ add_executable(lockstep
   cli/compare_command.cpp
   cli/doctor_command.cpp
   cli/faults_command.cpp
+  cli/generate_command.cpp
+  cli/generator_options.cpp
   cli/list_command.cpp
   cli/main.cpp
+  cli/reduce_command.cpp
   cli/report_command.cpp
   cli/repro_command.cpp
   cli/run_command.cpp

@@ -20,16 +20,17 @@ struct Policy {
   std::vector<std::string> features;
   /// By name of family or feature: how often it is drawn, against the default of 1.
   std::map<std::string, double> weights;
-  /// How often each combination of features has led to a cause that is already known. Programs
-  /// that have a whole combination get rarer as its count grows.
+  /// How often, in `programs_run` programs, each combination of features has led to a cause that
+  /// is already known. Programs that have a whole combination get rarer as that rate grows.
   std::map<Features, int> known_causes;
+  std::int64_t programs_run = 0;
   /// "package.module:function": inputs and parameters pass through this constructor.
   std::string wrap;
 
-  int most_state = 4;       ///< objects made before the first call, beside the inputs
-  int most_statements = 9;  ///< in the compiled function
+  int most_inputs = 3;
+  int most_steps = 8;  ///< pieces in the compiled function, each a statement or a few
   int most_calls = 4;
-  double family_chance = 0.35;   ///< that a program draws on a given family
+  double family_chance = 0.45;   ///< that a program draws on a given family
   double feature_chance = 0.45;  ///< that it draws a given feature of such a family
   double rounding_chance = 0.2;  ///< that it has operators that round, and so none that jump
 

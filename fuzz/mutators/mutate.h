@@ -14,4 +14,12 @@ namespace lockstep::fuzz {
 /// It depends on nothing but the arguments. Safe to call from several threads at once.
 std::optional<core::Case> mutate(const std::vector<core::Case>& seeds, std::uint64_t seed);
 
+/// The same for a given case, with `donor` to splice from.
+std::optional<core::Case> mutate(const core::Case& original, const core::Case& donor,
+                                 std::uint64_t seed);
+
+/// The same with splices only.
+std::optional<core::Case> cross(const core::Case& original, const core::Case& donor,
+                                std::uint64_t seed);
+
 }  // namespace lockstep::fuzz

@@ -45,6 +45,8 @@ std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_list_command();
 std::unique_ptr<Command> make_show_command();
 std::unique_ptr<Command> make_repro_command();
+std::unique_ptr<Command> make_generate_command();
+std::unique_ptr<Command> make_reduce_command();
 std::unique_ptr<Command> make_report_command();
 std::unique_ptr<Command> make_compare_command();
 std::unique_ptr<Command> make_faults_command();

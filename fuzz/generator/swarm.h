@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "fuzz/generator/generator.h"
+#include "fuzz/generator/piece.h"
+#include "fuzz/random.h"
+
+namespace lockstep::fuzz {
+
+/// The features that one program may use. A few at a time meet each other far more often than all
+/// at once would, and no common bug can spoil every program.
+class Swarm {
+ public:
+  Swarm(const Policy& policy, Random& random);
+
+  /// Null if the program did not draw it.
+  [[nodiscard]] const Piece* find(std::string_view name) const;
+  /// Null if there is none for this stage.
+  const Piece* draw(Stage stage, bool may_nest, Random& random) const;
+  [[nodiscard]] bool rounds() const { return rounds_; }
+
+ private:
+  std::vector<const Piece*> pieces_;
+  bool rounds_;
+};
+
+}  // namespace lockstep::fuzz

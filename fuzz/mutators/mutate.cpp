@@ -1,0 +1,97 @@
+#include "fuzz/mutators/mutate.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <span>
+
+#include "fuzz/mutators/mutation.h"
+#include "fuzz/syntax/layout.h"
+#include "fuzz/syntax/sweep.h"
+#include "fuzz/validity.h"
+
+namespace lockstep::fuzz {
+namespace {
+
+constexpr int kMostEdits = 3;
+constexpr int kMostTries = 24;
+
+using Mutator = void (*)(Mutation&);
+
+/// One that stands twice is drawn twice as often.
+constexpr std::array kMutators = {mutators::delete_statement,
+                                  mutators::copy_statement,
+                                  mutators::move_statement,
+                                  mutators::wrap_statement,
+                                  mutators::insert_statement,
+                                  mutators::insert_statement,
+                                  mutators::replace_variable,
+                                  mutators::replace_constant,
+                                  mutators::replace_operator,
+                                  mutators::wrap_variable,
+                                  mutators::wrap_variable,
+                                  mutators::call_again,
+                                  mutators::return_more,
+                                  mutators::change_options,
+                                  mutators::splice,
+                                  mutators::splice,
+                                  mutators::splice};
+
+std::optional<core::Case> edit(const core::Case& original, const core::Case& donor,
+                               std::span<const Mutator> choices, std::uint64_t seed) {
+  const std::optional<Node> start = try_parse(original.source());
+  if (!start) return std::nullopt;
+  Node donor_tree = try_parse(donor.source()).value_or(*start);
+
+  core::Case mutant = original;
+  mutant.name = fmt::format("{}-mutant-{}", original.name, seed);
+  mutant.about.clear();
+  mutant.link.clear();
+  mutant.expect.clear();
+  const bool in_subset = validity_of(mutant) == Validity::kValid;
+  const bool compiles = mentions(*start, "compile");
+
+  Random random(seed);
+  Node program = *start;
+  std::int64_t edits_left = random.between(1, kMostEdits);
+  for (int tries = 0; tries < kMostTries && edits_left > 0; ++tries) {
+    Node edited = program;
+    Mutation mutation = {edited, donor_tree, random};
+    random.pick(choices)(mutation);
+    sweep_unused_definitions(edited, {});
+    if (edited == program || edited == *start || (compiles && !mentions(edited, "compile")))
+      continue;
+
+    core::Case candidate = with_source(mutant, lay_out(edited));
+    const Validity validity = validity_of(candidate);
+    if (in_subset ? validity != Validity::kValid : validity == Validity::kInvalid) continue;
+    if (!in_subset && !try_parse(candidate.program.text)) continue;
+    program = std::move(edited);
+    mutant = std::move(candidate);
+    --edits_left;
+  }
+  if (program == *start) return std::nullopt;
+  mutant.program.start.line = 1;
+  return mutant;
+}
+
+}  // namespace
+
+std::optional<core::Case> mutate(const core::Case& original, const core::Case& donor,
+                                 std::uint64_t seed) {
+  return edit(original, donor, kMutators, seed);
+}
+
+std::optional<core::Case> cross(const core::Case& original, const core::Case& donor,
+                                std::uint64_t seed) {
+  return edit(original, donor, std::array{mutators::splice}, seed);
+}
+
+std::optional<core::Case> mutate(const std::vector<core::Case>& seeds, std::uint64_t seed) {
+  if (seeds.empty()) return std::nullopt;
+  Random random(seed, 1);
+  const core::Case& original = random.pick(seeds);
+  return mutate(original, random.pick(seeds), seed);
+}
+
+}  // namespace lockstep::fuzz

@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "core/case_file.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "fuzz/mutators/mutate.h"
+#include "harness/cli/generator_options.h"
+#include "harness/exit_status.h"
+#include "harness/interrupt.h"
+#include "reports/escape.h"
+
+namespace lockstep::harness {
+namespace {
+
+/// Seeds that no edit leaves valid give nothing, so there must be an end to trying.
+constexpr std::uint64_t kTriesPerMutant = 20;
+
+void print_features() {
+  for (const fuzz::FamilyInfo& family : fuzz::all_families()) {
+    fmt::print("{:<34}{}\n", family.name, family.description);
+    for (const fuzz::FeatureInfo& feature : fuzz::all_features()) {
+      if (fuzz::family_of(feature.name) != family.name) continue;
+      fmt::print("  {:<32}{}{}\n", feature.name, feature.description,
+                 feature.is_limit ? " (a documented limit: off by default)" : "");
+    }
+  }
+}
+
+class GenerateCommand final : public Command {
+ public:
+  Usage usage() override {
+    Usage usage{"generate",
+                "Write generated programs as cases",
+                {"lockstep generate --seed 1 --count 100 --out generated/",
+                 "lockstep generate --features hooks,setattr.tie --count 1",
+                 "lockstep generate --mutate cases/ --count 100 --out neighbours/"},
+                {{"--count", &count_, "N", "How many programs (default: 1)"},
+                 {"--out", &out_, "DIR", "Write DIR/*.yaml (default: print the programs)"},
+                 {"--mutate", &seed_paths_, "PATH",
+                  "Write neighbours of these cases, not new programs; repeatable"},
+                 {"--list", &lists_, "", "List the families and features, and write nothing"}}};
+    options_.add_to(usage);
+    return usage;
+  }
+
+  int run() override {
+    const fuzz::Policy policy = options_.policy();
+    if (lists_) {
+      print_features();
+      return kExitSuccess;
+    }
+    const Suite seeds = seed_paths_.empty() ? Suite() : discover(seed_paths_);
+    if (!seeds.errors.empty())
+      throw core::InputError(seeds.errors[0].where, seeds.errors[0].message);
+    for (std::uint64_t index = 0; index < count_; ++index) {
+      if (is_interrupted()) return kExitInterrupted;
+      write(seed_paths_.empty() ? fuzz::generate(policy, index).test_case
+                                : mutant(seeds.cases, index));
+    }
+    if (!out_.empty()) fmt::print("wrote {} to {}\n", core::counted(count_, "case"), out_);
+    return kExitSuccess;
+  }
+
+ private:
+  [[nodiscard]] core::Case mutant(const std::vector<core::Case>& seeds, std::uint64_t index) const {
+    for (std::uint64_t tries = 0; tries < kTriesPerMutant; ++tries) {
+      const std::uint64_t seed = (options_.seed << 32U) + index * kTriesPerMutant + tries;
+      if (std::optional<core::Case> made = fuzz::mutate(seeds, seed)) return *made;
+    }
+    throw core::InputError({seed_paths_[0]}, "there is no case here that can be mutated");
+  }
+
+  void write(const core::Case& test_case) const {
+    if (out_.empty()) return fmt::print("# {}\n{}\n", test_case.name, test_case.source());
+    // A mutant's name comes from a user's case, and may hold anything.
+    const std::string stem =
+        seed_paths_.empty() ? test_case.name : reports::file_stem(test_case.name, "");
+    core::write_file(std::filesystem::path(out_) / (stem + ".yaml"), core::to_yaml(test_case));
+  }
+
+  GeneratorOptions options_;
+  std::uint64_t count_ = 1;
+  std::string out_;
+  std::vector<std::string> seed_paths_;
+  bool lists_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_generate_command() { return std::make_unique<GenerateCommand>(); }
+
+}  // namespace lockstep::harness

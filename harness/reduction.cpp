@@ -1,0 +1,82 @@
+#include "harness/reduction.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+
+#include "core/text.h"
+
+namespace lockstep::harness {
+namespace {
+
+constexpr int kMostWords = 12;
+
+/// The first few words that are made of letters alone, up to any bracket or backquote: what
+/// follows that is usually a dump of tensors or of a graph.
+std::string plain_words(const std::string& message) {
+  std::istringstream stream(message);
+  std::string words;
+  int count = 0;
+  for (std::string word; count < kMostWords && stream >> word;) {
+    if (count > kMostWords / 2 && word.find_first_of("([{`") != std::string::npos) break;
+    while (!word.empty() && (word.back() == ':' || word.back() == ',' || word.back() == '.')) {
+      word.pop_back();
+    }
+    const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
+    if (word.size() < 2 || !std::all_of(word.begin(), word.end(), is_letter)) continue;
+    words += ' ' + word;
+    ++count;
+  }
+  return words;
+}
+
+/// Asks Python's own parser, by running a program on the baseline and reading its variable.
+std::vector<fuzz::LineRange> find_statements(core::Target& python, const std::string& source) {
+  const std::vector<core::Observation> runs =
+      python.run({.source = "from lockstep_worker.statements import statement_lines as _find\n"
+                            "lines = _find(" +
+                            core::python_quoted(source) + ")\n",
+                  .watch = core::Watch::end_only()});
+  std::vector<fuzz::LineRange> ranges;
+  if (runs[0].ending != core::Ending::kCompleted) return ranges;
+  const std::vector<core::Node>& nodes = runs[0].snapshots.back().nodes;
+  for (const core::Edge& variable : nodes[0].edges) {
+    if (variable.key != "lines") continue;
+    std::istringstream numbers(nodes[variable.node].text.substr(1));  // after the quote
+    for (fuzz::LineRange range; numbers >> range.first >> range.last;) ranges.push_back(range);
+  }
+  return ranges;
+}
+
+}  // namespace
+
+std::string symptom_of(const core::Result& result) {
+  if (result.verdict != core::Verdict::kDiverges) return {};
+  const core::Divergence& first = result.divergences[0];
+  std::string symptom =
+      fmt::format("{} {}", core::name_of(*result.severity), core::name_of(first.facet));
+  return first.facet == core::Facet::kError ? symptom + plain_words(first.target) : symptom;
+}
+
+fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Result& result,
+                                  const Pair& pair, core::JudgeOptions judging,
+                                  fuzz::ReduceOptions options) {
+  judging.confirm = false;
+  judging.keep_graphs = false;
+  options.line = result.divergences[0].source_end_line;
+  options.path = result.divergences[0].path;
+  if (!pair.baseline->info().python.empty()) {
+    options.find_statements = [&](const std::string& source) {
+      return find_statements(*pair.baseline, source);
+    };
+  }
+  const std::string symptom = symptom_of(result);
+  const auto shows_symptom = [&](const core::Case& candidate) {
+    return symptom_of(core::judge(candidate, *pair.baseline, *pair.target, judging)) == symptom;
+  };
+  return fuzz::reduce(test_case, shows_symptom, options);
+}
+
+}  // namespace lockstep::harness

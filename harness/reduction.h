@@ -1,0 +1,23 @@
+#pragma once
+
+// Reduces a case against real targets.
+
+#include <string>
+
+#include "core/judge.h"
+#include "fuzz/reducer/reduce.h"
+#include "harness/targets.h"
+
+namespace lockstep::harness {
+
+/// What reduction must keep of a divergence, so that it does not slip to another bug: severity,
+/// facet and, for an error, its words without the names, numbers and quotations in them.
+std::string symptom_of(const core::Result& result);
+
+/// `result` is the case's divergence on `pair`. Candidates are judged without confirmation, so
+/// judge the reduced case again. The hints and `find_statements` in `options` are filled in here.
+fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Result& result,
+                                  const Pair& pair, core::JudgeOptions judging,
+                                  fuzz::ReduceOptions options = {});
+
+}  // namespace lockstep::harness
