@@ -1,10 +1,8 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <filesystem>
-
 #include "core/files.h"
 #include "harness/cli/command.h"
+#include "harness/cli/stored_files.h"
 #include "harness/exit_status.h"
 #include "harness/terminal.h"
 #include "reports/html.h"
@@ -14,24 +12,6 @@
 
 namespace lockstep::harness {
 namespace {
-
-namespace fs = std::filesystem;
-
-constexpr std::string_view kSummaryName = "summary.json";
-
-/// A campaign's folder stands for its summary, and any other folder for the JSON files in it.
-std::vector<std::string> json_files(const std::string& path) {
-  std::error_code error;
-  if (!fs::is_directory(path, error)) return {path};
-  if (fs::exists(path / fs::path(kSummaryName), error)) return {path / fs::path(kSummaryName)};
-  std::vector<std::string> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
-    if (entry.path().extension() == ".json") files.push_back(entry.path());
-  }
-  if (files.empty()) throw core::InputError({path}, "it holds no campaign and no JSON results");
-  std::sort(files.begin(), files.end());
-  return files;
-}
 
 class ReportCommand final : public Command {
  public:

@@ -1,0 +1,304 @@
+#include "harness/campaign/campaign.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <limits>
+#include <mutex>
+
+#include "core/case_file.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "harness/campaign/ledger.h"
+#include "harness/campaign/program_source.h"
+#include "harness/campaign/publish.h"
+#include "harness/campaign/triage.h"
+#include "harness/exit_status.h"
+#include "harness/interrupt.h"
+#include "harness/parallel.h"
+#include "reports/escape.h"
+#include "reports/wording.h"
+
+namespace lockstep::harness {
+namespace {
+
+constexpr double kCommitSeconds = 2;
+constexpr double kStatusSeconds = 0.2;
+constexpr double kPlainStatusSeconds = 60;
+constexpr int kKnownCauseRepeats = 8;  // a known failure is steered around from its first sighting
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Adds the time inside a target to a total.
+class TimedTarget final : public core::Target {
+ public:
+  TimedTarget(core::Target& target, double& total) : target_(target), total_(total) {}
+  [[nodiscard]] const core::TargetInfo& info() const override { return target_.info(); }
+  std::vector<core::Observation> run(const core::Request& request) override {
+    const Stopwatch watch;
+    std::vector<core::Observation> runs = target_.run(request);
+    total_ += watch.seconds();
+    return runs;
+  }
+
+ private:
+  core::Target& target_;
+  double& total_;
+};
+
+std::vector<PairSpec> releases_of(const TargetOptions& options) {
+  if (options.targets.size() > 1) {
+    throw core::InputError({},
+                           "a campaign searches one --target; it tries the earlier stages itself");
+  }
+  return plan_pairs(options);
+}
+
+/// The options that decide what a campaign's numbers mean. Those that only say how long or how
+/// widely it runs, or where Python lives, may change when it resumes.
+std::string origin_of(const CampaignSettings& settings, PairSpec pair) {
+  pair.baseline.python = pair.target.python = "";
+  std::string line =
+      fmt::format("{} --seed {}", command_line_for(pair, settings.targets), settings.policy.seed);
+  const auto add = [&](std::string_view option, const std::string& value) {
+    if (!value.empty()) line += fmt::format(" {} {}", option, core::shell_quoted(value));
+  };
+  add("--shard", settings.shard.count > 1
+                     ? fmt::format("{}/{}", settings.shard.index, settings.shard.count)
+                     : "");
+  add("--features", core::join(settings.policy.features, ","));
+  add("--wrap", settings.policy.wrap);
+  for (const std::string& path : settings.corpus) add("--corpus", path);
+  for (const std::string& path : settings.seeds) add("--seeds", path);
+  return line;
+}
+
+class Campaign {
+ public:
+  Campaign(const CampaignSettings& settings, Terminal& terminal)
+      : settings_(settings),
+        terminal_(terminal),
+        releases_(releases_of(settings.targets)),
+        source_(settings.corpus, settings.seeds),
+        known_(settings.known_file),
+        ledger_(settings.folder, origin_of(settings, releases_[0])),
+        tally_(ledger_.tally()),
+        triage_(settings.targets, releases_, source_.workload()),
+        seconds_before_(tally_.seconds),
+        budget_before_(tally_.budget_used) {
+    tally_.target = triage_.searched().target->info();
+    tally_.seed = settings.policy.seed;
+    tally_.fault = settings.targets.fault;
+  }
+
+  int run() {
+    if (tally_.programs > 0)
+      terminal_.print(
+          fmt::format("resuming after {}\n", core::counted(tally_.programs, "program")));
+    commit();
+    run_jobs(settings_.targets.job_count(), [&] { return step(); });
+    update_clock();
+    if (is_out_of_time()) tally_.budget_used = 0;  // the same command now starts a new budget
+    const std::size_t unexplained = ledger_.unexplained();
+    ledger_.commit();
+    if (settings_.update_known) known_.record(ledger_.groups());
+    terminal_.set_status("");
+    terminal_.print(publish_all({tally_}, ledger_.groups(), known_, settings_.folder));
+    if (unexplained > 0) {
+      terminal_.print(fmt::format("{} not yet reduced; the same command goes on with them\n",
+                                  core::counted(unexplained, "divergence")));
+    }
+    return is_interrupted() ? kExitInterrupted
+                            : campaign_status({tally_}, ledger_.groups(), known_);
+  }
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  /// One program or one reduction. False when this job has nothing left to do.
+  bool step() {
+    Lock lock(mutex_);
+    keep_up();
+    const auto findings = std::ssize(ledger_.groups().all());
+    if (is_out_of_time() || (settings_.most_findings > 0 && findings >= settings_.most_findings))
+      return false;
+    // Reduction gets no more time than the search, until there is nothing left to search.
+    if (tally_.triage_seconds <= tally_.search_seconds || settings_.most_findings > 0 ||
+        is_closing()) {
+      if (auto hit = ledger_.take_hit(is_closing())) return reduce(*hit, lock);
+    }
+    const auto limit = settings_.count > 0 ? static_cast<std::int64_t>(settings_.count)
+                                           : std::numeric_limits<std::int64_t>::max();
+    if (const auto number = ledger_.begin_program(settings_.shard, limit))
+      return search(*number, lock);
+    const auto hit = ledger_.take_hit(true);
+    return hit && reduce(*hit, lock);
+  }
+
+  bool search(std::int64_t number, Lock& lock) {
+    const std::shared_ptr<const fuzz::Policy> policy = policy_;
+    lock.unlock();
+    const Stopwatch watch;
+    const fuzz::Generated program = source_.program(*policy, number);
+    double target_seconds = 0;
+    const core::Result result = try_program(program.test_case, target_seconds);
+    const double search_seconds = watch.seconds();
+    std::optional<Hit> hit;
+    if (result.verdict == core::Verdict::kDiverges) {
+      hit = Hit{number, 0, signature_of(result, triage_.stage_of(program.test_case, result)),
+                program.features, core::to_yaml(program.test_case)};
+    }
+    lock.lock();
+    update_clock();
+    ledger_.count_program(number, program.features, result.verdict);
+    tally_.search_seconds += search_seconds;
+    tally_.target_seconds += target_seconds;
+    tally_.triage_seconds += watch.seconds() - search_seconds;
+    if (hit) {
+      hit->seconds = tally_.seconds;
+      ledger_.add_hit(std::move(*hit));
+    }
+    return true;
+  }
+
+  core::Result try_program(const core::Case& test_case, double& target_seconds) {
+    TimedTarget baseline(*triage_.searched().baseline, target_seconds);
+    TimedTarget target(*triage_.searched().target, target_seconds);
+    core::JudgeOptions options = settings_.targets.judge;
+    options.confirm = false;
+    try {
+      return core::judge(test_case, baseline, target, options);
+    } catch (const core::InputError&) {  // a corpus may hold anything
+      return {.verdict = core::Verdict::kInvalid};
+    }
+  }
+
+  bool reduce(const Hit& hit, Lock& lock) {
+    lock.unlock();
+    const Stopwatch watch;
+    std::optional<Reduced> reduced = triage_.reduce(hit, [&](const Signature& halfway) {
+      const Lock inner(mutex_);
+      return ledger_.groups().is_plain_repeat(halfway);
+    });
+    lock.lock();
+    if (reduced && ledger_.groups().would_show(*reduced)) {
+      lock.unlock();
+      triage_.try_releases(*reduced);
+      lock.lock();
+    }
+    tally_.triage_seconds += watch.seconds();
+    ++reductions_;
+    reduction_seconds_ += watch.seconds();
+    if (reduced) {
+      reduced->result.replay = command_line_for(releases_[0], settings_.targets);
+      record(std::move(*reduced));
+    } else {
+      ledger_.settle_flaky(hit);
+    }
+    return true;
+  }
+
+  void record(Reduced reduced) {
+    const bool is_new = ledger_.groups().home_of(reduced.hit.signature) == nullptr;
+    const bool is_shown = ledger_.groups().would_show(reduced);
+    if (is_new && settings_.most_findings > 0 &&
+        std::ssize(ledger_.groups().all()) >= settings_.most_findings) {
+      return;  // another job got there first; this hit stays stored for a later run
+    }
+    const Group& group = ledger_.settle(std::move(reduced));
+    if (!is_shown) return;
+    update_clock();
+    ledger_.commit();  // before any file tells of it
+    publish_finding(group, tally_, settings_.folder);
+    commit();
+    if (!is_new) return;
+    const core::Result& result = group.smallest.result;
+    terminal_.print(reports::visible(
+        fmt::format("found {} ({}): {}\n", group.id, core::name_of(*result.severity),
+                    core::shorten(result.divergences[0].message, 160))));
+  }
+
+  void update_clock() {
+    tally_.seconds = seconds_before_ + clock_.seconds();
+    tally_.budget_used = budget_before_ + clock_.seconds();
+  }
+
+  [[nodiscard]] bool is_out_of_time() const {
+    return settings_.seconds > 0 && tally_.budget_used >= settings_.seconds;
+  }
+
+  /// Whether the time left is needed for the hits that no finding explains. At most a fifth is.
+  bool is_closing() {
+    const double left = settings_.seconds - tally_.budget_used;
+    if (settings_.seconds == 0 || left > settings_.seconds / 5) return false;
+    const double each = reductions_ > 0 ? reduction_seconds_ / reductions_ : left;
+    return left <= each * static_cast<double>(ledger_.unexplained() + 1);
+  }
+
+  void keep_up() {
+    update_clock();
+    const double now = clock_.seconds();
+    if (now - committed_at_ >= kCommitSeconds) commit();
+    if (now - shown_at_ < (terminal_.is_interactive() ? kStatusSeconds : kPlainStatusSeconds))
+      return;
+    shown_at_ = now;
+    const std::string status = fmt::format(
+        "{}  {} ({:.1f}/s)  {} invalid  {}  {} to reduce", reports::duration_text(tally_.seconds),
+        core::counted(tally_.programs, "program"),
+        static_cast<double>(tally_.programs) / tally_.seconds, tally_.invalid,
+        core::counted(ledger_.groups().all().size(), "finding"), ledger_.waiting());
+    if (!terminal_.is_interactive()) terminal_.print(status + "\n");
+    terminal_.set_status(status);
+  }
+
+  void commit() {
+    committed_at_ = clock_.seconds();
+    ledger_.commit();
+    publish_summary({tally_}, ledger_.groups(), known_, settings_.folder);
+    // With a count the programs depend on the seed alone, so that shards add up to one run.
+    fuzz::Policy policy = settings_.policy;
+    for (const Group& group : ledger_.groups().all()) {
+      const fuzz::Features& cause = group.smallest.hit.signature.features;
+      if (settings_.count > 0 || cause.empty()) continue;
+      policy.known_causes[cause] +=
+          static_cast<int>(group.count - 1) + (known_.find(group) ? kKnownCauseRepeats : 0);
+    }
+    policy_ = std::make_shared<const fuzz::Policy>(std::move(policy));
+  }
+
+  const CampaignSettings& settings_;
+  Terminal& terminal_;
+  std::vector<PairSpec> releases_;
+  ProgramSource source_;
+  KnownCauses known_;
+  Ledger ledger_;
+  Tally& tally_;
+  Triage triage_;
+  Stopwatch clock_;  // from when the targets have started
+  double seconds_before_;
+  double budget_before_;
+
+  std::mutex mutex_;  // for the ledger and what follows
+  std::shared_ptr<const fuzz::Policy> policy_;
+  double committed_at_ = 0;
+  double shown_at_ = 0;
+  int reductions_ = 0;
+  double reduction_seconds_ = 0;
+};
+
+}  // namespace
+
+int run_campaign(const CampaignSettings& settings, Terminal& terminal) {
+  terminal.set_status("starting the targets");
+  return Campaign(settings, terminal).run();
+}
+
+}  // namespace lockstep::harness

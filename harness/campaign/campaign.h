@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fuzz/generator/generator.h"
+#include "harness/suite/discovery.h"
+#include "harness/targets.h"
+#include "harness/terminal.h"
+
+namespace lockstep::harness {
+
+struct CampaignSettings {
+  std::string folder;
+  TargetOptions targets;
+  fuzz::Policy policy;
+  Shard shard;
+  std::vector<std::string> corpus;
+  std::vector<std::string> seeds;
+  std::string known_file;
+  bool update_known = false;
+  /// Each is 0 for no limit.
+  double seconds = 0;
+  std::uint64_t count = 0;
+  int most_findings = 0;
+};
+
+/// Searches, triages and publishes until a limit or an interrupt, going on from what the folder
+/// holds. Returns the exit status.
+int run_campaign(const CampaignSettings& settings, Terminal& terminal);
+
+}  // namespace lockstep::harness

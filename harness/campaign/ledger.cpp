@@ -1,0 +1,144 @@
+#include "harness/campaign/ledger.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/files.h"
+
+namespace lockstep::harness {
+namespace {
+
+constexpr std::size_t kMostWaiting = 500;
+
+/// A program that contains a known cause may yet have diverged for another, so some are reduced
+/// all the same: about the square root of their number. An error's words leave no such doubt.
+bool is_worth_checking(const Group& group) {
+  return group.smallest.hit.signature.severity == core::Severity::kSilent &&
+         std::int64_t{group.reductions} * group.reductions <= 2 * group.count;
+}
+
+}  // namespace
+
+Ledger::Ledger(const std::string& folder, const std::string& origin)
+    : store_(folder, Store::Access::kWrite) {
+  const std::vector<Tally> stored = store_.tallies();
+  if (stored.size() > 1)
+    throw core::InputError({folder}, "it holds merged campaigns, which cannot be resumed");
+  if (!stored.empty() && stored[0].origin != origin) {
+    throw core::InputError(
+        {folder},
+        fmt::format("it holds another campaign; resume that with `{}`, or choose another --out",
+                    stored[0].origin));
+  }
+  tally_ = stored.empty() ? Tally{.origin = origin} : stored[0];
+  cut_short_ = tally_.unfinished;
+  store_.for_each_reduced([&](Reduced reduced) { groups_.add(std::move(reduced)); });
+  for (Hit& hit : store_.hits(origin)) waiting_[hit.program] = std::move(hit);
+}
+
+std::optional<std::int64_t> Ledger::begin_program(const Shard& shard, std::int64_t limit) {
+  if (!cut_short_.empty()) return cut_short_.extract(cut_short_.begin()).value();
+  while (!shard.owns(tally_.next_program)) ++tally_.next_program;
+  if (tally_.next_program >= limit) return std::nullopt;
+  tally_.unfinished.insert(tally_.next_program);
+  return tally_.next_program++;
+}
+
+void Ledger::count_program(std::int64_t number, const fuzz::Features& drawn,
+                           core::Verdict verdict) {
+  const int invalid = verdict == core::Verdict::kInvalid ? 1 : 0;
+  tally_.unfinished.erase(number);
+  ++tally_.programs;
+  tally_.invalid += invalid;
+  if (verdict == core::Verdict::kUnsupported || verdict == core::Verdict::kSkipped)
+    ++tally_.unsupported;
+  for (const std::string& family : fuzz::families_of(drawn)) {
+    ++tally_.families[family].first;
+    tally_.families[family].second += invalid;
+  }
+  for (auto first = drawn.begin(); first != drawn.end(); ++first) {
+    auto& partners = tally_.pairs[*first];
+    for (auto second = first + 1; second != drawn.end(); ++second) ++partners[*second];
+  }
+}
+
+void Ledger::count_repeat(Group& group) {
+  ++group.count;
+  ++group.smallest.count;
+  store_.save_count(group.smallest);
+}
+
+void Ledger::add_hit(Hit hit) {
+  Group* group = groups_.explaining(hit.signature);
+  if (group != nullptr && (!is_worth_checking(*group) || waiting_.size() >= kMostWaiting / 2)) {
+    count_repeat(*group);
+  } else if (waiting_.size() >= kMostWaiting) {
+    ++tally_.dropped;
+  } else {
+    store_.save(tally_.origin, hit);
+    waiting_[hit.program] = std::move(hit);
+  }
+}
+
+std::optional<Hit> Ledger::take_hit(bool unexplained_only) {
+  std::map<std::string, int> reductions_by_effect;
+  for (const Group& group : groups_.all())
+    reductions_by_effect[group.smallest.hit.signature.effect] += group.reductions;
+  std::optional<std::tuple<bool, core::Severity, int, std::size_t, std::int64_t>> best;
+  for (auto entry = waiting_.begin(); entry != waiting_.end();) {
+    const Hit& hit = entry->second;
+    Group* group = groups_.explaining(hit.signature);
+    if (group != nullptr && (unexplained_only || !is_worth_checking(*group))) {
+      count_repeat(*group);
+      store_.remove_hit(tally_.origin, hit.program);
+      entry = waiting_.erase(entry);
+      continue;
+    }
+    // Rare effects first, and short programs, which reduce sooner. Not one whose like is under way.
+    const std::tuple rank(group != nullptr, hit.signature.severity,
+                          reductions_by_effect[hit.signature.effect], hit.case_yaml.size(),
+                          hit.program);
+    const bool is_under_way =
+        std::any_of(in_triage_.begin(), in_triage_.end(),
+                    [&](const auto& taken) { return taken.second == hit.signature.effect; });
+    if (!is_under_way && (!best || rank < *best)) best = rank;
+    ++entry;
+  }
+  if (!best) return std::nullopt;
+  Hit hit = std::move(waiting_.extract(std::get<std::int64_t>(*best)).mapped());
+  in_triage_[hit.program] = hit.signature.effect;
+  return hit;
+}
+
+std::size_t Ledger::unexplained() {
+  return std::count_if(waiting_.begin(), waiting_.end(), [&](const auto& entry) {
+    return groups_.explaining(entry.second.signature) == nullptr;
+  });
+}
+
+void Ledger::settle_flaky(const Hit& hit) {
+  ++tally_.flaky;
+  in_triage_.erase(hit.program);
+  store_.remove_hit(tally_.origin, hit.program);
+}
+
+Group& Ledger::settle(Reduced reduced) {
+  reduced.origin = tally_.origin;
+  in_triage_.erase(reduced.hit.program);
+  store_.remove_hit(tally_.origin, reduced.hit.program);
+  store_.save(reduced);
+  return groups_.add(std::move(reduced));
+}
+
+void Ledger::commit() {
+  // Samples thin out as the campaign ages, so that they stay few.
+  if (tally_.progress.empty() || tally_.seconds > tally_.progress.back().first * 1.02) {
+    tally_.progress.emplace_back(tally_.seconds, tally_.programs);
+  }
+  store_.save(tally_);
+  store_.commit();
+}
+
+}  // namespace lockstep::harness

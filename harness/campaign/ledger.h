@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "harness/campaign/grouping.h"
+#include "harness/campaign/store.h"
+#include "harness/suite/discovery.h"
+
+namespace lockstep::harness {
+
+/// A running campaign's state, kept in step with its store: what has been tried, what waits for
+/// triage, and what was found. Not safe for several threads.
+class Ledger {
+ public:
+  /// Resumes from the folder if a campaign of this origin is there, and refuses any other.
+  Ledger(const std::string& folder, const std::string& origin);
+
+  Tally& tally() { return tally_; }
+  Groups& groups() { return groups_; }
+  [[nodiscard]] std::size_t waiting() const { return waiting_.size(); }
+
+  /// The next program of this shard below `limit`; first those that a kill cut short.
+  std::optional<std::int64_t> begin_program(const Shard& shard, std::int64_t limit);
+  void count_program(std::int64_t number, const fuzz::Features& drawn, core::Verdict verdict);
+
+  /// Queues a hit, or counts it as a repeat of the group that explains it.
+  void add_hit(Hit hit);
+  /// Takes the most promising hit off the queue. It stays in the store until it is settled.
+  std::optional<Hit> take_hit(bool unexplained_only);
+  [[nodiscard]] std::size_t unexplained();
+  /// The hit did not repeat.
+  void settle_flaky(const Hit& hit);
+  Group& settle(Reduced reduced);
+
+  void commit();
+
+ private:
+  void count_repeat(Group& group);
+
+  Store store_;
+  Tally tally_;
+  Groups groups_;
+  std::set<std::int64_t> cut_short_;
+  std::map<std::int64_t, Hit> waiting_;
+  std::map<std::int64_t, std::string> in_triage_;  // the effect of each hit that was taken
+};
+
+}  // namespace lockstep::harness

@@ -1,0 +1,207 @@
+#include "harness/campaign/publish.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <tuple>
+
+#include "core/case_file.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "harness/campaign/triage.h"
+#include "harness/exit_status.h"
+#include "harness/repro.h"
+#include "reports/draft.h"
+#include "reports/escape.h"
+#include "reports/html.h"
+#include "reports/json.h"
+#include "reports/wording.h"
+
+namespace lockstep::harness {
+namespace {
+
+using reports::CampaignSummary;
+using reports::Finding;
+
+std::array<std::string, 3> files_of(const std::string& id) {
+  return {"findings/" + id + ".yaml", "scripts/" + id + ".py", "drafts/" + id + ".md"};
+}
+
+core::Case named_case(const Group& group) {
+  core::Case test_case = case_of(group.smallest.hit);
+  const core::Result& result = group.smallest.result;
+  test_case.name = group.id;
+  test_case.about =
+      fmt::format("On {}, {}.", reports::label_of(result.target), result.divergences[0].message);
+  test_case.tags = fuzz::families_of(group.smallest.hit.signature.features);
+  test_case.link.clear();
+  return test_case;
+}
+
+Finding finding_of(const Group& group, const Tally& tally) {
+  const Reduced& shown = group.smallest;
+  const auto [file, script_file, draft_file] = files_of(group.id);
+  Finding finding{.id = group.id,
+                  .title = shown.result.divergences[0].message,
+                  .file = file,
+                  .script_file = script_file,
+                  .draft_file = draft_file,
+                  .severity = *shown.result.severity,
+                  .facet = shown.result.divergences[0].facet,
+                  .stage = shown.hit.signature.stage,
+                  .count = group.count,
+                  .first_seen_seconds = group.first_seen,
+                  .shown_by = shown.shown_by,
+                  .not_shown_by = shown.not_shown_by,
+                  .features = shown.hit.signature.features,
+                  .fault = tally.fault,
+                  .result = shown.result};
+  const core::Case stored = core::parse_cases(core::to_yaml(named_case(group)), finding.file)[0];
+  core::Result& result = finding.result;
+  result.case_name = group.id;
+  result.file = finding.file;
+  result.about = result.link = "";
+  result.tags = stored.tags;
+  for (core::Divergence& divergence : result.divergences)
+    divergence.where = stored.locate(divergence.source_line);
+  result.replay = fmt::format("lockstep run {} {}", finding.file, result.replay);
+  result.script = repro_script(stored, result);
+  return finding;
+}
+
+/// The campaigns are taken to have run side by side.
+std::vector<reports::Progress> progress_of(const std::vector<Tally>& tallies,
+                                           const Groups& groups) {
+  std::set<double> moments = {0};
+  for (const Tally& tally : tallies) moments.insert(tally.seconds);
+  const Tally& longest =
+      *std::max_element(tallies.begin(), tallies.end(),
+                        [](const Tally& a, const Tally& b) { return a.seconds < b.seconds; });
+  for (const auto& [seconds, programs] : longest.progress) moments.insert(seconds);
+  std::vector<reports::Progress> progress;
+  for (const double moment : moments) {
+    reports::Progress& point = progress.emplace_back(reports::Progress{moment});
+    for (const Tally& tally : tallies) {
+      const auto after = std::upper_bound(
+          tally.progress.begin(), tally.progress.end(), moment,
+          [](double seconds, const auto& sample) { return seconds < sample.first; });
+      point.programs += moment >= tally.seconds           ? tally.programs
+                        : after == tally.progress.begin() ? 0
+                                                          : std::prev(after)->second;
+    }
+    point.findings = std::count_if(groups.all().begin(), groups.all().end(),
+                                   [&](const Group& group) { return group.first_seen <= moment; });
+  }
+  return progress;
+}
+
+CampaignSummary totals_of(const std::vector<Tally>& tallies, const Groups& groups) {
+  CampaignSummary summary{.target = tallies[0].target, .seed = tallies[0].seed};
+  std::map<std::string, reports::FamilyYield> families;
+  std::map<std::pair<std::string, std::string>, std::int64_t> pairs;
+  double search_seconds = 0;
+  for (const Tally& tally : tallies) {
+    summary.programs += tally.programs;
+    summary.invalid += tally.invalid;
+    summary.unsupported += tally.unsupported;
+    summary.seconds = std::max(summary.seconds, tally.seconds);
+    summary.target_seconds += tally.target_seconds;
+    search_seconds += tally.search_seconds;
+    for (const auto& [name, counts] : tally.families) {
+      families[name].programs += counts.first;
+      families[name].invalid += counts.second;
+    }
+    for (const auto& [first, seconds] : tally.pairs) {
+      for (const auto& [second, programs] : seconds) pairs[{first, second}] += programs;
+    }
+  }
+  // The report sets this against the elapsed time, so it is scaled to the search's share of that.
+  if (search_seconds > 0) summary.target_seconds *= summary.seconds / search_seconds;
+  for (const Group& group : groups.all()) {
+    for (const std::string& family : fuzz::families_of(group.smallest.hit.signature.features))
+      ++families[family].findings;
+  }
+  for (auto& [name, yield] : families) {
+    yield.name = name;
+    summary.families.push_back(yield);
+  }
+  for (const auto& [names, programs] : pairs)
+    summary.pairs.push_back({names.first, names.second, programs});
+  summary.progress = progress_of(tallies, groups);
+  return summary;
+}
+
+std::string closing_words(const CampaignSummary& summary, const std::string& folder) {
+  std::string text = "\n";
+  for (const Finding& finding : summary.findings) {
+    text +=
+        fmt::format("{:<8}{:>5}x  {:<10} {}/{}{}\n{:16}{}\n", core::name_of(finding.severity),
+                    finding.count, finding.stage, folder, finding.file,
+                    finding.result.known ? "  (known)" : "", "", core::shorten(finding.title, 200));
+  }
+  text += fmt::format("\n{}: {} in {}, {} invalid, {} unsupported, {}\n",
+                      reports::label_of(summary.target), core::counted(summary.programs, "program"),
+                      reports::duration_text(summary.seconds), summary.invalid, summary.unsupported,
+                      core::counted(summary.findings.size(), "distinct finding"));
+  if (!summary.findings.empty() && !summary.findings[0].fault.empty()) {
+    text += fmt::format("the fault `{}` was planted on purpose\n", summary.findings[0].fault);
+  }
+  return text;
+}
+
+}  // namespace
+
+void publish_finding(const Group& group, const Tally& tally, const std::string& folder) {
+  const Finding finding = finding_of(group, tally);
+  core::write_file(folder + "/" + finding.file, core::to_yaml(named_case(group)));
+  core::write_file(folder + "/" + finding.script_file, finding.result.script);
+  core::write_file(folder + "/" + finding.draft_file, reports::to_draft(finding));
+}
+
+void withdraw_finding(const std::string& id, const std::string& folder) {
+  std::error_code ignored;
+  for (const std::string& file : files_of(id))
+    std::filesystem::remove(folder + "/" + file, ignored);
+}
+
+CampaignSummary publish_summary(const std::vector<Tally>& tallies, const Groups& groups,
+                                const KnownCauses& known, const std::string& folder) {
+  CampaignSummary summary = totals_of(tallies, groups);
+  for (const Group& group : groups.all()) {
+    summary.findings.push_back(finding_of(group, tallies[0]));
+    summary.findings.back().result.known = known.find(group);
+  }
+  const auto rank = [](const Finding& finding) {
+    return std::tuple(finding.result.known.has_value(), finding.severity, finding.facet,
+                      -finding.count, finding.id);
+  };
+  std::sort(summary.findings.begin(), summary.findings.end(),
+            [&](const Finding& a, const Finding& b) { return rank(a) < rank(b); });
+  core::write_file(folder + "/summary.json", reports::to_json(summary));
+  return summary;
+}
+
+std::string publish_all(const std::vector<Tally>& tallies, const Groups& groups,
+                        const KnownCauses& known, const std::string& folder) {
+  std::error_code ignored;
+  std::filesystem::create_directories(folder + "/findings", ignored);
+  for (const Group& group : groups.all()) publish_finding(group, tallies[0], folder);
+  const CampaignSummary summary = publish_summary(tallies, groups, known, folder);
+  const std::string report = reports::write_html(summary, folder + "/report");
+  return reports::visible(closing_words(summary, folder) + "report: " + report + "\n");
+}
+
+int campaign_status(const std::vector<Tally>& tallies, const Groups& groups,
+                    const KnownCauses& known) {
+  const bool ran_any = std::any_of(tallies.begin(), tallies.end(), [](const Tally& tally) {
+    return tally.programs > tally.invalid + tally.unsupported;
+  });
+  const bool all_known =
+      std::all_of(groups.all().begin(), groups.all().end(),
+                  [&](const Group& group) { return known.find(group).has_value(); });
+  return ran_any && all_known ? kExitSuccess : kExitFindings;
+}
+
+}  // namespace lockstep::harness

@@ -1,0 +1,106 @@
+#include "harness/campaign/triage.h"
+
+#include <algorithm>
+
+#include "core/case_file.h"
+#include "core/text.h"
+#include "harness/campaign/grouping.h"
+#include "harness/reduction.h"
+
+namespace lockstep::harness {
+namespace {
+
+constexpr std::string_view kTorchPrefix = "torch:";
+
+}  // namespace
+
+core::Case case_of(const Hit& hit) { return core::parse_cases(hit.case_yaml, "")[0]; }
+
+Triage::Triage(const TargetOptions& options, std::vector<PairSpec> pairs, const Workload& workload)
+    : judging_(options.judge), specs_(std::move(pairs)), pool_(options, workload) {
+  // A release that cannot start should be known now, not at the first finding.
+  for (const PairSpec& spec : specs_) start(spec);
+  searched_ = start(specs_[0]);
+}
+
+Pair Triage::start(const PairSpec& spec) {
+  const std::lock_guard lock(mutex_);
+  const Pair pair = pool_.start(spec);
+  if (std::none_of(started_.begin(), started_.end(),
+                   [&](const Pair& other) { return other.target == pair.target; })) {
+    started_.push_back(pair);
+  }
+  return pair;
+}
+
+Pair Triage::pair_for_stage(const std::string& stage) {
+  PairSpec spec = specs_[0];
+  if (spec.target.name.starts_with(kTorchPrefix))
+    spec.target.name = std::string(kTorchPrefix) + stage;
+  return start(spec);
+}
+
+core::Result Triage::judge(const core::Case& test_case, const Pair& pair, bool confirm) const {
+  core::JudgeOptions options = judging_;
+  options.confirm = options.keep_graphs = confirm;
+  return core::judge(test_case, *pair.baseline, *pair.target, options);
+}
+
+std::string Triage::stage_of(const core::Case& test_case, const core::Result& result) {
+  const TargetSpec& target = specs_[0].target;
+  if (!target.name.starts_with(kTorchPrefix))
+    return target.device == "cpu" ? target.name : target.device;
+  std::string own = target.name.substr(kTorchPrefix.size());
+  for (const char* stage : {"eager", "aot_eager"}) {
+    if (stage == own) break;
+    if (symptom_of(judge(test_case, pair_for_stage(stage), false)) == symptom_of(result))
+      return stage;
+  }
+  return own;
+}
+
+std::optional<Reduced> Triage::reduce(const Hit& hit,
+                                      const std::function<bool(const Signature&)>& is_repeat) {
+  const core::Case original = case_of(hit);
+  fuzz::ReduceOptions options;
+  options.is_small_enough = [&](const core::Case& candidate) {
+    Signature signature = hit.signature;
+    signature.features = fuzz::features_of(candidate.source());
+    return is_repeat(signature);
+  };
+  // An earlier stage runs faster, but what is reduced there may no longer show on the target.
+  for (const Pair& pair : {pair_for_stage(hit.signature.stage), searched_}) {
+    const core::Result confirmed = judge(original, pair, true);
+    if (confirmed.verdict == core::Verdict::kDiverges) {
+      const core::Case small =
+          reduce_divergence(original, confirmed, pair, judging_, options).test_case;
+      Reduced reduced{.hit = hit, .result = judge(small, searched_, true)};
+      if (reduced.result.verdict == core::Verdict::kDiverges) {
+        reduced.hit.case_yaml = core::to_yaml(small);
+        reduced.hit.signature = signature_of(reduced.result, stage_of(small, reduced.result));
+        return reduced;
+      }
+    }
+    if (pair.target == searched_.target) break;
+  }
+  return std::nullopt;
+}
+
+void Triage::try_releases(Reduced& reduced) {
+  reduced.shown_by = {reduced.result.target.version};
+  for (std::size_t i = 1; i < specs_.size(); ++i) {
+    const core::Result result = judge(case_of(reduced.hit), start(specs_[i]), true);
+    const std::string& version = result.target.version;
+    if (symptom_of(result) == symptom_of(reduced.result)) {
+      reduced.shown_by.push_back(version);
+    } else if (result.verdict == core::Verdict::kConforms) {
+      reduced.not_shown_by.push_back(version);
+    } else {
+      const bool diverges = result.verdict == core::Verdict::kDiverges;
+      reduced.not_shown_by.push_back(version +
+                                     (diverges ? " (differs in another way)" : " (cannot run it)"));
+    }
+  }
+}
+
+}  // namespace lockstep::harness

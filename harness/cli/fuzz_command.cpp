@@ -1,0 +1,63 @@
+#include <filesystem>
+
+#include "core/files.h"
+#include "harness/campaign/campaign.h"
+#include "harness/cli/command.h"
+#include "harness/cli/generator_options.h"
+
+namespace lockstep::harness {
+namespace {
+
+class FuzzCommand final : public Command {
+ public:
+  Usage usage() override {
+    Usage usage{
+        "fuzz",
+        "Search for differences, and keep one reduced case for each; the same command resumes",
+        {"lockstep fuzz --target torch:aot_eager --python .venv/bin/python --time 1800 --out "
+         "campaign/",
+         "lockstep fuzz --target torch:inductor --features hooks,setattr --seeds cases/ --out "
+         "hooks/"},
+        {{"--out", &settings_.folder, "DIR", "The campaign's folder", true},
+         {"--time", &settings_.seconds, "SECONDS", "Stop after this long (default: on Ctrl-C)"},
+         {"--count", &settings_.count, "N",
+          "Stop after the first N programs, which then depend on the seed alone"},
+         {"--max-findings", &settings_.most_findings, "N", "Stop at N distinct findings"},
+         {"--shard", &shard_, "I/N", "Try the I-th of every N programs, counting from 1"},
+         {"--seeds", &settings_.seeds, "PATH",
+          "Cases whose neighbours make up half the programs; repeatable"},
+         {"--corpus", &settings_.corpus, "DIR", "Programs to try first, as they are; repeatable"},
+         {"--known", &settings_.known_file, "FILE",
+          "Known failures, which are ranked last and drawn less often"},
+         {"--update-known", &settings_.update_known, "", "Add the new findings to that file"}}};
+    generator_.add_to(usage);
+    usage.add_target_options(settings_.targets);
+    return usage;
+  }
+
+  int run() override {
+    const std::string& known = settings_.known_file;
+    if (settings_.update_known && known.empty())
+      throw core::InputError({}, "--update-known needs --known FILE");
+    if (!settings_.update_known && !known.empty() && !std::filesystem::exists(known)) {
+      throw core::InputError({known}, "there is no such file; --update-known would make it");
+    }
+    settings_.policy = generator_.policy();
+    settings_.shard = Shard::parse(shard_);
+    while (settings_.folder.size() > 1 && settings_.folder.ends_with('/'))
+      settings_.folder.pop_back();
+    Terminal terminal;
+    return run_campaign(settings_, terminal);
+  }
+
+ private:
+  CampaignSettings settings_;
+  GeneratorOptions generator_;
+  std::string shard_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_fuzz_command() { return std::make_unique<FuzzCommand>(); }
+
+}  // namespace lockstep::harness

@@ -1,0 +1,143 @@
+#include <gmock/gmock.h>
+
+#include "core/case_file.h"
+#include "core/tests/temporary_folder.h"
+#include "harness/campaign/ledger.h"
+#include "harness/campaign/merge.h"
+#include "reports/json.h"
+
+namespace lockstep::harness {
+namespace {
+
+using core::Severity;
+using testing::HasSubstr;
+
+constexpr std::int64_t kNoLimit = 1000;
+
+Hit hit_with(std::int64_t program, fuzz::Features features, const std::string& effect = "silent value",
+             Severity severity = Severity::kSilent) {
+  return {.program = program, .signature = {severity, effect, "eager", std::move(features)},
+          .case_yaml = core::to_yaml({.program = {"x = 1\n"}})};
+}
+
+Reduced reduced_from(const Hit& hit, const std::string& source = "x = 1\n") {
+  return {.hit = hit,
+          .result = {.source = source, .verdict = core::Verdict::kDiverges, .severity = hit.signature.severity,
+                     .divergences = {{.source_line = 1, .source_end_line = 1, .message = "x differs"}}}};
+}
+
+TEST(Groups, KeepTheirNameAndShowTheirSmallestMember) {
+  Groups groups;
+  const std::string id = groups.add(reduced_from(hit_with(1, {"memory.view", "memory.write"}), "longer = 1\n")).id;
+  const Group& group = groups.add(reduced_from(hit_with(2, {"memory.view", "memory.write"})));
+  EXPECT_EQ(group.id, id);
+  EXPECT_THAT(id, testing::StartsWith("value-view-write-"));
+  EXPECT_EQ(group.smallest.hit.program, 2);
+  EXPECT_EQ(group.count, 2);
+}
+
+TEST(Groups, TellCausesApartByFeaturesAndStage) {
+  Groups groups;
+  groups.add(reduced_from(hit_with(1, {"hooks.forward"})));
+  groups.add(reduced_from(hit_with(2, {"memory.set"})));
+  Hit later_stage = hit_with(3, {"memory.set"});
+  later_stage.signature.stage = "inductor";
+  groups.add(reduced_from(later_stage));
+  EXPECT_EQ(groups.all().size(), 3U);
+}
+
+TEST(Groups, TrustAnErrorsWordsOnlyIfThereAreEnough) {
+  const auto groups_for = [](const std::string& effect) {
+    Groups groups;
+    groups.add(reduced_from(hit_with(1, {"hooks.forward"}, effect, Severity::kCrash)));
+    groups.add(reduced_from(hit_with(2, {"memory.set"}, effect, Severity::kCrash)));
+    return groups.all().size();
+  };
+  EXPECT_EQ(groups_for("crash error raises RuntimeError the view was made in another mode"), 1U);
+  EXPECT_EQ(groups_for("crash error raises AssertionError"), 2U);
+}
+
+TEST(Ledger, ReducesWhatNothingExplainsFirstAndSilentBeforeErrors) {
+  const core::TemporaryFolder folder;
+  Ledger ledger(folder.path(), "origin");
+  ledger.settle(reduced_from(hit_with(0, {"memory.set"})));
+  ledger.add_hit(hit_with(1, {"hooks.forward", "memory.set"}));
+  ledger.add_hit(hit_with(2, {"hooks.forward"}, "refusal error", Severity::kRefusal));
+  ledger.add_hit(hit_with(3, {"hooks.forward"}, "silent alias"));
+  for (const int program : {3, 2, 1}) EXPECT_EQ(ledger.take_hit(false).value().program, program);
+}
+
+TEST(Ledger, AFloodOfRepeatsIsCountedAndNotKept) {
+  const core::TemporaryFolder folder;
+  Ledger ledger(folder.path(), "origin");
+  ledger.settle(reduced_from(hit_with(0, {"memory.set"})));
+  for (int program = 1; program < 1000; ++program) ledger.add_hit(hit_with(program, {"memory.set"}));
+  EXPECT_LE(ledger.waiting(), 250U);
+  EXPECT_FALSE(ledger.take_hit(true));
+  EXPECT_EQ(ledger.groups().all().at(0).count, 1000);
+}
+
+TEST(Ledger, ResumesFromItsLastCommit) {
+  const core::TemporaryFolder folder;
+  {
+    Ledger ledger(folder.path(), "origin");
+    for (int program = 0; program < 3; ++program) ledger.begin_program({}, kNoLimit);
+    ledger.count_program(0, {"a.x", "b.y"}, core::Verdict::kInvalid);
+    ledger.count_program(2, {"a.x"}, core::Verdict::kDiverges);
+    ledger.add_hit(hit_with(2, {"memory.set"}));
+    ledger.take_hit(false);
+    ledger.commit();
+    ledger.count_program(1, {}, core::Verdict::kConforms);
+  }
+  Ledger ledger(folder.path(), "origin");
+  EXPECT_EQ(ledger.tally().programs, 2);
+  EXPECT_EQ(ledger.tally().families.at("a"), (std::pair<std::int64_t, std::int64_t>(2, 1)));
+  EXPECT_EQ(ledger.begin_program({}, kNoLimit), 1);
+  EXPECT_EQ(ledger.begin_program({}, kNoLimit), 3);
+  EXPECT_EQ(ledger.take_hit(false).value().program, 2);
+}
+
+TEST(Ledger, RefusesABusyFolderAnotherCampaignAndANewerFormat) {
+  const core::TemporaryFolder folder;
+  const auto refusal = [&](const std::string& origin) -> std::string {
+    try {
+      Ledger(folder.path(), origin).commit();
+    } catch (const core::InputError& error) {
+      return error.what();
+    }
+    return "";
+  };
+  {
+    const Ledger running(folder.path(), "--seed 1");
+    EXPECT_THAT(refusal("--seed 1"), HasSubstr("another campaign is running"));
+  }
+  EXPECT_EQ(refusal("--seed 1"), "");
+  EXPECT_THAT(refusal("--seed 2"), HasSubstr("resume that with `--seed 1`"));
+  Database(folder.path() + "/campaign.sqlite").run("PRAGMA user_version = 99");
+  EXPECT_THAT(refusal("--seed 1"), HasSubstr("format 99 is newer"));
+}
+
+TEST(Merge, GroupsAcrossShardsAndChangesNothingTheSecondTime) {
+  const core::TemporaryFolder folder;
+  std::vector<std::string> shards;
+  for (const std::string name : {"one", "two"}) {
+    shards.push_back(folder.path() + "/" + name);
+    Ledger ledger(shards.back(), name);
+    ledger.count_program(0, {}, core::Verdict::kDiverges);
+    ledger.settle(reduced_from(hit_with(0, {"memory.set"})));
+    ledger.settle(reduced_from(hit_with(1, {"hooks." + name})));
+    ledger.commit();
+  }
+  const std::string merged = folder.path() + "/merged";
+  merge_campaigns(shards, merged);
+  const reports::CampaignSummary summary = reports::read_summary(merged + "/summary.json");
+  EXPECT_EQ(summary.programs, 2);
+  ASSERT_EQ(summary.findings.size(), 3U);
+  EXPECT_EQ(summary.findings[0].count, 2);
+
+  merge_campaigns({shards[1], merged, shards[0], shards[1]}, merged);
+  EXPECT_EQ(reports::to_json(reports::read_summary(merged + "/summary.json")), reports::to_json(summary));
+}
+
+}  // namespace
+}  // namespace lockstep::harness

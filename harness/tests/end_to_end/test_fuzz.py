@@ -1,0 +1,85 @@
+"""Campaigns against PyTorch, with a back end that has a bug for them to find."""
+
+import resource
+import subprocess
+
+BACKEND = """
+import operator
+
+def subtracts(graph, inputs):
+    for node in graph.graph.nodes:
+        if node.target is operator.add:
+            node.target = operator.sub
+    graph.recompile()
+    return graph.forward
+"""
+
+
+def test_a_finding_is_handed_over_and_survives_a_kill(project):
+    project.write("mine.py", BACKEND)
+    target = ["--target", "torch:mine:subtracts"]
+    command = ["fuzz", *target, "--features", "control.loop", "--out", "out", "--jobs", 1]
+    running = project.start(*command)
+    assert running.stdout.readline().startswith("found ")
+    second = project.run(*command)
+    assert (second.returncode, "another campaign is running" in second.stderr) == (2, True)
+    running.kill()
+    running.communicate()
+    before = project.json("out/summary.json")
+    finding = before["findings"][0]
+    assert (finding["severity"], finding["stage"]) == ("silent", "mine:subtracts")
+    assert len((project.folder / "out" / finding["file"]).read_text().splitlines()) < 20
+
+    known = ["--known", "known.yaml"]
+    resumed = project.run(*command, "--count", before["programs"] + 3, *known, "--update-known")
+    assert (resumed.returncode, "resuming after" in resumed.stdout) == (0, True)
+    after = project.json("out/summary.json")
+    assert after["programs"] == before["programs"] + 3
+    assert finding["file"] in [kept["file"] for kept in after["findings"]]
+
+    assert project.run("run", "out/findings", *target, *known).returncode == 0
+    script = project.run(f"out/scripts/{finding['id']}.py", program=project.python)
+    assert "AssertionError" in script.stderr
+    assert "```python" in (project.folder / f"out/drafts/{finding['id']}.md").read_text()
+    assert (project.folder / "out/report/index.html").exists()
+
+
+def test_a_full_disk_is_an_error_and_the_campaign_resumes(project):
+    command = ["fuzz", "--target", "reference", "--against", "reference", "--out", "out"]
+    assert project.run(*command, "--count", 5).returncode == 0
+    full = subprocess.run(
+        [project.program, *command, "--count", "500"],
+        cwd=project.folder,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+    )
+    assert (full.returncode, "out/" in full.stderr) == (2, True)
+    assert project.json("out/summary.json")["programs"] == 5
+    assert project.run(*command, "--count", 20).returncode == 0
+    assert project.json("out/summary.json")["programs"] == 20
+
+
+def test_four_shards_cover_what_one_run_does(project):
+    engines = ["--target", "reference", "--against", "reference"]
+    suite = project.root / "cases" / "hooks"
+    project.run("fuzz", *engines, "--count", 101, "--out", "whole")
+    project.run("run", suite, *engines, "--json", "whole/results.json")
+    for index in range(1, 5):
+        shard = ["--shard", f"{index}/4"]
+        project.run("fuzz", *engines, "--count", 101, *shard, "--out", f"fuzz/{index}")
+        project.run("run", suite, *engines, *shard, "--json", f"run/{index}/results.json")
+    for kind in ("fuzz", "run"):
+        shards = project.folder.glob(f"{kind}/*")
+        assert project.run("merge", *shards, "--out", "merged").returncode == 0
+
+    whole, merged = project.json("whole/summary.json"), project.json("merged/summary.json")
+    for key in ("programs", "families", "pairs"):
+        assert merged[key] == whole[key]
+    assert len(project.json("merged/results.json")["results"]) == len(
+        project.results("whole/results.json")
+    )
+    assert (
+        project.results("merged/results.json").keys()
+        == project.results("whole/results.json").keys()
+    )
