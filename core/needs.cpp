@@ -24,6 +24,10 @@ bool is_valid_need(std::string_view need) {
 
 std::optional<std::string> unmet_need(const Case& test_case, const TargetInfo& baseline,
                                       const TargetInfo& target) {
+  if (test_case.ranks > 0 && !target.python.empty() &&
+      (target.device == "lazy" || target.device == "xla")) {
+    return fmt::format("needs ranks, and gloo has no collectives for {}", target.device);
+  }
   for (const std::string& need : test_case.needs) {
     if (const auto versions = torch_versions(need)) {
       // Our own engines follow the newest PyTorch, so only real ones have a version to check.

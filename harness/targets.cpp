@@ -50,7 +50,8 @@ PairSpec pair_for(const std::string& name, const std::string& python,
   const bool is_held_against_cpu = options.device == "lazy" || options.device == "xla" ||
                                    (name == "torch" && options.against.empty());
   return {{against, is_torch(against) ? python : "", is_held_against_cpu ? "cpu" : options.device},
-          {name, is_torch(name) ? python : "", options.device, options.fault}};
+          {name, is_torch(name) ? python : "", options.device, options.fault,
+           is_held_against_cpu && options.device != "cpu"}};
 }
 
 }  // namespace
@@ -129,6 +130,7 @@ std::shared_ptr<core::Target> TargetPool::launch(const TargetSpec& spec) const {
                       .backend = spec.name.substr(std::min(spec.name.size(), kTorchPrefix.size())),
                       .device = spec.device,
                       .memory_bytes = static_cast<std::size_t>(memory_mib_) << 20,
+                      .draw_on_cpu = spec.is_held_against_cpu,
                       .preload_distributed = workload_.has_ranks,
                       .reuse_processes = workload_.is_search,
                       .wanted_modules = workload_.modules});

@@ -30,6 +30,7 @@ struct TargetSpec {
   std::string python;  // empty for our engines
   std::string device;
   std::string fault;
+  bool is_held_against_cpu = false;
 
   bool operator==(const TargetSpec&) const = default;
 };

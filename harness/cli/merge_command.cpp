@@ -22,7 +22,8 @@ class MergeCommand final : public Command {
     return {"merge",
             "Join the shards of a run, or those of a campaign and group their findings again",
             {"lockstep merge shards/* --out campaign/"},
-            {{"folders", &inputs_, "DIR...", "Campaigns on one target, or folders of JSON results", true},
+            {{"folders", &inputs_, "DIR...", "Campaigns on one target, or folders of JSON results",
+              true},
              {"--out", &folder_, "DIR", "Where the joined results and their report go", true}}};
   }
 
@@ -46,9 +47,9 @@ class MergeCommand final : public Command {
     }
     const core::SuiteResults suite = reports::combine(std::move(runs));
     core::write_file(folder_ + "/results.json", reports::to_json(suite));
-    fmt::print("{}report: {}\n", summary_text(suite), reports::write_html(suite, folder_ + "/report"));
+    fmt::print("{}report: {}\n", summary_text(suite),
+               reports::write_html(suite, folder_ + "/report"));
   }
-
 
   std::vector<std::string> inputs_;
   std::string folder_;

@@ -14,21 +14,26 @@ using testing::HasSubstr;
 
 constexpr std::int64_t kNoLimit = 1000;
 
-Hit hit_with(std::int64_t program, fuzz::Features features, const std::string& effect = "silent value",
-             Severity severity = Severity::kSilent) {
-  return {.program = program, .signature = {severity, effect, "eager", std::move(features)},
+Hit hit_with(std::int64_t program, fuzz::Features features,
+             const std::string& effect = "silent value", Severity severity = Severity::kSilent) {
+  return {.program = program,
+          .signature = {severity, effect, "eager", std::move(features)},
           .case_yaml = core::to_yaml({.program = {"x = 1\n"}})};
 }
 
 Reduced reduced_from(const Hit& hit, const std::string& source = "x = 1\n") {
   return {.hit = hit,
-          .result = {.source = source, .verdict = core::Verdict::kDiverges, .severity = hit.signature.severity,
-                     .divergences = {{.source_line = 1, .source_end_line = 1, .message = "x differs"}}}};
+          .result = {
+              .source = source,
+              .verdict = core::Verdict::kDiverges,
+              .severity = hit.signature.severity,
+              .divergences = {{.source_line = 1, .source_end_line = 1, .message = "x differs"}}}};
 }
 
 TEST(Groups, KeepTheirNameAndShowTheirSmallestMember) {
   Groups groups;
-  const std::string id = groups.add(reduced_from(hit_with(1, {"memory.view", "memory.write"}), "longer = 1\n")).id;
+  const std::string id =
+      groups.add(reduced_from(hit_with(1, {"memory.view", "memory.write"}), "longer = 1\n")).id;
   const Group& group = groups.add(reduced_from(hit_with(2, {"memory.view", "memory.write"})));
   EXPECT_EQ(group.id, id);
   EXPECT_THAT(id, testing::StartsWith("value-view-write-"));
@@ -71,7 +76,8 @@ TEST(Ledger, AFloodOfRepeatsIsCountedAndNotKept) {
   const core::TemporaryFolder folder;
   Ledger ledger(folder.path(), "origin");
   ledger.settle(reduced_from(hit_with(0, {"memory.set"})));
-  for (int program = 1; program < 1000; ++program) ledger.add_hit(hit_with(program, {"memory.set"}));
+  for (int program = 1; program < 1000; ++program)
+    ledger.add_hit(hit_with(program, {"memory.set"}));
   EXPECT_LE(ledger.waiting(), 250U);
   EXPECT_FALSE(ledger.take_hit(true));
   EXPECT_EQ(ledger.groups().all().at(0).count, 1000);
@@ -136,7 +142,8 @@ TEST(Merge, GroupsAcrossShardsAndChangesNothingTheSecondTime) {
   EXPECT_EQ(summary.findings[0].count, 2);
 
   merge_campaigns({shards[1], merged, shards[0], shards[1]}, merged);
-  EXPECT_EQ(reports::to_json(reports::read_summary(merged + "/summary.json")), reports::to_json(summary));
+  EXPECT_EQ(reports::to_json(reports::read_summary(merged + "/summary.json")),
+            reports::to_json(summary));
 }
 
 }  // namespace

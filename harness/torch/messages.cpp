@@ -88,6 +88,7 @@ void decode_ending(const json& message, core::Observation& observation) {
 std::string encode_settings(const TorchOptions& options) {
   return dump({{"backend", options.backend},
                {"device", options.device},
+               {"draw_on_cpu", options.draw_on_cpu},
                {"distributed", options.preload_distributed},
                {"modules", options.wanted_modules},
                {"reuse", options.reuse_processes}});

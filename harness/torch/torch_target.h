@@ -14,6 +14,7 @@ struct TorchOptions {
   std::string backend;  // empty for eager
   std::string device = "cpu";
   std::size_t memory_bytes = std::size_t{8} << 30;  // for each process
+  bool draw_on_cpu = false;                         // for a device that is held against the CPU
   bool preload_distributed = false;
   /// Runs program after program in one process. That is faster, and safe only for a search
   /// whose findings are confirmed afresh.

@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import importlib.util
+from typing import Any, Callable
 
 import torch
 
 # These keep neither PyTorch's strides nor its storage.
 FUNCTIONAL_DEVICES = ("lazy", "xla")
+_RANDOM_FUNCTIONS = (
+    "rand",
+    "randn",
+    "randint",
+    "randperm",
+    "rand_like",
+    "randn_like",
+    "randint_like",
+    "bernoulli",
+    "multinomial",
+    "normal",
+)
+_RANDOM_METHODS = ("uniform_", "normal_", "bernoulli_", "random_", "exponential_")
 
 
 def check(device: str, has_gpu: bool) -> None:
@@ -25,6 +40,41 @@ def start(device: str) -> None:
         importlib.import_module("torch._lazy.ts_backend").init()
     elif device == "xla":
         importlib.import_module("torch_xla")
+
+
+def _drawing_on_cpu(draw: Callable[..., Any], is_in_place: bool) -> Callable[..., Any]:
+    @functools.wraps(draw)
+    def draw_and_move(*args: Any, **options: Any) -> Any:
+        device = options.get("device") or getattr(args[0] if args else None, "device", "cpu")
+        if torch.device(device).type in ("cpu", "meta") or "out" in options:
+            return draw(*args, **options)
+        if "device" in options:
+            options["device"] = "cpu"
+        is_leaf = options.pop("requires_grad", False)
+        moved = [x.cpu() if isinstance(x, torch.Tensor) else x for x in args]
+        if is_in_place:
+            return args[0].copy_(draw(*moved, **options))
+        drawn = draw(*moved, **options).to(device)
+        return drawn.requires_grad_() if is_leaf else drawn
+
+    return draw_and_move
+
+
+def draw_on_cpu() -> None:
+    """A device has its own generator; against a CPU baseline it must use the CPU's."""
+    for name in _RANDOM_FUNCTIONS:
+        setattr(torch, name, _drawing_on_cpu(getattr(torch, name), is_in_place=False))
+    for name in _RANDOM_METHODS:
+        setattr(torch.Tensor, name, _drawing_on_cpu(getattr(torch.Tensor, name), is_in_place=True))
+    dropout = torch.nn.functional.dropout
+
+    def drop(x: Any, p: float = 0.5, training: bool = True, inplace: bool = False) -> Any:
+        if x.is_cpu or not training or p == 0:
+            return dropout(x, p, training, inplace)
+        scale = dropout(torch.ones(x.shape, dtype=x.dtype), p).to(x.device)
+        return x.mul_(scale) if inplace else x * scale
+
+    torch.nn.functional.dropout = drop
 
 
 def join_ranks(device: str, rank: int, ranks: int, store: str) -> None:

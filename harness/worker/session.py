@@ -38,6 +38,8 @@ def serve(channel: Channel, settings: Message) -> None:
     with contextlib.suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")  # the case goes before the harness
     devices.start(settings["device"])
+    if settings["draw_on_cpu"]:
+        devices.draw_on_cpu()
     reused = settings["reuse"]
     clean_state = _global_state() if reused else None
     programs = 0

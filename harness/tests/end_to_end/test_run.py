@@ -139,6 +139,18 @@ def test_the_lazy_device_replaces_parameters(project):
     )
 
 
+def test_the_lazy_device_draws_what_the_cpu_draws_and_skips_ranks(project):
+    program = """
+    layer = torch.nn.Linear(3, 2, device=DEVICE)
+    x = torch.randn(4, 3, device=DEVICE, requires_grad=True)
+    torch.nn.Dropout()(layer(x)).sum().backward()
+    """
+    project.case("random", program)
+    project.case("ranks", "x = 1", "ranks: 2")
+    project.run("run", "cases", "--target", "torch", "--device", "lazy", "--json", "results.json")
+    assert [r["verdict"] for r in project.results().values()] == ["conforms", "skipped"]
+
+
 def test_repro_with_ranks_fails_compiled_and_passes_eagerly(project):
     program = """
     @torch.compile
