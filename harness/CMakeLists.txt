@@ -1,13 +1,17 @@
 find_package(CLI11 REQUIRED)
+find_package(SQLite3 REQUIRED)
 
 lockstep_library(harness
   SOURCES
     interrupt.cpp parallel.cpp reduction.cpp repro.cpp self_test.cpp targets.cpp terminal.cpp
+    campaign/campaign.cpp campaign/grouping.cpp campaign/known_causes.cpp campaign/ledger.cpp
+    campaign/merge.cpp campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp
+    campaign/store.cpp campaign/triage.cpp
     suite/discovery.cpp suite/known_failures.cpp suite/result_text.cpp suite/suite_runner.cpp
     torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
     torch/torch_target.cpp
   PUBLIC lockstep_core lockstep_fuzz lockstep_reports Threads::Threads
-  PRIVATE lockstep_reference nlohmann_json::nlohmann_json yaml-cpp)
+  PRIVATE lockstep_reference nlohmann_json::nlohmann_json SQLite::SQLite3 yaml-cpp)
 file(GLOB worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} worker/*.py)
 lockstep_embed(lockstep_harness lockstep::harness::worker_files ${worker_files})
 
@@ -15,16 +19,19 @@ add_executable(lockstep
   cli/command.cpp
   cli/compare_command.cpp
   cli/doctor_command.cpp
+  cli/fuzz_command.cpp
   cli/faults_command.cpp
   cli/generate_command.cpp
   cli/generator_options.cpp
   cli/list_command.cpp
   cli/main.cpp
+  cli/merge_command.cpp
   cli/reduce_command.cpp
   cli/report_command.cpp
   cli/repro_command.cpp
   cli/run_command.cpp
-  cli/show_command.cpp)
+  cli/show_command.cpp
+  cli/stored_files.cpp)
 lockstep_common_settings(lockstep)
 lockstep_warnings(lockstep)
 target_link_libraries(lockstep PRIVATE lockstep_harness lockstep_backend CLI11::CLI11)
@@ -34,7 +41,7 @@ set_source_files_properties(cli/main.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 add_executable(Lockstep::lockstep ALIAS lockstep)
 
-lockstep_tests(harness_tests SOURCES tests/suite_test.cpp LINK lockstep_harness)
+lockstep_tests(harness_tests SOURCES tests/campaign_test.cpp tests/suite_test.cpp LINK lockstep_harness)
 lockstep_tests(observation_tests SOURCES tests/observation_test.cpp LINK lockstep_harness
   LABEL torch WHOLE)
 
