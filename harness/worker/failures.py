@@ -39,9 +39,9 @@ def _trace(error: BaseException, filename: str) -> str:
 
 def _cause(error: BaseException, inner: BaseException, filename: str) -> str:
     """The innermost exception. One without words, as from a bare assert, is told by its place."""
-    words = _text(inner)
+    words = _text(inner).partition("\nfrom user code:")[0].strip()
     frames = traceback.extract_tb(inner.__traceback__)
-    if not words.partition("\n")[0].strip() and frames and frames[-1].filename != filename:
+    if not words and frames and frames[-1].filename != filename:
         words = f"in {frames[-1].name}: {frames[-1].line}"
     elif inner is error:
         return ""
