@@ -5,12 +5,12 @@ format: 1
 failures:
   - case: always-call-hook-runs-after-error
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [state]
     reason: An always_call hook does not run when a traced forward raises.
   - case: as-strided-of-view-addresses-storage
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: Functionalization declines a write through as_strided of another view.
     link: https://github.com/pytorch/pytorch/issues/104505
@@ -21,7 +21,7 @@ failures:
     reason: Deleting a tensor's Python attribute raises while tracing.
   - case: backward-pre-hook-added-after-first-call
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: By default an empty table of module hooks is not guarded (skip_nnmodule_hook_guards).
     link: https://github.com/pytorch/pytorch/issues/117758
@@ -34,7 +34,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/184340
   - case: bad-index-in-data-is-caught-in-call
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: An error that depends on tensor data is raised by the graph, outside the program's try block.
   - case: bounded-deque-drops-oldest
@@ -45,13 +45,13 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/138194
   - case: branch-on-grad-fn
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: Code compiled for a leaf is reused for a tensor with a history.
     link: https://github.com/pytorch/pytorch/pull/126960
   - case: class-attribute-assigned-in-call
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: An instance does not see the new value of a class attribute.
   - case: class-attribute-changed-between-calls
@@ -79,7 +79,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/152162
   - case: data-assignment-leaves-old-views-alone
     target: torch:aot_eager
-    versions: ["2.8", "2.13"]
+    versions: ["2.8", "2.13", "2.16"]
     facets: [value, alias]
     reason: A view taken before an assignment to .data follows the new memory.
     link: https://github.com/pytorch/pytorch/issues/94773
@@ -97,7 +97,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/113030
   - case: disjoint-inputs-after-overlapping-call
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: Code compiled for one overlap of mutated arguments is reused for another.
     link: https://github.com/pytorch/pytorch/issues/139789
@@ -109,7 +109,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/152954
   - case: effects-before-failing-operator-are-kept
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value, state]
     reason: Writes and appends are applied after the graph, so they are lost when it raises.
   - case: empty-with-out-takes-requested-shape
@@ -132,45 +132,45 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/184990
   - case: forward-hook-added-after-first-call
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value, state]
     reason: By default an empty table of module hooks is not guarded (skip_nnmodule_hook_guards).
     link: https://github.com/pytorch/pytorch/issues/117758
     intended: true
   - case: global-comes-to-hide-a-builtin
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: A new global that hides a builtin goes unnoticed.
   - case: global-pre-hook-fires-once-per-module
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: Global module hooks fire for the compiled wrapper too.
     link: https://github.com/pytorch/pytorch/issues/149502
     intended: true
   - case: gradient-hook-reads-its-closure-late
     target: torch:aot_eager
-    versions: ["2.13", "2.14"]
+    versions: ["2.13", "2.14", "2.16"]
     facets: [value]
     reason: A hook on an intermediate uses the Python values that held when it was traced.
   - case: gradient-of-a-gradient
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: AOTAutograd declines double backward.
     link: https://github.com/pytorch/pytorch/pull/92348
     intended: true
   - case: gradient-of-one-output-by-another
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [type]
     reason: A compiled region is one autograd node, so no gradient flows from one of its results into another.
     link: https://github.com/pytorch/pytorch/issues/132929
     intended: true
   - case: hook-on-output-sees-inner-and-outer-uses
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: A compiled region is one autograd node, so no gradient flows from one of its results into another.
     link: https://github.com/pytorch/pytorch/issues/132929
@@ -183,41 +183,41 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/159958
   - case: hooks-swap-parameter-and-restore-it
     target: torch:aot_eager
-    versions: ["2.13", "2.14"]
+    versions: ["2.13", "2.14", "2.16"]
     facets: [state]
     reason: A parameter that is deleted and assigned again in one call is missing afterwards.
     link: https://github.com/pytorch/pytorch/issues/159958
   - case: identity-of-two-arguments-changes
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: Code compiled for two objects is reused when both arguments are one object.
     link: https://github.com/pytorch/pytorch/issues/196173
   - case: impossible-view-is-refused
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: An operator's error found while tracing is raised as TorchRuntimeError.
   - case: independent-results-go-backward-separately
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error, autograd]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
   - case: inner-tensor-also-passed-alone
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: A write through another path to a wrapper's inner tensor is not seen by the wrapper.
     link: https://github.com/pytorch/pytorch/issues/114415
   - case: inner-tensor-replaced-in-call
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: Operators on a wrapper use its old inner tensor after that was replaced.
   - case: inner-tensor-written-before-wrapper-is-read
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: A write through another path to a wrapper's inner tensor is not seen by the wrapper.
     link: https://github.com/pytorch/pytorch/issues/114415
@@ -246,7 +246,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/152262
   - case: leaf-then-non-leaf
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: Code compiled for a leaf is reused for a tensor with a history.
   - case: list-grows-while-iterated
@@ -257,7 +257,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/175855
   - case: method-of-local-class-mutates-closure
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [state]
     reason: An append through the closure of a new object's method is lost.
     link: https://github.com/pytorch/pytorch/issues/197896
@@ -297,13 +297,13 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/174050
   - case: one-list-passed-twice-on-second-call
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: Code compiled for two objects is reused when both arguments are one object.
     link: https://github.com/pytorch/pytorch/issues/196173
   - case: only-one-of-two-like-modules-is-hooked
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: By default an empty table of module hooks is not guarded (skip_nnmodule_hook_guards).
     link: https://github.com/pytorch/pytorch/issues/117758
@@ -321,25 +321,25 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/137213
   - case: output-reshaped-in-place-is-not-a-view
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: A result reshaped in place comes back as a view that autograd refuses to have written.
     link: https://github.com/pytorch/pytorch/issues/90507
   - case: overlap-moves-between-calls
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: Code compiled for one overlap of mutated arguments is reused for another.
     link: https://github.com/pytorch/pytorch/issues/139789
   - case: overlapping-inputs-after-disjoint-call
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: Code compiled for one overlap of mutated arguments is reused for another.
     link: https://github.com/pytorch/pytorch/issues/139789
   - case: overridden-state-dict-through-compiled-module
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [state]
     reason: The compiled wrapper does not return what the module's own state_dict returns.
     link: https://github.com/pytorch/pytorch/issues/123625
@@ -351,7 +351,7 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/126960
   - case: plain-gradient-for-wrapper-output
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: AOTAutograd declines a gradient whose subclass is not that of the result.
   - case: plain-parameter-holds-subclass-gradient
@@ -374,12 +374,12 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/165385
   - case: removed-tensor-hook-does-not-run
     target: torch:aot_eager
-    versions: ["2.13", "2.14"]
+    versions: ["2.13", "2.14", "2.16"]
     facets: [error]
     reason: Removing a hook from an intermediate fails an internal assertion.
   - case: returned-generator-stays-lazy
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [state]
     reason: A returned generator has already been run to its end.
     link: https://github.com/pytorch/pytorch/issues/198190
@@ -403,26 +403,26 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/185888
   - case: strided-read-after-mutating-gapped-input
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: After a write, an argument with gaps is read as if it were dense.
     link: https://github.com/pytorch/pytorch/issues/133512
   - case: subclass-attribute-set-in-dispatch
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value, identity]
     reason: Side effects inside __torch_dispatch__ are not replayed.
     link: https://github.com/pytorch/pytorch/issues/130028
     intended: true
   - case: subclass-method-updates-metadata
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: A method's change to the wrapper's metadata is lost.
     link: https://github.com/pytorch/pytorch/issues/128149
   - case: subclass-overrides-reflected-operator
     target: torch:aot_eager
-    versions: ["2.8"]
+    versions: ["2.8", "2.16"]
     facets: [value, type]
     reason: The subclass's __radd__ is not tried first.
   - case: subclass-overrides-reflected-operator
@@ -445,13 +445,13 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/141548
   - case: subclass-with-permissive-getattr
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: The subclass is mistaken for a wrapper that can be flattened.
     link: https://github.com/pytorch/pytorch/issues/194323
   - case: tensor-hook-on-intermediate-after-graph-break
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: A hook added after a graph break misses the gradient from uses before it.
     link: https://github.com/pytorch/pytorch/issues/91468
@@ -475,13 +475,13 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/193932
   - case: tracked-buffer-does-not-revive-old-graph
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: Backward follows a mutated argument into the previous step's freed graph.
     link: https://github.com/pytorch/pytorch/pull/186111
   - case: two-wrappers-share-inner-tensor
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: A write through another path to a wrapper's inner tensor is not seen by the wrapper.
     link: https://github.com/pytorch/pytorch/issues/114415
@@ -499,25 +499,25 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/198100
   - case: unused-head-parameter-keeps-no-gradient
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [autograd]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
   - case: unused-output-leaves-grad-none
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [autograd]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
   - case: unused-result-with-infinite-slope
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
   - case: view-of-offset-alias-after-base-mutation
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value, alias]
     reason: A view of an argument that aliases a mutated one loses that argument's offset.
     link: https://github.com/pytorch/pytorch/issues/198095
@@ -530,7 +530,7 @@ failures:
     link: https://github.com/pytorch/xla/issues/9472
   - case: view-taken-before-data-assignment
     target: torch:aot_eager
-    versions: ["2.8", "2.13"]
+    versions: ["2.8", "2.13", "2.16"]
     facets: [value, alias]
     reason: A view taken before an assignment to .data follows the new memory.
     link: https://github.com/pytorch/pytorch/issues/94773
@@ -548,7 +548,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/173926
   - case: view-under-no-grad-as-extra-output
     target: torch:aot_eager
-    versions: ["2.13", "2.14"]
+    versions: ["2.13", "2.14", "2.16"]
     facets: [autograd]
     reason: A view taken under no_grad is treated as differentiable.
     link: https://github.com/pytorch/pytorch/issues/173926
@@ -559,12 +559,12 @@ failures:
     reason: Code compiled for tied weights is reused after they are untied.
   - case: wrapper-gradient-for-plain-output
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: AOTAutograd declines a gradient whose subclass is not that of the result.
   - case: wrapper-with-one-tensor-in-both-slots
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: Two writes to the one inner tensor fail the check that the graph is functional.
   - case: write-through-eval-dropout-reaches-input
@@ -575,12 +575,12 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/195422
   - case: write-through-gapped-unfold-keeps-gaps
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: A write through unfold zeroes the elements between the windows.
     link: https://github.com/pytorch/pytorch/issues/198102
   - case: write-to-tracked-leaf-is-refused
     target: torch:aot_eager
-    versions: ["2.8", "2.13", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: An operator's error found while tracing is raised as TorchRuntimeError.
