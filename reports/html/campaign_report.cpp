@@ -16,7 +16,7 @@ namespace lockstep::reports {
 namespace {
 
 constexpr int kThroughputSteps = 40;
-constexpr std::size_t kMostFeaturesDrawn = 150;
+constexpr std::size_t kMostFeaturesDrawn = 250;
 
 double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
@@ -53,9 +53,10 @@ View add_finding(Site& site, const Finding& finding) {
   const std::string address = Site::address(finding.id, finding.file);
   View page = result_view(finding.result, to_draft(finding));
   site.add_page(address, finding.title, page.child("finding", finding_facts(finding)));
+  const std::string headline = headline_of(finding.result);
   View row = finding_facts(finding);
   row.text("page", address)
-      .text("headline", core::shorten(headline_of(finding.result), 200))
+      .text("headline", headline == finding.title ? "" : core::shorten(headline, 200))
       .text("marks", fmt::format("{} {}", name_of(finding.severity),
                                  finding.result.known ? "known" : "unexpected"))
       .child("chip", chip_of(finding.result));
