@@ -52,3 +52,4 @@ lockstep_library(language SOURCES
 lockstep_tests(language_tests SOURCES tests/syntax_test.cpp tests/vm_test.cpp LINK lockstep_language)
 lockstep_tests(language_cpython_tests SOURCES tests/cpython_test.cpp LINK lockstep_language
   LABEL torch WHOLE)
+lockstep_fuzzer(language_fuzzer SOURCES tests/language_fuzzer.cpp LINK lockstep_language)
