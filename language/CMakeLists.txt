@@ -31,6 +31,7 @@ lockstep_library(language SOURCES
   stdlib/contextlib.cpp
   stdlib/copy.cpp
   stdlib/dataclasses.cpp
+  stdlib/enum.cpp
   stdlib/fields.cpp
   stdlib/functools.cpp
   stdlib/itertools.cpp

@@ -65,6 +65,7 @@ lockstep_library(reference
     bindings/torch_function.cpp
     bindings/values.cpp
     library/compile.cpp
+    library/custom_op.cpp
     library/pytree.cpp
     library/two_tensor.cpp
     nn/backward_hooks.cpp
@@ -88,4 +89,11 @@ set_source_files_properties(target.cpp PROPERTIES
 
 lockstep_tests(operator_tests LABEL torch WHOLE
   SOURCES tests/call_generator.cpp tests/operators_against_torch_test.cpp
+  LINK lockstep_reference lockstep_harness)
+
+lockstep_tests(reference_target_tests SOURCES tests/subset_test.cpp tests/target_test.cpp
+  LINK lockstep_reference)
+lockstep_tests(reference_conformance_tests SOURCES tests/conformance_test.cpp
+  LINK lockstep_reference lockstep_harness LABEL torch WHOLE)
+lockstep_benchmark(reference_suite_benchmark SOURCES benchmarks/suite_benchmark.cpp
   LINK lockstep_reference lockstep_harness)

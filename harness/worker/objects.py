@@ -44,7 +44,7 @@ _HOOK_TABLES = (
     "_load_state_dict_post_hooks",
 )
 _MODULE_BOOKKEEPING = frozenset(vars(torch.nn.Module())) - {"training"}
-_CLASS_BOOKKEEPING = ("_fields", "_field_defaults", "_abc_impl", "_is_protocol")
+_CLASS_BOOKKEEPING = ("_fields", "_field_defaults", "_abc_impl", "_is_protocol", "_backward_cls")
 # The marks that PyTorch leaves on the objects that it compiles.
 _MARKS = (
     "_dynamo",

@@ -24,6 +24,16 @@ void define_label(ClassBuilder& builder, std::string_view name, std::string Code
       });
 }
 
+Value set_positional_defaults(Run& run, const Args& args) {
+  const Function& self = self_of<Function>(args, 1);
+  const auto* before = positional_defaults(run, self).as<Tuple>();
+  if (before == nullptr || before->items().size() != expect<Tuple>(args[1]).items().size()) {
+    unsupported("changing the number of a function's defaults");
+  }
+  run.heap().store(*self.attributes(), run.str(std::string(kNewDefaults)), args[1]);
+  return Value::none();
+}
+
 void define_functions() {
   ClassBuilder function(types().function);
   define_label(function, "__name__", &Code::name);
@@ -35,10 +45,12 @@ void define_functions() {
                 args.expect(2, 3);
                 return args[1].is_none() ? args[0] : run.record(types().method, {args[0], args[1]});
               })
-      .property("__defaults__",
-                [](Run& run, const Args& args) {
-                  return positional_defaults(run, self_of<Function>(args));
-                })
+      .property(
+          "__defaults__",
+          [](Run& run, const Args& args) {
+            return positional_defaults(run, self_of<Function>(args));
+          },
+          set_positional_defaults)
       .property(
           "__kwdefaults__",
           [](Run& run, const Args& args) { return keyword_defaults(run, self_of<Function>(args)); })
@@ -118,6 +130,10 @@ std::string function_name(Run& run, const Function& function) {
 }
 
 Value positional_defaults(Run& run, const Function& function) {
+  if (const Value assigned = run.heap().find(*function.attributes(), kNewDefaults);
+      assigned.is_present()) {
+    return assigned;
+  }
   const Signature& signature = function.code().signature;
   Values defaults;
   for (std::size_t i = 0; i < signature.defaulted.size(); ++i) {

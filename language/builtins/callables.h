@@ -8,6 +8,9 @@ namespace lockstep::language {
 
 class Run;
 
+/// The attribute that holds a tuple assigned to `__defaults__`.
+inline constexpr std::string_view kNewDefaults = "<__defaults__>";
+
 /// `function.__name__`.
 std::string function_name(Run& run, const Function& function);
 /// `function.__defaults__` and `function.__kwdefaults__`: None if there are none.

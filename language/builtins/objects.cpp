@@ -189,6 +189,17 @@ Native class_text(const std::string& (*read)(const Class&)) {
       [read](Run& run, const Args& args) -> Value { return run.str(read(self_of<Class>(args))); };
 }
 
+/// In place of a metaclass, a native base can answer for its subclasses with a static method.
+Native class_hook(const char* name, const char* construct) {
+  return [name, construct](Run& run, const Args& args) {
+    const Value hook = find_member(run, expect<Class>(args[0]), name);
+    if (hook.is_absent()) {
+      unsupported(construct);
+    }
+    return call(run, hook, args);
+  };
+}
+
 void define_type() {
   ClassBuilder(types().type)
       .constructor(call_type)
@@ -230,7 +241,8 @@ void define_type() {
                 }
                 return Value::none();
               })
-      .method("__getitem__", refusing("subscripting a class"))
+      .method("__getitem__", class_hook("<getitem>", "subscripting a class"))
+      .method("__iter__", class_hook("<iter>", "iterating over a class"))
       .lacks(
           "__abstractmethods__ __base__ __basicsize__ __dictoffset__ __flags__ __instancecheck__ "
           "__itemsize__ __or__ __prepare__ __ror__ __subclasscheck__ __subclasses__ "

@@ -53,7 +53,8 @@ Value find_on_class(Run& run, Class& type, const Key& name) {
   if (const Value member = find_member(run, type, name); member.is_present()) {
     return bind_member(run, member, {}, type);
   }
-  if (meta.is_present() && name.text() != "__getitem__") {  // `type`'s is only there to refuse.
+  // The real `type` has neither of these two, which are ours for Enum.
+  if (meta.is_present() && name.text() != "__getitem__" && name.text() != "__iter__") {
     return bind_member(run, meta, type, types().type);
   }
   if (!type.is_fully_known()) {
@@ -152,13 +153,30 @@ bool write_through(Run& run, Value member, Value owner, Str& name, Value value) 
   return true;
 }
 
+/// An instance can shadow a method, but not a property. So a native class may list, in a member
+/// `<properties>`, those of the names it lacks that are properties: the rest are then methods.
+bool is_lacking_method(Run& run, const Class& type, Value member) {
+  const Record* lacking = as_record(member, types().lacking);
+  const auto* properties =
+      lacking == nullptr ? nullptr : find_member(run, type, "<properties>").as<Str>();
+  if (properties == nullptr) {
+    return false;
+  }
+  const std::string& whole = (*lacking)[0].as<Str>()->text();
+  const std::string name = whole.substr(whole.rfind('.') + 1);
+  return !name.starts_with("__") && properties->text().find(" " + name + " ") == std::string::npos;
+}
+
 /// Sets the attribute, or deletes it if `value` is absent.
 void write_plainly(Run& run, Value owner, Str& name, Value value) {
   Class& type = type_of(owner);
   if (owner.as<Class>() != nullptr) {
     raise(Error::kTypeError, "object's methods cannot change a class");
   }
-  const Value member = refuse_if_lacking(find_member(run, type, name));
+  const Value member = find_member(run, type, name);
+  if (!is_lacking_method(run, type, member)) {
+    refuse_if_lacking(member);
+  }
   if (write_through(run, member, owner, name, value)) {
     return;
   }

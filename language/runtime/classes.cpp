@@ -98,12 +98,23 @@ Value make_class(Run& run, Str& name, ValueSpan bases, Dict& members, Cell* self
   if (parents.empty()) {
     parents.push_back(&types().object);
   }
-  if (parents.size() == 1 && parents[0]->is_shared()) {
+  for (const Class* parent : parents) {
+    if (parents.size() > 1 && parent->is_shared() &&
+        Shared::members(*parent).find("<subclass>").is_present()) {
+      unsupported("a mixin with " + parent->name());
+    }
+  }
+  if (parents[0]->is_shared()) {
     if (const Value factory = Shared::members(*parents[0]).find("<subclass>");
         factory.is_present()) {
       return call(run, factory, {name, members});
     }
   }
+  return make_plain_class(run, name, std::move(parents), members, self_cell);
+}
+
+Class& make_plain_class(Run& run, Str& name, std::vector<Class*> parents, Dict& members,
+                        Cell* self_cell) {
   const Table table = run.heap().entries(members);
   const Class::Traits traits = traits_for(parents, table.find("__slots__").is_present());
   auto& type = run.make<Class>(&types().type, name.text(), "__main__", std::move(parents));

@@ -9,6 +9,9 @@ namespace lockstep::language {
 /// What a `class` statement does once its body has run. `self_cell`, if any, is the cell that
 /// `super()` reads. A native base can take over with a static method `<subclass>(name, members)`.
 Value make_class(Run& run, Str& name, ValueSpan bases, Dict& members, Cell* self_cell = nullptr);
+/// The same, without letting a base take over.
+Class& make_plain_class(Run& run, Str& name, std::vector<Class*> parents, Dict& members,
+                        Cell* self_cell = nullptr);
 
 /// Refuses the special members that the engine would otherwise ignore.
 void check_member_name(const Str& name);

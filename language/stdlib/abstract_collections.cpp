@@ -23,6 +23,9 @@ ClassBuilder abstract_class(std::string_view name, std::function<bool(Run&, Valu
 Class& with_method(std::string_view name, std::string_view method) {
   return abstract_class(name,
                         [method](Run& run, Value value) {
+                          if (value.as<Class>() != nullptr && method == "__iter__") {
+                            unsupported("asking whether a class is iterable");
+                          }
                           return find_member(run, type_of(value), method).is_given();
                         })
       .type();

@@ -9,6 +9,7 @@ void install_abstract_collections(Library& library);
 void install_contextlib(Library& library);
 void install_copy(Library& library);
 void install_dataclasses(Library& library);
+void install_enum(Library& library);
 void install_functools(Library& library);
 void install_itertools(Library& library);
 void install_math(Library& library);

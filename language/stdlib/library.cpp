@@ -68,6 +68,7 @@ Library::Library() : modules_(&Shared::make<Object>(types().object, Layout::kPla
   install_contextlib(*this);
   install_copy(*this);
   install_dataclasses(*this);
+  install_enum(*this);
   install_functools(*this);
   install_itertools(*this);
   install_math(*this);

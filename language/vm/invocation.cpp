@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "language/builtins/callables.h"
 #include "language/runtime/exceptions.h"
 #include "language/runtime/protocols.h"
 #include "language/vm/interpreter.h"
@@ -61,8 +62,11 @@ void bind_arguments(Run& run, const Function& function, const Args& args, Frame&
   }
   bind_keywords(run, args, frame);
   for (std::size_t i = 0; i < signature.defaulted.size(); ++i) {
-    Value& slot = frame.locals[signature.defaulted[i]];
-    slot = slot.or_else(function.defaults()[i]);
+    if (Value& slot = frame.locals[signature.defaulted[i]]; slot.is_absent()) {
+      const auto* assigned = run.heap().find(*function.attributes(), kNewDefaults).as<Tuple>();
+      slot = assigned != nullptr && i < assigned->items().size() ? assigned->items()[i]
+                                                                 : function.defaults()[i];
+    }
   }
   for (std::size_t i = direct; i < signature.named; ++i) {
     if (frame.locals[i].is_absent()) {

@@ -84,4 +84,12 @@ inline constexpr std::string_view kTensorMembers =
     "unsafe_split unsafe_split_with_sizes unsqueeze unsqueeze_ untyped_storage values var vdot "
     "view view_as volatile vsplit where xlogy xlogy_ xpu zero_";
 
+/// Those of them that are properties, which an instance attribute cannot shadow.
+inline constexpr std::string_view kTensorProperties =
+    " H T _backward_hooks _base _cdata _grad _grad_fn _has_symbolic_sizes_strides "
+    "_post_accumulate_grad_hooks _python_dispatch _version data device dtype grad grad_dtype "
+    "grad_fn imag is_cpu is_cuda is_ipu is_leaf is_maia is_meta is_mkldnn is_mps is_mtia is_nested "
+    "is_quantized is_sparse is_sparse_csr is_vulkan is_xla is_xpu itemsize layout mH mT name "
+    "nbytes ndim output_nr real requires_grad retains_grad shape volatile ";
+
 }  // namespace lockstep::reference

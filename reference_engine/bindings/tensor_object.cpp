@@ -106,7 +106,9 @@ void install_torch(Library& library) {
   install_autograd(library);
   install_custom_functions(library);
   install_functional(library);
-  ClassBuilder(tensor_class()).lacks(kTensorMembers);
+  ClassBuilder(tensor_class())
+      .lacks(kTensorMembers)
+      .constant("<properties>", language::Shared::str(kTensorProperties));
   ClassBuilder(parameter_class()).lacks("");
 }
 

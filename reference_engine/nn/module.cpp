@@ -180,7 +180,7 @@ Class& make_module_class() {
   define_hook_methods(module);
   define_traversal_methods(module);
   define_state_methods(module);
-  return module
+  return module.constant("<properties>", Shared::str(""))
       .lacks(
           "T_destination __setstate__ _compiled_call_impl _get_backward_hooks "
           "_get_backward_pre_hooks "

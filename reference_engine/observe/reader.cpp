@@ -32,6 +32,8 @@ bool is_among(std::string_view name, const Names& names) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
+bool is_enum(const Class& type) { return !type.is_shared() && type.bases()[0]->module() == "enum"; }
+
 bool is_dunder(std::string_view name) { return name.starts_with("__") && name.ends_with("__"); }
 
 /// What the engine or PyTorch keeps among an object's attributes for itself.
@@ -91,6 +93,9 @@ class Reader {
       return quoted(text->text());
     }
     const Class& type = type_of(value);
+    if (is_enum(type)) {
+      return type.name() + "." + language::text_of(get_attribute(run_, value, "name"));
+    }
     const bool is_torch_scalar =
         type.module() == "torch" && (type.name() == "dtype" || type.name() == "device" ||
                                      type.name() == "layout" || type.name() == "memory_format");
@@ -116,7 +121,10 @@ class Reader {
     std::string text;
     for (const Value part : parts) {
       const std::optional<std::string> piece = key_text(part);
-      if (!piece) {
+      if (!piece || is_enum(type_of(part))) {
+        if (piece) {
+          language::unsupported("observing a key that is a tuple of Enum members");
+        }
         return std::nullopt;
       }
       text += (text.empty() ? "" : ", ") + *piece;
@@ -220,7 +228,7 @@ class Reader {
   }
 
   Reading read_class(const Class& type) {
-    if (type.is_shared()) {
+    if (type.is_shared() || is_enum(type)) {
       return {false, "type", type.name()};
     }
     for (const auto& entry : heap_.entries(*type.attributes())) {

@@ -1,5 +1,6 @@
 import collections.abc
 import copy
+import enum
 import types
 
 
@@ -201,3 +202,16 @@ space = types.SimpleNamespace(items=[1])
 space.me = space
 deep, shallow = copy.deepcopy(space), copy.copy(space)
 print(deep.me is deep, deep.items is space.items, shallow.items is space.items, deep.items)
+
+
+class Mode(enum.Enum):
+    TRAIN = enum.auto()
+    TEST = enum.auto()
+    CHECK = 2
+
+    def flipped(self):
+        return Mode.TEST if self is Mode.TRAIN else Mode.TRAIN
+
+
+print(list(Mode), Mode(1).flipped(), Mode["CHECK"].name, {Mode.TEST: 1}[Mode.CHECK], f"{Mode.TEST}")
+attempt(lambda: Mode(3))

@@ -76,6 +76,8 @@ def shared_default(item, into=[]):
 
 
 print(shared_default(1), shared_default(2))
+shared_default.__defaults__ = ([0],)
+print(shared_default(3), shared_default.__defaults__)
 
 
 def logged(label):
