@@ -11,7 +11,7 @@ lockstep_library(harness
     torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
     torch/torch_target.cpp
   PUBLIC lockstep_core lockstep_fuzz lockstep_reports Threads::Threads
-  PRIVATE lockstep_reference nlohmann_json::nlohmann_json SQLite::SQLite3 yaml-cpp)
+  PRIVATE lockstep_compiled nlohmann_json::nlohmann_json SQLite::SQLite3 yaml-cpp)
 file(GLOB worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} worker/*.py)
 lockstep_embed(lockstep_harness lockstep::harness::worker_files ${worker_files})
 
@@ -20,6 +20,7 @@ add_executable(lockstep
   cli/compare_command.cpp
   cli/doctor_command.cpp
   cli/fuzz_command.cpp
+  cli/explain_command.cpp
   cli/faults_command.cpp
   cli/generate_command.cpp
   cli/generator_options.cpp
@@ -34,7 +35,7 @@ add_executable(lockstep
   cli/stored_files.cpp)
 lockstep_common_settings(lockstep)
 lockstep_warnings(lockstep)
-target_link_libraries(lockstep PRIVATE lockstep_harness lockstep_backend CLI11::CLI11)
+target_link_libraries(lockstep PRIVATE lockstep_harness lockstep_compiled CLI11::CLI11)
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${Lockstep_BINARY_DIR})
 # Parsing the command line takes no time, and optimising CLI11 takes long.
 set_source_files_properties(cli/main.cpp PROPERTIES

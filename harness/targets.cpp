@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <future>
 
+#include "compiled_engine/engine.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "harness/parallel.h"
@@ -33,6 +34,12 @@ void check_name(const std::string& name) {
       "compiled", "reference", "torch", "torch:eager", "torch:aot_eager", "torch:inductor"};
   throw core::InputError({}, fmt::format("there is no target `{}`; did you mean `{}`?", name,
                                          core::nearest(name, kCommon)));
+}
+
+compiled::Fault planted_fault(const std::string& name) {
+  if (name.empty()) return compiled::Fault::kNone;
+  if (const auto fault = compiled::fault_named(name)) return *fault;
+  throw core::InputError({}, fmt::format("there is no fault `{}`; see `lockstep faults`", name));
 }
 
 std::string default_python() {
@@ -71,6 +78,7 @@ std::vector<PairSpec> plan_pairs(const TargetOptions& options) {
   if (!options.fault.empty() && std::count(names.begin(), names.end(), "compiled") == 0) {
     throw core::InputError({}, "--fault plants a fault in the target `compiled` alone");
   }
+  planted_fault(options.fault);
   std::vector<PairSpec> pairs;
   for (const std::string& python : or_default(options.pythons, default_python())) {
     for (const std::string& name : names) {
@@ -122,10 +130,7 @@ std::shared_ptr<core::Target> TargetPool::launch(const TargetSpec& spec) const {
     throw core::TargetError(fmt::format("the `{}` engine runs on the CPU only", spec.name));
   }
   if (spec.name == "reference") return reference::make_target();
-  if (!is_torch(spec.name)) {
-    throw core::TargetError(fmt::format(
-        "this build has no `{}` engine; choose --target torch:aot_eager or another", spec.name));
-  }
+  if (spec.name == "compiled") return compiled::make_target(planted_fault(spec.fault));
   return start_torch({.python = spec.python,
                       .backend = spec.name.substr(std::min(spec.name.size(), kTorchPrefix.size())),
                       .device = spec.device,

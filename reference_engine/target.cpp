@@ -1,5 +1,7 @@
 #include "reference_engine/target.h"
 
+#include <stdexcept>
+
 #include "language/syntax/parser.h"
 #include "language/vm/compiler.h"
 #include "reference_engine/observe/observer.h"
@@ -60,6 +62,9 @@ class ObservedRun {
       return {.ending = core::Ending::kUnsupported,
               .failure = {
                   .line = refusal.line(), .end_line = refusal.line(), .message = refusal.what()}};
+    } catch (const std::logic_error& error) {  // An engine broke one of its own rules.
+      observation_.ending = core::Ending::kCrashed;
+      observation_.failure = {.line = line_, .end_line = line_, .message = error.what()};
     }
     if (const Compiler* compiler = compiler_of(session_.run()).get()) {
       compiler->report(observation_);

@@ -13,6 +13,16 @@ enum class Fault : std::uint8_t {
   // Capture.
   kParameterSubclassIsinstance,
   kDataclassMetadataRefused,
+  // Guards on objects, and the journal.
+  kEmptyHookTableUnguarded,
+  kAbsentAttributeUnguarded,
+  kNumberAttributeUnguarded,
+  kFloatUnguarded,
+  kObjectIdentityUnguarded,
+  kGradModeUnguarded,
+  kCellWriteLost,
+  kAppendLost,
+  kDeletionLost,
   // Tensor guards.
   kGradFnUnguarded,
   kInputAliasingUnguarded,

@@ -49,6 +49,7 @@ std::unique_ptr<Command> make_generate_command();
 std::unique_ptr<Command> make_reduce_command();
 std::unique_ptr<Command> make_report_command();
 std::unique_ptr<Command> make_compare_command();
+std::unique_ptr<Command> make_explain_command();
 std::unique_ptr<Command> make_faults_command();
 std::unique_ptr<Command> make_fuzz_command();
 std::unique_ptr<Command> make_merge_command();

@@ -161,10 +161,16 @@ void define_callable_types() {
   define_functions();
   define_method();
   define_property();
-  ClassBuilder(types().partial_method).method("__call__", [](Run& run, const Args& args) {
-    const Record& self = expect_record(args[0], types().partial_method);
-    return call_with_self(run, self[0], self[1], args.drop(1));
-  });
+  ClassBuilder(types().partial_method)
+      .property("__name__",
+                [](Run& run, const Args& args) {
+                  return get_attribute(run, expect_record(args[0], types().partial_method)[1],
+                                       "__name__");
+                })
+      .method("__call__", [](Run& run, const Args& args) {
+        const Record& self = expect_record(args[0], types().partial_method);
+        return call_with_self(run, self[0], self[1], args.drop(1));
+      });
   define_wrapper(types().class_method);
   define_wrapper(types().static_method).method("__call__", [](Run& run, const Args& args) {
     return call(run, expect_record(args[0], types().static_method)[0], args.drop(1));

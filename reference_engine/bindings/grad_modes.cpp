@@ -29,10 +29,8 @@ Value call_decorated(Run& run, const PyArgs& args) {
 Value decorate(Run& run, Value context, Value function) {
   static language::NativeFunction& caller =
       Shared::function("torch.decorate_context", call_decorated);
-  // A partial that binds like a function, so that methods can be decorated.
-  static Class& type =
-      ClassBuilder("builtins.function", {&language::types().partial}).with_dict().type();
-  return run.record(type, {caller, run.tuple({context, function}), run.dict()});
+  const Value in_context = run.record(language::types().method, {caller, context});
+  return run.record(language::types().partial_method, {in_context, function});
 }
 
 Value enter_grad_mode(Run& run, Value self, bool enabled) {

@@ -5,11 +5,13 @@
 
 #include "language/builtins/helpers.h"
 #include "language/builtins/mappings.h"
+#include "reference_engine/bindings/tensor_object.h"
 
 namespace lockstep::reference::pytree {
 namespace {
 
 using namespace language;
+using language::Args;
 
 constexpr const char* kRegistry = "pytree_nodes";  // From a class to (flatten, unflatten).
 
@@ -64,6 +66,9 @@ std::optional<Opened> open(Run& run, Value tree) {
   if (&type == &types().tuple || &type == &types().list) {
     return Opened{collect(run, tree)};
   }
+  if (&type == &size_class()) {  // Importing the compiler makes it a node, rebuilt as a tuple.
+    return Opened{collect(run, tree)};
+  }
   if (&type == &types().deque) {
     return Opened{collect(run, tree), tree.as<List>()->bound()};
   }
@@ -101,7 +106,7 @@ Value rebuild(Run& run, Class& type, Values children, Value context) {
     return made;
   }
   if (type.is_shared()) {
-    return run.make<Tuple>(type, std::move(children));
+    return run.make<Tuple>(&type == &size_class() ? types().tuple : type, std::move(children));
   }
   if (const Value registered = find_registered(run, type); registered.is_present()) {
     return call(run, registered.as<Tuple>()->items()[1], {run.list(std::move(children)), context});

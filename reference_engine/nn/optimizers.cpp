@@ -34,12 +34,14 @@ Value add_param_group(Run& run, const Args& args) {
         !truth(run, get(run, parameter, "retains_grad"))) {
       raise(Error::kValueError, "can't optimize a non-leaf Tensor");
     }
-    if (contains(run, taken, parameter)) {
-      raise(Error::kValueError, "some parameters appear in more than one parameter group");
-    }
   }
   for (const auto& [name, value] : mapping_items(run, get(run, self, "defaults"))) {
     call_on(run, group, "setdefault", {name, value});
+  }
+  for (const Value parameter : parameters) {
+    if (contains(run, taken, parameter)) {
+      raise(Error::kValueError, "some parameters appear in more than one parameter group");
+    }
   }
   call_on(run, get(run, self, "param_groups"), "append", {group});
   return Value::none();

@@ -16,10 +16,16 @@ constexpr std::string_view kInPython =
     "torch.nn.init. "
     "torch.nn.modules.module. torch.utils. torch.utils._python_dispatch. torch.utils._pytree. "
     "typing. "
-    "functools.wraps ";
-constexpr std::string_view kBuiltIn = " builtins. math. operator. torch. functools.reduce ";
+    "functools.wraps torch.cuda. torch.library. torch.atleast_1d torch.is_tensor torch.manual_seed "
+    "torch.norm torch.set_default_dtype torch.split ";
+constexpr std::string_view kBuiltIn =
+    " builtins. math. operator. torch. functools.reduce torch._C. torch.nn.functional.gelu "
+    "torch.nn.functional.hardtanh_ torch.nn.functional.leaky_relu_ torch.nn.functional.linear "
+    "torch.nn.functional.relu_ torch.nn.functional.softplus ";
 constexpr std::string_view kDescriptors = " Tensor. deque. dict. list. set. str. tuple. ";
-constexpr std::string_view kUnknown = " torch.compile ";
+constexpr std::string_view kUnknown =
+    " torch.compile torch.library.inner torch.nn.Buffer Tensor.backward Tensor.norm "
+    "Tensor.register_hook Tensor.split Tensor.unflatten ";
 
 bool lists(std::string_view list, std::string_view word) {
   return !word.empty() && list.find(" " + std::string(word) + " ") != std::string_view::npos;

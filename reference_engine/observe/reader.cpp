@@ -228,6 +228,9 @@ class Reader {
   }
 
   Reading read_class(const Class& type) {
+    if (type.is_shared() && type.module() == "typing" && type.name() == "NamedTuple") {
+      return {false, "function", type.name()};
+    }
     if (type.is_shared() || is_enum(type)) {
       return {false, "type", type.name()};
     }

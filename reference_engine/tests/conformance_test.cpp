@@ -72,7 +72,10 @@ TEST(Conformance, EveryLibraryMemberIsObservedAsPyTorchsIs) {
   std::string members;
   for (const auto& module : library().modules()) {
     const std::string& path = module.key.as<language::Str>()->text();
-    imports += path.starts_with("torch.ops") ? "" : "import " + path + "\n";
+    if (path.starts_with("torch.ops")) {
+      continue;  // The operators have a test of their own.
+    }
+    imports += "import " + path + "\n";
     for (const auto& member : language::Shared::members(*module.value.object())) {
       const std::string name = path + "." + member.key.as<language::Str>()->text();
       if (is_observable(member.value) && !has_type(member.value, language::types().module) &&

@@ -46,9 +46,9 @@ net.again = None
 del net.unused
 state = net.eval().state_dict()
 frozen = net(x)
+frozen.sum().backward()
 loaded = Net().load_state_dict({"first.bias": torch.ones(3), "norm.num_batches_tracked": torch.tensor(1)}, strict=False)
 mismatch = outcome(lambda: net.load_state_dict({**state, "extra": torch.ones(5)}))
-frozen.sum().backward()
 weight = net.get_parameter("first.weight")
 net.double().to("cpu").to(torch.float16).to(DEVICE, torch.float32)
 net.zero_grad(set_to_none=False)

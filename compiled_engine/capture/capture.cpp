@@ -1,0 +1,193 @@
+#include <algorithm>
+
+#include "compiled_engine/capture/epilogue.h"
+#include "compiled_engine/capture/segment.h"
+#include "language/runtime/protocols.h"
+#include "language/stdlib/fields.h"
+#include "language/vm/interpreter.h"
+#include "reference_engine/bindings/tensor_object.h"
+#include "reference_engine/library/compile.h"
+#include "reference_engine/tensor/error.h"
+
+namespace lockstep::compiled {
+namespace {
+
+using language::Frame;
+using language::Layout;
+using reference::ScopedValue;
+using reference::TensorObject;
+
+/// Finds the new tensors that outlive a segment, and declares them as the region's outputs.
+class EscapeAnalysis {
+ public:
+  EscapeAnalysis(Run& run, Segment& segment, RegionTracer& tracer, Fault fault)
+      : run_(run), segment_(segment), tracer_(tracer), fault_(fault) {}
+
+  /// False if an object escapes that the epilogue cannot rebuild.
+  bool perform() {
+    add({segment_.result});
+    add(segment_.exit.locals);
+    add(segment_.exit.stack);
+    for (const Write& write : segment_.journal) {
+      if (write.kind == Write::Kind::kReplaceEntries && !has_plain_keys(write.values)) return false;
+      add(write.values);
+    }
+    do {
+      while (!pending_.empty()) {
+        Object& object = *pending_.back();
+        pending_.pop_back();
+        if (!visit(object)) return false;
+      }
+      for (const Tensor hidden : tracer_.hidden_outputs()) {
+        segment_.hidden.emplace_back(*hidden->object);
+        add({*hidden->object});
+      }
+    } while (!pending_.empty());
+    return true;
+  }
+
+ private:
+  void add(const Values& values) {
+    for (const Value value : values) {
+      Object* object = value.object();
+      if (object != nullptr && segment_.watermark.is_new(*object) && seen_.insert(object).second) {
+        pending_.push_back(object);
+      }
+    }
+  }
+
+  /// Whether the epilogue can hash the keys without running the program's code.
+  bool has_plain_keys(const Values& entries) {
+    for (std::size_t i = 0; i < entries.size(); i += 2) {
+      if (!is_plain_key(entries[i])) return false;
+    }
+    return true;
+  }
+
+  bool is_plain_key(Value key) {
+    const Run::Nested nested(run_);
+    const Values parts =
+        key.as<language::Tuple>() != nullptr ? fixed_parts(*key.object()) : Values();
+    return key.as<Dict>() == nullptr &&
+           (!key.is_object() ||
+            find_member(run_, type_of(key), "__hash__").as<language::NativeFunction>() !=
+                nullptr) &&
+           std::all_of(parts.begin(), parts.end(), [&](Value part) { return is_plain_key(part); });
+  }
+
+  bool visit(Object& object) {
+    if (const auto* tensor = Value(object).as<TensorObject>()) {
+      segment_.outputs[&object] = tracer_.add_output(tensor->held());
+      if (fault_ == Fault::kDataclassMetadataRefused) refuse_dataclass_metadata(object);
+    } else if (!can_rebuild(object) ||
+               (object.layout() == Layout::kDict && !has_plain_keys(contents_of(run_, object)))) {
+      return false;
+    }
+    add({object.type(), object.attributes() != nullptr ? Value(*object.attributes()) : Value()});
+    add(fixed_parts(object));
+    add(contents_of(run_, object));
+    if (const auto* type = Value(object).as<language::Class>()) {
+      for (language::Class* base : type->bases()) add({*base});
+    }
+    return true;
+  }
+
+  void refuse_dataclass_metadata(const Object& tensor) {
+    for (const auto& entry : run_.heap().entries(*tensor.attributes())) {
+      if (is_frozen_dataclass(run_, type_of(entry.value))) {
+        throw language::Raised(reference::graph_break_error(), "a dataclass is not a constant");
+      }
+    }
+  }
+
+  Run& run_;
+  Segment& segment_;
+  RegionTracer& tracer_;
+  Fault fault_;
+  std::unordered_set<const Object*> seen_;
+  std::vector<Object*> pending_;
+};
+
+/// Everything that a capture swaps in, for as long as it lives.
+class Attempt {
+ public:
+  Attempt(Run& run, const Frame& frame, CompileOptions options)
+      : run_(run),
+        options_(options),
+        runtime_(reference::runtime_of(run)),
+        restore_modes_(runtime_.modes, runtime_.modes),
+        inline_calls_(run.frame_runner, static_cast<language::FrameRunner*>(nullptr)),
+        heap_(run, options.fault),
+        tracer_(RegionTracer::start(runtime_, options)),
+        segment_(std::make_unique<Segment>()),
+        outer_heap_(run.swap_heap(heap_)) {
+    segment_->entry = segment_->exit = frame;
+    segment_->entry_modes = runtime_.modes;
+    segment_->watermark = heap_.watermark();
+  }
+  Attempt(const Attempt&) = delete;
+  Attempt& operator=(const Attempt&) = delete;
+  ~Attempt() { run_.swap_heap(outer_heap_); }
+
+  /// Runs until the frame returns or has begun `limit` instructions. False if it got stuck first.
+  bool advance(std::int64_t limit) {
+    try {
+      segment_->result = language::advance(run_, segment_->exit, limit);
+      return true;
+    } catch (GraphBreak& graph_break) {
+      cause = std::move(graph_break);
+    } catch (const language::Interruption&) {
+      cause.reset();  // The eager run of this instruction will raise it, with all effects before.
+    }
+    return false;
+  }
+
+  [[nodiscard]] std::int64_t executed() const { return segment_->exit.executed; }
+
+  std::unique_ptr<Segment> finish() {
+    Segment& segment = *segment_;
+    if (segment.result.is_present()) segment.exit = {};
+    segment.exit_modes = runtime_.modes;
+    segment.journal = heap_.journal();
+    try {
+      if (!EscapeAnalysis(run_, segment, *tracer_, options_.fault).perform()) return nullptr;
+      segment.region = tracer_->finish();
+    } catch (const reference::TensorError& error) {
+      if (error.kind() == reference::ErrorKind::kNotTraceable) return nullptr;
+      reference::rethrow_in_python(run_, error);
+    }
+    segment.guards = heap_.guards();
+    for (const Tensor input : tracer_->inputs()) segment.inputs.push_back(input->object);
+    return std::move(segment_);
+  }
+
+  std::optional<GraphBreak> cause;
+
+ private:
+  Run& run_;
+  CompileOptions options_;
+  reference::Runtime& runtime_;
+  ScopedValue<reference::Modes> restore_modes_;
+  ScopedValue<language::FrameRunner*> inline_calls_;
+  CaptureHeap heap_;
+  std::unique_ptr<RegionTracer> tracer_;
+  std::unique_ptr<Segment> segment_;
+  language::Heap& outer_heap_;
+};
+
+}  // namespace
+
+// An instruction that gets stuck, perhaps deep inside a call, may have done half its work. So the
+// capture starts again and stops just before it.
+std::unique_ptr<Segment> capture(Run& run, const Frame& frame, CompileOptions options) {
+  std::optional<Attempt> attempt(std::in_place, run, frame, options);
+  if (attempt->advance(INT64_MAX)) return attempt->finish();
+  const std::optional<GraphBreak> cause = attempt->cause;
+  const std::int64_t limit = attempt->executed() - 1;
+  attempt.emplace(run, frame, options);
+  std::unique_ptr<Segment> segment = attempt->advance(limit) ? attempt->finish() : nullptr;
+  if (segment != nullptr) segment->cause = cause;
+  return segment;
+}
+
+}  // namespace lockstep::compiled

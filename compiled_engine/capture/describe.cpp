@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+
+#include "compiled_engine/capture/segment.h"
+#include "language/runtime/protocols.h"
+
+namespace lockstep::compiled {
+namespace {
+
+/// Names each older object by the way that the capture first reached it.
+class Describer {
+ public:
+  Describer(Run& run, const Segment& segment) : run_(run), segment_(segment) {
+    names_ = {{&run.globals(), "globals()"}, {&run.module_state(), "torch's state"}};
+  }
+
+  std::string perform() {
+    const language::Frame& entry = segment_.entry;
+    const language::Code& code = *entry.code;
+    line(fmt::format("{}, from line {}", code.qualified_name,
+                     code.instructions[entry.position].line));
+    line("guards:");
+    for (std::size_t i = 0; i < entry.locals.size(); ++i) {
+      if (entry.locals[i].is_present())
+        guard(code.locals[i].empty() ? fmt::format("temporary{}", i) : code.locals[i],
+              entry.locals[i]);
+    }
+    for (std::size_t i = 0; i < entry.stack.size(); ++i)
+      guard(fmt::format("stack{}", i), entry.stack[i]);
+    line(fmt::format("  grad mode is {}", segment_.entry_modes.grad_enabled ? "on" : "off"));
+    for (const Guard& each : segment_.guards) guard(each);
+    line("inputs:");
+    for (Object* input : segment_.inputs) line("  " + show(*input));
+    line("journal:");
+    for (const Write& each : segment_.journal) write(each);
+    line(ending());
+    for (const Stage& stage : segment_.region->stages()) line(stage.name + ":\n" + stage.text);
+    return std::move(text_);
+  }
+
+ private:
+  void line(const std::string& text) { text_ += text + (text.ends_with('\n') ? "" : "\n"); }
+
+  std::string ending() {
+    if (segment_.result.is_present()) return "returns " + show(segment_.result);
+    if (!segment_.cause) return "stops before an instruction that raises";
+    return fmt::format("graph break on line {}: {}", segment_.cause->line, segment_.cause->reason);
+  }
+
+  std::string show(Value value) {
+    if (value.is_absent()) return "absent";
+    if (const auto* text = value.as<language::Str>()) return "'" + text->text() + "'";
+    if (!value.is_object()) return to_repr(run_, value);
+    const Object& object = *value.object();
+    if (const auto* type = value.as<language::Class>()) return "class " + type->name();
+    if (const auto name = names_.find(&object); name != names_.end()) return name->second;
+    if (const auto output = segment_.outputs.find(&object); output != segment_.outputs.end()) {
+      return fmt::format("output {} ({})", output->second, object.type().name());
+    }
+    return (segment_.watermark.is_new(object) ? "a new " : "a ") + object.type().name();
+  }
+
+  std::string show_all(const Values& values) {
+    std::string text;
+    for (const Value value : values) text += (text.empty() ? "" : ", ") + show(value);
+    return "[" + text + "]";
+  }
+
+  void name(const std::string& path, Value value) {
+    Object* object = value.object();
+    if (object == nullptr || object->is_shared() || value.as<language::Str>() ||
+        !names_.emplace(object, path).second)
+      return;
+    const Run::Nested nested(run_);
+    if (object->attributes() != nullptr) name(path + ".__dict__", *object->attributes());
+    name(object->type().name(), object->type());
+    const Values parts = fixed_parts(*object);
+    for (std::size_t i = 0; i < parts.size(); ++i) name(fmt::format("{}<{}>", path, i), parts[i]);
+  }
+
+  void guard(const std::string& path, Value seen) {
+    line(fmt::format("  {} is {}", path, show(seen)));
+    name(path, seen);
+  }
+
+  std::string entry_path(Object& dict, const std::string& key) {
+    constexpr std::string_view kAttributes = ".__dict__";
+    const std::string owner = show(dict);
+    if (&dict == &run_.globals()) return key;
+    return owner.ends_with(kAttributes)
+               ? owner.substr(0, owner.size() - kAttributes.size() + 1) + key
+               : fmt::format("{}['{}']", owner, key);
+  }
+
+  void guard(const Guard& each) {
+    const std::string source = show(*each.source);
+    if (each.kind == Guard::Kind::kCell) return guard(source + ".value", each.seen[0]);
+    if (each.kind == Guard::Kind::kEntry)
+      return guard(entry_path(*each.source, each.key), each.seen[0]);
+    line(fmt::format("  {} holds {}", source, show_all(each.seen)));
+    const std::size_t step = each.kind == Guard::Kind::kItems ? 1 : 2;
+    for (std::size_t i = 0; i < each.seen.size(); i += step) {
+      name(fmt::format("{}[{}]", source, step == 1 ? std::to_string(i) : show(each.seen[i])),
+           each.seen[i + step - 1]);
+    }
+  }
+
+  void write(const Write& each) {
+    if (each.kind != Write::Kind::kUpdate) {
+      return line(fmt::format("  {} {} {}", show(*each.target),
+                              each.kind == Write::Kind::kAppend ? "gains" : "becomes",
+                              show_all(each.values)));
+    }
+    for (std::size_t i = 0; i < each.values.size(); i += 2) {
+      line(fmt::format("  {} becomes {}",
+                       entry_path(*each.target, each.values[i].as<language::Str>()->text()),
+                       show(each.values[i + 1])));
+    }
+  }
+
+  Run& run_;
+  const Segment& segment_;
+  std::unordered_map<const Object*, std::string> names_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string describe(Run& run, const Segment& segment) { return Describer(run, segment).perform(); }
+
+}  // namespace lockstep::compiled

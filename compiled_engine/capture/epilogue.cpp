@@ -1,0 +1,217 @@
+#include "compiled_engine/capture/epilogue.h"
+
+#include "language/builtins/mappings.h"
+#include "language/runtime/protocols.h"
+#include "language/vm/interpreter.h"
+#include "reference_engine/bindings/tensor_object.h"
+
+namespace lockstep::compiled {
+namespace {
+
+using language::Class;
+using language::Frame;
+using language::Function;
+using language::Generator;
+using language::Layout;
+using reference::TensorObject;
+
+class Epilogue {
+ public:
+  Epilogue(Run& run, const Segment& segment, const Binding& binding, const Tensors& outputs,
+           Fault fault)
+      : run_(run),
+        heap_(run.heap()),
+        segment_(segment),
+        binding_(binding),
+        outputs_(outputs),
+        fault_(fault) {}
+
+  Value perform(Frame& frame) {
+    translate(segment_.hidden);
+    const Value result = translate(segment_.result);
+    if (result.is_absent()) frame = translate(segment_.exit);
+    for (const Write& write : segment_.journal) {
+      if (!is_lost(write))
+        writes_.push_back({write.kind, &binding_[*write.target], translate(write.values)});
+    }
+    while (!unfilled_.empty()) {
+      const auto [original, copy] = unfilled_.back();
+      unfilled_.pop_back();
+      plan_filling(*original, *copy);
+    }
+    for (const Write& write : writes_) apply(write);
+    return result;
+  }
+
+ private:
+  [[nodiscard]] bool is_lost(const Write& write) const {
+    return (fault_ == Fault::kCellWriteLost && write.kind == Write::Kind::kSetCell) ||
+           (fault_ == Fault::kAppendLost && write.kind == Write::Kind::kAppend);
+  }
+
+  Values translate(const Values& values) {
+    run_.charge_items(values.size());
+    Values translated;
+    translated.reserve(values.size());
+    for (const Value value : values) translated.push_back(translate(value));
+    return translated;
+  }
+
+  Frame translate(Frame frame) {
+    frame.locals = translate(frame.locals);
+    frame.stack = translate(frame.stack);
+    return frame;
+  }
+
+  Value translate(Value value) {
+    Object* object = value.object();
+    if (object == nullptr) return value;
+    if (!segment_.watermark.is_new(*object)) return binding_[*object];
+    if (object->layout() == Layout::kStr) return value;
+    if (const auto known = copies_.find(object); known != copies_.end()) return *known->second;
+    const Run::Nested nested(run_);
+    Object& copy = make_empty_copy(*object);
+    copies_[object] = &copy;
+    unfilled_.emplace_back(object, &copy);
+    if (object->attributes() != nullptr) adopt_attributes(*object->attributes(), copy);
+    return copy;
+  }
+
+  // The program may hold `__dict__` itself, and reach it before or after its owner.
+  void adopt_attributes(Dict& original, Object& owner) {
+    const auto [known, is_new] = copies_.emplace(&original, owner.attributes());
+    if (is_new) {
+      unfilled_.emplace_back(&original, owner.attributes());
+    } else {
+      Run::share_attributes(owner, *Value(*known->second).as<Dict>());
+    }
+  }
+
+  /// With its fixed parts. Its contents come later, since they may lead back to it.
+  Object& make_empty_copy(Object& original) {
+    const Value value = original;
+    Class& type = *translate(original.type()).as<Class>();
+    switch (original.layout()) {
+      case Layout::kTuple:
+        return run_.make<language::Tuple>(type, translate(fixed_parts(original)));
+      case Layout::kRecord:
+        return run_.record(type, translate(fixed_parts(original)));
+      case Layout::kList:
+        return run_.make<List>(type, Values(), value.as<List>()->bound());
+      case Layout::kDict:
+        return run_.make<Dict>(type);
+      case Layout::kCell:
+        return run_.make<Cell>();
+      case Layout::kClass:
+        return copy_class(*value.as<Class>());
+      case Layout::kFunction: {
+        const auto& function = *value.as<Function>();
+        Values defaults = translate(function.defaults());
+        return run_.make<Function>(function.code(), std::move(defaults),
+                                   translate(function.closure()));
+      }
+      case Layout::kGenerator:
+        return run_.make<Generator>(Frame());
+      case Layout::kForeign:
+        return wrap_output(type, outputs_[segment_.outputs.at(&original)]);
+      default:
+        return run_.instance(type);
+    }
+  }
+
+  Object& wrap_output(Class& type, Tensor tensor) {
+    return tensor->object != nullptr ? *tensor->object : run_.make<TensorObject>(type, tensor);
+  }
+
+  Class& copy_class(const Class& original) {
+    std::vector<Class*> bases;
+    for (Class* base : original.bases()) bases.push_back(translate(*base).as<Class>());
+    auto& copy =
+        run_.make<Class>(&original.type(), original.name(), original.module(), std::move(bases));
+    copy.traits = original.traits;
+    copy.qualified_name = original.qualified_name;
+    return copy;
+  }
+
+  void plan_filling(Object& original, Object& copy) {
+    if (const auto* generator = Value(original).as<Generator>()) {
+      Value(copy).as<Generator>()->frame = translate(generator->frame);
+      Value(copy).as<Generator>()->finished = generator->finished;
+      return;
+    }
+    Values contents = translate(contents_of(run_, original));
+    if (contents.empty()) return;
+    const Write::Kind kind = copy.layout() == Layout::kCell   ? Write::Kind::kSetCell
+                             : copy.layout() == Layout::kList ? Write::Kind::kAppend
+                                                              : Write::Kind::kUpdate;
+    writes_.push_back({kind, &copy, std::move(contents)});
+  }
+
+  void apply(const Write& write) {
+    const Value target = *write.target;
+    switch (write.kind) {
+      case Write::Kind::kSetCell:
+        return heap_.set(*target.as<Cell>(), write.values[0]);
+      case Write::Kind::kReplaceItems:
+        heap_.edit(*target.as<List>()) = write.values;
+        return;
+      case Write::Kind::kAppend:
+        for (const Value item : write.values) heap_.append(*target.as<List>(), item);
+        return;
+      case Write::Kind::kReplaceEntries:
+        heap_.edit(*target.as<Dict>()) = {};
+        [[fallthrough]];
+      default:
+        return update(*target.as<Dict>(), write.values);
+    }
+  }
+
+  void update(Dict& dict, const Values& changes) {
+    for (std::size_t i = 0; i < changes.size(); i += 2) {
+      if (changes[i + 1].is_present()) {
+        store_item(run_, dict, changes[i], changes[i + 1]);
+      } else if (fault_ != Fault::kDeletionLost) {
+        erase_item(run_, dict, {run_, changes[i]});
+      }
+    }
+  }
+
+  Run& run_;
+  language::Heap& heap_;
+  const Segment& segment_;
+  const Binding& binding_;
+  const Tensors& outputs_;
+  Fault fault_;
+  std::unordered_map<const Object*, Object*> copies_;
+  std::vector<std::pair<Object*, Object*>> unfilled_;
+  Journal writes_;
+};
+
+}  // namespace
+
+Value run_epilogue(Run& run, const Segment& segment, const Binding& binding, const Tensors& outputs,
+                   Frame& frame, Fault fault) {
+  reference::runtime_of(run).modes = segment.exit_modes;
+  return Epilogue(run, segment, binding, outputs, fault).perform(frame);
+}
+
+bool can_rebuild(Object& object) {
+  const auto* generator = Value(object).as<Generator>();
+  return generator != nullptr ? generator->finished || !is_inside_try(generator->frame)
+                              : object.layout() != Layout::kForeign;
+}
+
+Values contents_of(Run& run, Object& object) {
+  const Value value = object;
+  if (const auto* cell = value.as<Cell>()) return {run.heap().get(*cell)};
+  if (const auto* list = value.as<List>()) return run.heap().items(*list);
+  if (const auto* dict = value.as<Dict>()) return flatten(run.heap().entries(*dict));
+  Values held;
+  if (const auto* generator = value.as<Generator>()) {
+    held = generator->frame.locals;
+    held.insert(held.end(), generator->frame.stack.begin(), generator->frame.stack.end());
+  }
+  return held;
+}
+
+}  // namespace lockstep::compiled

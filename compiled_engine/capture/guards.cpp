@@ -1,0 +1,92 @@
+#include "compiled_engine/capture/guards.h"
+
+#include <algorithm>
+
+#include "language/runtime/run.h"
+#include "language/vm/frame.h"
+#include "reference_engine/bindings/tensor_object.h"
+
+namespace lockstep::compiled {
+
+using language::Function;
+using language::Layout;
+using reference::TensorObject;
+
+Values fixed_parts(Object& object) {
+  const Value value = object;
+  if (const auto* tuple = value.as<language::Tuple>()) return tuple->items();
+  if (const auto* record = value.as<language::Record>()) return record->fields();
+  if (const auto* list = value.as<List>()) return {list->bound()};
+  Values parts;
+  if (const auto* function = value.as<Function>()) {
+    parts = function->defaults();
+    parts.insert(parts.end(), function->closure().begin(), function->closure().end());
+  }
+  return parts;
+}
+
+Binding::Binding(Run& run, SeenClasses& classes, Fault fault)
+    : run_(run), classes_(classes), fault_(fault) {
+  match(run.globals(), run.globals());
+  match(run.module_state(), run.module_state());
+}
+
+Object& Binding::operator[](Object& seen) const {
+  const auto pair = pairs_.find(&seen);
+  return pair == pairs_.end() ? seen : *pair->second;
+}
+
+bool Binding::match(language::ValueSpan seen, language::ValueSpan now) {
+  run_.charge_steps(std::ssize(seen));
+  return std::equal(seen.begin(), seen.end(), now.begin(), now.end(),
+                    [&](Value a, Value b) { return match(a, b); });
+}
+
+bool Binding::match(Value seen, Value now) {
+  if (fault_ == Fault::kFloatUnguarded && seen.is_float() && now.is_float()) return true;
+  Object* before = seen.object();
+  Object* after = now.object();
+  if (before == nullptr || after == nullptr) return seen.is(now);
+  if (const auto* text = seen.as<language::Str>()) {
+    pairs_.emplace(before, after);
+    return now.as<language::Str>() != nullptr && now.as<language::Str>()->text() == text->text();
+  }
+  if (before->is_shared() || after->is_shared()) return before == after;
+  if (const auto [pair, is_new] = pairs_.emplace(before, after); !is_new)
+    return pair->second == after;
+  if (!taken_.insert(after).second && fault_ != Fault::kObjectIdentityUnguarded) return false;
+  return match_parts(*before, *after);
+}
+
+bool Binding::match_parts(Object& seen, Object& now) {
+  const Run::Nested nested(run_);
+  const language::Class* seen_class = classes_.emplace(&seen, &seen.type()).first->second;
+  if (seen.layout() != now.layout() || seen_class != &now.type()) return false;
+  const bool is_opaque =
+      seen.layout() == Layout::kClass || seen.layout() == Layout::kGenerator ||
+      (seen.layout() == Layout::kForeign && Value(seen).as<TensorObject>() == nullptr);
+  if (is_opaque && &seen != &now) return false;
+  if (const auto* function = Value(seen).as<Function>();
+      function && &function->code() != &Value(now).as<Function>()->code()) {
+    return false;
+  }
+  return (seen.attributes() == nullptr || match(*seen.attributes(), *now.attributes())) &&
+         match(fixed_parts(seen), fixed_parts(now));
+}
+
+bool Binding::check(const Guard& guard) {
+  language::Heap& heap = run_.heap();
+  const Value source = (*this)[*guard.source];
+  switch (guard.kind) {
+    case Guard::Kind::kCell:
+      return match(guard.seen[0], heap.get(*source.as<Cell>()));
+    case Guard::Kind::kItems:
+      return match(guard.seen, heap.items(*source.as<List>()));
+    case Guard::Kind::kEntry:
+      return match(guard.seen[0], heap.find(*source.as<Dict>(), std::string_view(guard.key)));
+    default:
+      return match(guard.seen, flatten(heap.entries(*source.as<Dict>())));
+  }
+}
+
+}  // namespace lockstep::compiled

@@ -1,0 +1,186 @@
+#include "compiled_engine/engine.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "compiled_engine/capture/epilogue.h"
+#include "compiled_engine/capture/wrappers.h"
+#include "language/runtime/protocols.h"
+#include "language/vm/interpreter.h"
+#include "reference_engine/bindings/tensor_object.h"
+#include "reference_engine/session.h"
+#include "reference_engine/target.h"
+
+namespace lockstep::compiled {
+namespace {
+
+using language::Args;
+using language::Frame;
+using language::FrameRunner;
+using language::types;
+using reference::ScopedValue;
+
+/// How often one place in a function is compiled before it runs eagerly instead.
+constexpr std::size_t kMostVersions = 16;
+
+/// A Python function that makes the call, so that what native code does around `forward`, such as
+/// running hooks, is captured with it.
+constexpr std::string_view kTrampoline =
+    "lambda callee, /, *args, **kwargs: callee(*args, **kwargs)";
+
+class Engine final : public reference::Compiler, public FrameRunner {
+ public:
+  Engine(Run& run, CompileOptions options) : run_(run), options_(options) {}
+
+  Value wrap(Value callable, bool full_graph) override {
+    static const Value enter = language::Shared::function("enter", [](Run& run, const Args& args) {
+      const auto& settings = *args[0].as<language::Record>();
+      return static_cast<Engine&>(*reference::compiler_of(run))
+          .enter(settings[0], settings[1].as_bool(), args.drop(1));
+    });
+    if (run_.heap().is_tentative()) return callable;
+    Value function = compiled::unwrap(callable);
+    if (function.as<language::Function>() == nullptr) {
+      function = run_.record(types().method,
+                             {execute(run_, reference::compile_expression(kTrampoline)), function});
+    }
+    const Value settings = run_.record(types().object, {function, Value::boolean(full_graph)});
+    return make_wrapper(run_, callable, run_.record(types().method, {enter, settings}));
+  }
+
+  [[nodiscard]] Value unwrap(Value value) const override { return compiled::unwrap(value); }
+
+  Value call_eagerly(Value callable, const Args& args) override {
+    const ScopedValue<FrameRunner*> eager(run_.frame_runner, nullptr);
+    return call(run_, callable, args);
+  }
+
+  void reset() override { cache_.clear(); }
+
+  void report(core::Observation& observation) const override {
+    observation.counts = counts_;
+    observation.graphs = descriptions_;
+  }
+
+  // Segments run compiled, and the one instruction between each two eagerly. If that is a call, its
+  // frame comes here too.
+  Value run_frame(Run& /*run*/, Frame& frame) override {
+    if (reference::runtime_of(run_).modes.below_autograd) return advance(run_, frame);
+    while (true) {
+      const std::optional<Value> compiled = run_segment(frame);
+      if (!compiled) return advance(run_, frame);
+      const Value result =
+          compiled->is_present() ? *compiled : advance(run_, frame, frame.executed + 1);
+      if (result.is_present()) return result;
+    }
+  }
+
+ private:
+  /// A null segment marks a capture that came to nothing.
+  using Versions = std::vector<std::shared_ptr<Segment>>;
+
+  Value enter(Value function, bool full_graph, const Args& args) {
+    if (run_.heap().is_tentative()) return call(run_, function, args);
+    const ScopedValue<FrameRunner*> compiling(run_.frame_runner, this);
+    const ScopedValue strict(full_graph_, full_graph);
+    return call(run_, function, args);
+  }
+
+  /// Nothing if the rest of the frame must run eagerly; otherwise as run_epilogue.
+  std::optional<Value> run_segment(Frame& frame) {
+    const Versions versions = cache_[{frame.code, frame.position}];
+    for (auto version = versions.rbegin(); version != versions.rend(); ++version) {
+      if (const std::optional<Match> match =
+              *version ? check_guards(**version, frame) : std::nullopt) {
+        return run_match(**version, *match, frame);
+      }
+    }
+    if (versions.size() >= kMostVersions) return std::nullopt;
+    const std::shared_ptr<Segment> segment = compile(frame);
+    if (segment == nullptr) return std::nullopt;
+    const std::optional<Match> match = check_guards(*segment, frame);
+    if (!match) throw std::logic_error("the guards of a new segment do not hold");
+    return run_match(*segment, *match, frame);
+  }
+
+  std::shared_ptr<Segment> compile(const Frame& frame) {
+    std::shared_ptr<Segment> segment = capture(run_, frame, options_);
+    cache_[{frame.code, frame.position}].push_back(segment);
+    if (segment == nullptr) {
+      refuse_if_full_graph("an object that cannot be rebuilt leaves the function");
+      ++counts_.breaks;
+      return nullptr;
+    }
+    counts_.graphs += segment->region->operator_count() > 0 ? 1 : 0;
+    // A break inside a call is met again, and counted, when that call is compiled.
+    counts_.breaks += segment->cause && segment->cause->code == frame.code ? 1 : 0;
+    if (options_.keep_stages) descriptions_.push_back(describe(run_, *segment));
+    return segment;
+  }
+
+  struct Match {
+    Binding binding;
+    Tensors inputs = {};
+  };
+
+  std::optional<Match> check_guards(Segment& segment, const Frame& frame) {
+    reference::Modes modes = reference::runtime_of(run_).modes;
+    if (options_.fault == Fault::kGradModeUnguarded)
+      modes.grad_enabled = segment.entry_modes.grad_enabled;
+    Match match{Binding(run_, segment.classes, options_.fault)};
+    if (modes != segment.entry_modes || !match.binding.match(segment.entry.locals, frame.locals) ||
+        !match.binding.match(segment.entry.stack, frame.stack)) {
+      return std::nullopt;
+    }
+    for (const Guard& guard : segment.guards) {
+      if (!match.binding.check(guard)) return std::nullopt;
+    }
+    for (Object* input : segment.inputs)
+      match.inputs.push_back(reference::tensor_of(match.binding[*input]));
+    if (!segment.region->accepts(match.inputs)) return std::nullopt;
+    return match;
+  }
+
+  std::optional<Value> run_match(Segment& segment, const Match& match, Frame& frame) {
+    if (segment.cause)
+      refuse_if_full_graph(fmt::format("{} (line {})", segment.cause->reason, segment.cause->line));
+    std::optional<Tensors> outputs;
+    try {
+      outputs = segment.region->run(match.inputs);
+    } catch (const reference::TensorError& error) {
+      reference::rethrow_in_python(run_, error);
+    }
+    if (!outputs) return std::nullopt;
+    counts_.cache_hits +=
+        std::exchange(segment.has_run, true) && segment.region->operator_count() > 0 ? 1 : 0;
+    return run_epilogue(run_, segment, match.binding, *outputs, frame, options_.fault);
+  }
+
+  void refuse_if_full_graph(const std::string& reason) const {
+    if (full_graph_)
+      throw language::Raised(reference::graph_break_error(),
+                             "graph break under fullgraph=True: " + reason);
+  }
+
+  Run& run_;
+  CompileOptions options_;
+  bool full_graph_ = false;
+  std::map<std::pair<const language::Code*, std::int32_t>, Versions> cache_;
+  core::CompileCounts counts_;
+  std::vector<std::string> descriptions_;
+};
+
+}  // namespace
+
+std::unique_ptr<reference::Compiler> make_compiler(Run& run, CompileOptions options) {
+  return std::make_unique<Engine>(run, options);
+}
+
+std::shared_ptr<core::Target> make_target(Fault fault) {
+  return reference::make_target("compiled", [fault](Run& run, const core::Request& request) {
+    return make_compiler(run, {.fault = fault, .keep_stages = request.keep_graphs});
+  });
+}
+
+}  // namespace lockstep::compiled

@@ -1,0 +1,167 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+
+#include "compiled_engine/engine.h"
+#include "core/files.h"
+#include "core/judge.h"
+#include "reference_engine/session.h"
+#include "reference_engine/target.h"
+
+namespace lockstep::compiled {
+namespace {
+
+using reference::Session;
+using testing::HasSubstr;
+
+constexpr const char* kPrelude = "import torch\nx = torch.ones(2)\n";
+
+/// "graphs breaks hits" of a program, which must conform.
+std::string counts_of(const std::string& program) {
+  const core::Case test_case{.program = {kPrelude + program}};
+  const core::Result result =
+      core::judge(test_case, *reference::make_target(), *make_target(), {.strict = true});
+  EXPECT_EQ(result.verdict, core::Verdict::kConforms)
+      << result.reason
+      << (result.divergences.empty()
+              ? ""
+              : result.divergences[0].path + " " + result.divergences[0].target);
+  const core::CompileCounts counts = make_target()->run({.source = test_case.source()})[0].counts;
+  return std::to_string(counts.graphs) + " " + std::to_string(counts.breaks) + " " +
+         std::to_string(counts.cache_hits);
+}
+
+TEST(Capture, ACacheHitExecutesNoInstructionOfTheFunction) {
+  Session session;
+  reference::compiler_of(session.run()) = make_compiler(session.run());
+  session.execute(std::string(kPrelude) + R"(
+@torch.compile
+def f(t):
+    for i in range(3): pass
+    return t + 1 if t.dim() else t
+f(x))");
+  const std::uint64_t branches = session.run().path;
+  EXPECT_EQ(session.evaluate("f(x * 2).sum().item()").as_float(), 6);
+  EXPECT_EQ(session.run().path, branches);
+}
+
+TEST(Capture, OtherObjectsOfTheSameShapeHitTheCache) {
+  EXPECT_EQ(counts_of(R"(
+class Box:
+    def __init__(self): self.held, self.log = x * 2, []
+@torch.compile
+def f(box):
+    box.log.append(box.held + 1)
+    del box.held
+    return [box, lambda: box]
+a, b = Box(), Box()
+b.log.append(0)
+first, second = f(a), f(b))"),
+            "1 0 1");
+}
+
+TEST(Capture, AChangedReadRecompilesAndTheOldVersionStays) {
+  EXPECT_EQ(counts_of(R"(
+f = torch.compile(lambda t: t * scale)
+results = []
+for scale in (2, 3, 2, 3): results.append(f(x)))"),
+            "2 0 2");
+}
+
+TEST(Capture, AModuleWithHooksIsOneGraph) {
+  EXPECT_EQ(counts_of(R"(
+net = torch.nn.Sequential(torch.nn.Linear(2, 2), torch.nn.ReLU())
+net.register_forward_pre_hook(lambda module, args: args[0] + 1)
+run = torch.compile(net, fullgraph=True)
+outer = torch.nn.Sequential(run)
+a, b, size, keys = run(x), outer(x), len(run), list(outer.state_dict()))"),
+            "1 0 1");
+}
+
+TEST(Capture, ABreakInsideACallResumesInBothFunctions) {
+  EXPECT_EQ(counts_of(R"(
+def inner(t):
+    t = t + 1
+    return t * t.sum().item()
+@torch.compile
+def f(t):
+    with torch.no_grad():
+        return t * 2 + inner(t - 3)
+a, b = f(x), f(x))"),
+            "4 1 4");
+}
+
+TEST(Capture, EffectsBeforeAnErrorAreKept) {
+  EXPECT_EQ(counts_of(R"(
+log = []
+@torch.compile(fullgraph=True)
+def f(t, index):
+    log.append(t.add_(1))
+    return t[index].view(7)
+for index in (0, 5):
+    try: f(x, torch.tensor([index]))
+    except (RuntimeError, IndexError) as error: log.append(type(error)))")
+                .substr(0, 3),
+            "1 0");
+}
+
+TEST(Capture, CyclesClassesAndGeneratorsAreRebuiltOnEachCall) {
+  EXPECT_EQ(counts_of(R"(
+@torch.compile
+def f(t):
+    class Node:
+        def me(self): return Node
+    node = Node()
+    node.loop = (node, t + 1)
+    return vars(node), node, (item * 2 for item in node.loop[1:])
+a, b = f(x), f(x)
+rest = list(a[2]), a[0] is vars(a[1]), a[1].me() is type(a[1]))"),
+            "1 0 1");
+}
+
+TEST(Capture, AClassAssignedLaterIsSeen) {
+  EXPECT_EQ(counts_of(R"(
+class A: scale = 2
+class B: scale = 3
+f = torch.compile(lambda t, o: t * o.scale)
+o = A()
+a = f(x, o)
+o.__class__ = B
+b = f(x, o))"),
+            "2 0 0");
+}
+
+TEST(Capture, FullGraphRefusesABreak) {
+  const core::Observation run =
+      make_target()->run({.source = std::string(kPrelude) +
+                                    "torch.compile(lambda t: print(1), fullgraph=True)(x)"})[0];
+  EXPECT_TRUE(run.failure.refusal);
+  EXPECT_THAT(run.failure.message, HasSubstr("print (line 3)"));
+}
+
+TEST(Capture, DescribesGuardsAndJournal) {
+  const core::Observation run = make_target()->run(
+      {.source = std::string(kPrelude) +
+                 "scale, log = 2, []\ntorch.compile(lambda t: log.append(t * scale))(x)",
+       .keep_graphs = true})[0];
+  ASSERT_EQ(run.graphs.size(), 1);
+  EXPECT_THAT(run.graphs[0],
+              testing::AllOf(HasSubstr("scale is 2"), HasSubstr("log gains [output 0 (Tensor)]")));
+}
+
+TEST(Capture, CompilingEveryFunctionOfTheLanguageSamplesChangesNoOutput) {
+  for (const auto& file : std::filesystem::directory_iterator("language/tests/programs")) {
+    const auto code = reference::compile(core::read_text(file.path(), 1 << 20));
+    Session eager;
+    eager.execute(code);
+    Session compiled;
+    auto& compiler = reference::compiler_of(compiled.run()) = make_compiler(compiled.run());
+    compiled.run().frame_runner = dynamic_cast<language::FrameRunner*>(compiler.get());
+    compiled.execute(code);
+    EXPECT_EQ(compiled.run().output, eager.run().output) << file.path();
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::compiled

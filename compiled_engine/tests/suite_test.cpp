@@ -1,0 +1,48 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "compiled_engine/engine.h"
+#include "core/judge.h"
+#include "harness/suite/discovery.h"
+#include "reference_engine/target.h"
+
+namespace lockstep::compiled {
+namespace {
+
+core::Verdict verdict_of(const core::Case& test_case, Fault fault) {
+  return core::judge(test_case, *reference::make_target(), *make_target(fault),
+                     {.strict = true, .confirm = false})
+      .verdict;
+}
+
+std::vector<core::Case> supported_cases() {
+  std::vector<core::Case> cases = harness::discover({"cases"}).cases;
+  std::erase_if(cases, [](const core::Case& test_case) {
+    const core::Request request{
+        .source = test_case.source(), .ranks = test_case.ranks, .watch = core::Watch::end_only()};
+    return !test_case.needs.empty() ||
+           reference::make_target()->run(request)[0].ending == core::Ending::kUnsupported;
+  });
+  return cases;
+}
+
+TEST(Suite, EveryCaseThatTheReferenceSupportsConformsStrictly) {
+  const std::vector<core::Case> cases = supported_cases();
+  ASSERT_GT(cases.size(), 300);
+  for (const core::Case& test_case : cases) {
+    EXPECT_EQ(verdict_of(test_case, Fault::kNone), core::Verdict::kConforms) << test_case.name;
+  }
+}
+
+TEST(Suite, CatchesEveryPlantedFault) {
+  const std::vector<core::Case> cases = supported_cases();
+  for (const FaultInfo& info : all_faults()) {
+    EXPECT_TRUE(std::any_of(cases.begin(), cases.end(), [&](const core::Case& test_case) {
+      return verdict_of(test_case, info.fault) == core::Verdict::kDiverges;
+    })) << info.name;
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::compiled
