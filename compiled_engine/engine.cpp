@@ -63,12 +63,12 @@ class Engine final : public reference::Compiler, public FrameRunner {
     observation.graphs = descriptions_;
   }
 
-  // Segments run compiled, and the one instruction between each two eagerly. If that is a call, its
-  // frame comes here too.
+  // Stretches run compiled, and the one instruction between each two eagerly. If that is a call,
+  // its frame comes here too.
   Value run_frame(Run& /*run*/, Frame& frame) override {
     if (reference::runtime_of(run_).modes.below_autograd) return advance(run_, frame);
     while (true) {
-      const std::optional<Value> compiled = run_segment(frame);
+      const std::optional<Value> compiled = run_stretch(frame);
       if (!compiled) return advance(run_, frame);
       const Value result =
           compiled->is_present() ? *compiled : advance(run_, frame, frame.executed + 1);
@@ -77,8 +77,8 @@ class Engine final : public reference::Compiler, public FrameRunner {
   }
 
  private:
-  /// A null segment marks a capture that came to nothing.
-  using Versions = std::vector<std::shared_ptr<Segment>>;
+  /// A null stretch marks a capture that came to nothing.
+  using Versions = std::vector<std::shared_ptr<Stretch>>;
 
   Value enter(Value function, bool full_graph, const Args& args) {
     if (run_.heap().is_tentative()) return call(run_, function, args);
@@ -88,7 +88,7 @@ class Engine final : public reference::Compiler, public FrameRunner {
   }
 
   /// Nothing if the rest of the frame must run eagerly; otherwise as run_epilogue.
-  std::optional<Value> run_segment(Frame& frame) {
+  std::optional<Value> run_stretch(Frame& frame) {
     const Versions versions = cache_[{frame.code, frame.position}];
     for (auto version = versions.rbegin(); version != versions.rend(); ++version) {
       if (const std::optional<Match> match =
@@ -97,26 +97,26 @@ class Engine final : public reference::Compiler, public FrameRunner {
       }
     }
     if (versions.size() >= kMostVersions) return std::nullopt;
-    const std::shared_ptr<Segment> segment = compile(frame);
-    if (segment == nullptr) return std::nullopt;
-    const std::optional<Match> match = check_guards(*segment, frame);
-    if (!match) throw std::logic_error("the guards of a new segment do not hold");
-    return run_match(*segment, *match, frame);
+    const std::shared_ptr<Stretch> stretch = compile(frame);
+    if (stretch == nullptr) return std::nullopt;
+    const std::optional<Match> match = check_guards(*stretch, frame);
+    if (!match) throw std::logic_error("the guards of a new stretch do not hold");
+    return run_match(*stretch, *match, frame);
   }
 
-  std::shared_ptr<Segment> compile(const Frame& frame) {
-    std::shared_ptr<Segment> segment = capture(run_, frame, options_);
-    cache_[{frame.code, frame.position}].push_back(segment);
-    if (segment == nullptr) {
+  std::shared_ptr<Stretch> compile(const Frame& frame) {
+    std::shared_ptr<Stretch> stretch = capture(run_, frame, options_);
+    cache_[{frame.code, frame.position}].push_back(stretch);
+    if (stretch == nullptr) {
       refuse_if_full_graph("an object that cannot be rebuilt leaves the function");
       ++counts_.breaks;
       return nullptr;
     }
-    counts_.graphs += segment->region->operator_count() > 0 ? 1 : 0;
+    counts_.graphs += stretch->region->operator_count() > 0 ? 1 : 0;
     // A break inside a call is met again, and counted, when that call is compiled.
-    counts_.breaks += segment->cause && segment->cause->code == frame.code ? 1 : 0;
-    if (options_.keep_stages) descriptions_.push_back(describe(run_, *segment));
-    return segment;
+    counts_.breaks += stretch->cause && stretch->cause->code == frame.code ? 1 : 0;
+    if (options_.keep_stages) descriptions_.push_back(describe(run_, *stretch));
+    return stretch;
   }
 
   struct Match {
@@ -124,37 +124,37 @@ class Engine final : public reference::Compiler, public FrameRunner {
     Tensors inputs = {};
   };
 
-  std::optional<Match> check_guards(Segment& segment, const Frame& frame) {
+  std::optional<Match> check_guards(Stretch& stretch, const Frame& frame) {
     reference::Modes modes = reference::runtime_of(run_).modes;
     if (options_.fault == Fault::kGradModeUnguarded)
-      modes.grad_enabled = segment.entry_modes.grad_enabled;
-    Match match{Binding(run_, segment.classes, options_.fault)};
-    if (modes != segment.entry_modes || !match.binding.match(segment.entry.locals, frame.locals) ||
-        !match.binding.match(segment.entry.stack, frame.stack)) {
+      modes.grad_enabled = stretch.entry_modes.grad_enabled;
+    Match match{Binding(run_, stretch.classes, options_.fault)};
+    if (modes != stretch.entry_modes || !match.binding.match(stretch.entry.locals, frame.locals) ||
+        !match.binding.match(stretch.entry.stack, frame.stack)) {
       return std::nullopt;
     }
-    for (const Guard& guard : segment.guards) {
+    for (const Guard& guard : stretch.guards) {
       if (!match.binding.check(guard)) return std::nullopt;
     }
-    for (Object* input : segment.inputs)
+    for (Object* input : stretch.inputs)
       match.inputs.push_back(reference::tensor_of(match.binding[*input]));
-    if (!segment.region->accepts(match.inputs)) return std::nullopt;
+    if (!stretch.region->accepts(match.inputs)) return std::nullopt;
     return match;
   }
 
-  std::optional<Value> run_match(Segment& segment, const Match& match, Frame& frame) {
-    if (segment.cause)
-      refuse_if_full_graph(fmt::format("{} (line {})", segment.cause->reason, segment.cause->line));
+  std::optional<Value> run_match(Stretch& stretch, const Match& match, Frame& frame) {
+    if (stretch.cause)
+      refuse_if_full_graph(fmt::format("{} (line {})", stretch.cause->reason, stretch.cause->line));
     std::optional<Tensors> outputs;
     try {
-      outputs = segment.region->run(match.inputs);
+      outputs = stretch.region->run(match.inputs);
     } catch (const reference::TensorError& error) {
       reference::rethrow_in_python(run_, error);
     }
     if (!outputs) return std::nullopt;
     counts_.cache_hits +=
-        std::exchange(segment.has_run, true) && segment.region->operator_count() > 0 ? 1 : 0;
-    return run_epilogue(run_, segment, match.binding, *outputs, frame, options_.fault);
+        std::exchange(stretch.has_run, true) && stretch.region->operator_count() > 0 ? 1 : 0;
+    return run_epilogue(run_, stretch, match.binding, *outputs, frame, options_.fault);
   }
 
   void refuse_if_full_graph(const std::string& reason) const {

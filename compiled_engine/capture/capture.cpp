@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "compiled_engine/capture/epilogue.h"
-#include "compiled_engine/capture/segment.h"
+#include "compiled_engine/capture/stretch.h"
 #include "language/runtime/protocols.h"
 #include "language/stdlib/fields.h"
 #include "language/vm/interpreter.h"
@@ -17,18 +17,18 @@ using language::Layout;
 using reference::ScopedValue;
 using reference::TensorObject;
 
-/// Finds the new tensors that outlive a segment, and declares them as the region's outputs.
+/// Finds the new tensors that outlive a stretch, and declares them as the region's outputs.
 class EscapeAnalysis {
  public:
-  EscapeAnalysis(Run& run, Segment& segment, RegionTracer& tracer, Fault fault)
-      : run_(run), segment_(segment), tracer_(tracer), fault_(fault) {}
+  EscapeAnalysis(Run& run, Stretch& stretch, RegionTracer& tracer, Fault fault)
+      : run_(run), stretch_(stretch), tracer_(tracer), fault_(fault) {}
 
   /// False if an object escapes that the epilogue cannot rebuild.
   bool perform() {
-    add({segment_.result});
-    add(segment_.exit.locals);
-    add(segment_.exit.stack);
-    for (const Write& write : segment_.journal) {
+    add({stretch_.result});
+    add(stretch_.exit.locals);
+    add(stretch_.exit.stack);
+    for (const Write& write : stretch_.journal) {
       if (write.kind == Write::Kind::kReplaceEntries && !has_plain_keys(write.values)) return false;
       add(write.values);
     }
@@ -39,7 +39,7 @@ class EscapeAnalysis {
         if (!visit(object)) return false;
       }
       for (const Tensor hidden : tracer_.hidden_outputs()) {
-        segment_.hidden.emplace_back(*hidden->object);
+        stretch_.hidden.emplace_back(*hidden->object);
         add({*hidden->object});
       }
     } while (!pending_.empty());
@@ -50,7 +50,7 @@ class EscapeAnalysis {
   void add(const Values& values) {
     for (const Value value : values) {
       Object* object = value.object();
-      if (object != nullptr && segment_.watermark.is_new(*object) && seen_.insert(object).second) {
+      if (object != nullptr && stretch_.watermark.is_new(*object) && seen_.insert(object).second) {
         pending_.push_back(object);
       }
     }
@@ -77,7 +77,7 @@ class EscapeAnalysis {
 
   bool visit(Object& object) {
     if (const auto* tensor = Value(object).as<TensorObject>()) {
-      segment_.outputs[&object] = tracer_.add_output(tensor->held());
+      stretch_.outputs[&object] = tracer_.add_output(tensor->held());
       if (fault_ == Fault::kDataclassMetadataRefused) refuse_dataclass_metadata(object);
     } else if (!can_rebuild(object) ||
                (object.layout() == Layout::kDict && !has_plain_keys(contents_of(run_, object)))) {
@@ -101,7 +101,7 @@ class EscapeAnalysis {
   }
 
   Run& run_;
-  Segment& segment_;
+  Stretch& stretch_;
   RegionTracer& tracer_;
   Fault fault_;
   std::unordered_set<const Object*> seen_;
@@ -119,11 +119,11 @@ class Attempt {
         inline_calls_(run.frame_runner, static_cast<language::FrameRunner*>(nullptr)),
         heap_(run, options.fault),
         tracer_(RegionTracer::start(runtime_, options)),
-        segment_(std::make_unique<Segment>()),
+        stretch_(std::make_unique<Stretch>()),
         outer_heap_(run.swap_heap(heap_)) {
-    segment_->entry = segment_->exit = frame;
-    segment_->entry_modes = runtime_.modes;
-    segment_->watermark = heap_.watermark();
+    stretch_->entry = stretch_->exit = frame;
+    stretch_->entry_modes = runtime_.modes;
+    stretch_->watermark = heap_.watermark();
   }
   Attempt(const Attempt&) = delete;
   Attempt& operator=(const Attempt&) = delete;
@@ -132,7 +132,7 @@ class Attempt {
   /// Runs until the frame returns or has begun `limit` instructions. False if it got stuck first.
   bool advance(std::int64_t limit) {
     try {
-      segment_->result = language::advance(run_, segment_->exit, limit);
+      stretch_->result = language::advance(run_, stretch_->exit, limit);
       return true;
     } catch (GraphBreak& graph_break) {
       cause = std::move(graph_break);
@@ -142,23 +142,23 @@ class Attempt {
     return false;
   }
 
-  [[nodiscard]] std::int64_t executed() const { return segment_->exit.executed; }
+  [[nodiscard]] std::int64_t executed() const { return stretch_->exit.executed; }
 
-  std::unique_ptr<Segment> finish() {
-    Segment& segment = *segment_;
-    if (segment.result.is_present()) segment.exit = {};
-    segment.exit_modes = runtime_.modes;
-    segment.journal = heap_.journal();
+  std::unique_ptr<Stretch> finish() {
+    Stretch& stretch = *stretch_;
+    if (stretch.result.is_present()) stretch.exit = {};
+    stretch.exit_modes = runtime_.modes;
+    stretch.journal = heap_.journal();
     try {
-      if (!EscapeAnalysis(run_, segment, *tracer_, options_.fault).perform()) return nullptr;
-      segment.region = tracer_->finish();
+      if (!EscapeAnalysis(run_, stretch, *tracer_, options_.fault).perform()) return nullptr;
+      stretch.region = tracer_->finish();
     } catch (const reference::TensorError& error) {
       if (error.kind() == reference::ErrorKind::kNotTraceable) return nullptr;
       reference::rethrow_in_python(run_, error);
     }
-    segment.guards = heap_.guards();
-    for (const Tensor input : tracer_->inputs()) segment.inputs.push_back(input->object);
-    return std::move(segment_);
+    stretch.guards = heap_.guards();
+    for (const Tensor input : tracer_->inputs()) stretch.inputs.push_back(input->object);
+    return std::move(stretch_);
   }
 
   std::optional<GraphBreak> cause;
@@ -171,7 +171,7 @@ class Attempt {
   ScopedValue<language::FrameRunner*> inline_calls_;
   CaptureHeap heap_;
   std::unique_ptr<RegionTracer> tracer_;
-  std::unique_ptr<Segment> segment_;
+  std::unique_ptr<Stretch> stretch_;
   language::Heap& outer_heap_;
 };
 
@@ -179,15 +179,15 @@ class Attempt {
 
 // An instruction that gets stuck, perhaps deep inside a call, may have done half its work. So the
 // capture starts again and stops just before it.
-std::unique_ptr<Segment> capture(Run& run, const Frame& frame, CompileOptions options) {
+std::unique_ptr<Stretch> capture(Run& run, const Frame& frame, CompileOptions options) {
   std::optional<Attempt> attempt(std::in_place, run, frame, options);
   if (attempt->advance(INT64_MAX)) return attempt->finish();
   const std::optional<GraphBreak> cause = attempt->cause;
   const std::int64_t limit = attempt->executed() - 1;
   attempt.emplace(run, frame, options);
-  std::unique_ptr<Segment> segment = attempt->advance(limit) ? attempt->finish() : nullptr;
-  if (segment != nullptr) segment->cause = cause;
-  return segment;
+  std::unique_ptr<Stretch> stretch = attempt->advance(limit) ? attempt->finish() : nullptr;
+  if (stretch != nullptr) stretch->cause = cause;
+  return stretch;
 }
 
 }  // namespace lockstep::compiled

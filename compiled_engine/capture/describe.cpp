@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "compiled_engine/capture/segment.h"
+#include "compiled_engine/capture/stretch.h"
 #include "language/runtime/protocols.h"
 
 namespace lockstep::compiled {
@@ -9,12 +9,12 @@ namespace {
 /// Names each older object by the way that the capture first reached it.
 class Describer {
  public:
-  Describer(Run& run, const Segment& segment) : run_(run), segment_(segment) {
+  Describer(Run& run, const Stretch& stretch) : run_(run), stretch_(stretch) {
     names_ = {{&run.globals(), "globals()"}, {&run.module_state(), "torch's state"}};
   }
 
   std::string perform() {
-    const language::Frame& entry = segment_.entry;
+    const language::Frame& entry = stretch_.entry;
     const language::Code& code = *entry.code;
     line(fmt::format("{}, from line {}", code.qualified_name,
                      code.instructions[entry.position].line));
@@ -26,14 +26,14 @@ class Describer {
     }
     for (std::size_t i = 0; i < entry.stack.size(); ++i)
       guard(fmt::format("stack{}", i), entry.stack[i]);
-    line(fmt::format("  grad mode is {}", segment_.entry_modes.grad_enabled ? "on" : "off"));
-    for (const Guard& each : segment_.guards) guard(each);
+    line(fmt::format("  grad mode is {}", stretch_.entry_modes.grad_enabled ? "on" : "off"));
+    for (const Guard& each : stretch_.guards) guard(each);
     line("inputs:");
-    for (Object* input : segment_.inputs) line("  " + show(*input));
+    for (Object* input : stretch_.inputs) line("  " + show(*input));
     line("journal:");
-    for (const Write& each : segment_.journal) write(each);
+    for (const Write& each : stretch_.journal) write(each);
     line(ending());
-    for (const Stage& stage : segment_.region->stages()) line(stage.name + ":\n" + stage.text);
+    for (const Stage& stage : stretch_.region->stages()) line(stage.name + ":\n" + stage.text);
     return std::move(text_);
   }
 
@@ -41,9 +41,9 @@ class Describer {
   void line(const std::string& text) { text_ += text + (text.ends_with('\n') ? "" : "\n"); }
 
   std::string ending() {
-    if (segment_.result.is_present()) return "returns " + show(segment_.result);
-    if (!segment_.cause) return "stops before an instruction that raises";
-    return fmt::format("graph break on line {}: {}", segment_.cause->line, segment_.cause->reason);
+    if (stretch_.result.is_present()) return "returns " + show(stretch_.result);
+    if (!stretch_.cause) return "stops before an instruction that raises";
+    return fmt::format("graph break on line {}: {}", stretch_.cause->line, stretch_.cause->reason);
   }
 
   std::string show(Value value) {
@@ -53,10 +53,10 @@ class Describer {
     const Object& object = *value.object();
     if (const auto* type = value.as<language::Class>()) return "class " + type->name();
     if (const auto name = names_.find(&object); name != names_.end()) return name->second;
-    if (const auto output = segment_.outputs.find(&object); output != segment_.outputs.end()) {
+    if (const auto output = stretch_.outputs.find(&object); output != stretch_.outputs.end()) {
       return fmt::format("output {} ({})", output->second, object.type().name());
     }
-    return (segment_.watermark.is_new(object) ? "a new " : "a ") + object.type().name();
+    return (stretch_.watermark.is_new(object) ? "a new " : "a ") + object.type().name();
   }
 
   std::string show_all(const Values& values) {
@@ -118,13 +118,13 @@ class Describer {
   }
 
   Run& run_;
-  const Segment& segment_;
+  const Stretch& stretch_;
   std::unordered_map<const Object*, std::string> names_;
   std::string text_;
 };
 
 }  // namespace
 
-std::string describe(Run& run, const Segment& segment) { return Describer(run, segment).perform(); }
+std::string describe(Run& run, const Stretch& stretch) { return Describer(run, stretch).perform(); }
 
 }  // namespace lockstep::compiled

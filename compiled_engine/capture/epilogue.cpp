@@ -17,20 +17,20 @@ using reference::TensorObject;
 
 class Epilogue {
  public:
-  Epilogue(Run& run, const Segment& segment, const Binding& binding, const Tensors& outputs,
+  Epilogue(Run& run, const Stretch& stretch, const Binding& binding, const Tensors& outputs,
            Fault fault)
       : run_(run),
         heap_(run.heap()),
-        segment_(segment),
+        stretch_(stretch),
         binding_(binding),
         outputs_(outputs),
         fault_(fault) {}
 
   Value perform(Frame& frame) {
-    translate(segment_.hidden);
-    const Value result = translate(segment_.result);
-    if (result.is_absent()) frame = translate(segment_.exit);
-    for (const Write& write : segment_.journal) {
+    translate(stretch_.hidden);
+    const Value result = translate(stretch_.result);
+    if (result.is_absent()) frame = translate(stretch_.exit);
+    for (const Write& write : stretch_.journal) {
       if (!is_lost(write))
         writes_.push_back({write.kind, &binding_[*write.target], translate(write.values)});
     }
@@ -66,7 +66,7 @@ class Epilogue {
   Value translate(Value value) {
     Object* object = value.object();
     if (object == nullptr) return value;
-    if (!segment_.watermark.is_new(*object)) return binding_[*object];
+    if (!stretch_.watermark.is_new(*object)) return binding_[*object];
     if (object->layout() == Layout::kStr) return value;
     if (const auto known = copies_.find(object); known != copies_.end()) return *known->second;
     const Run::Nested nested(run_);
@@ -113,7 +113,7 @@ class Epilogue {
       case Layout::kGenerator:
         return run_.make<Generator>(Frame());
       case Layout::kForeign:
-        return wrap_output(type, outputs_[segment_.outputs.at(&original)]);
+        return wrap_output(type, outputs_[stretch_.outputs.at(&original)]);
       default:
         return run_.instance(type);
     }
@@ -178,7 +178,7 @@ class Epilogue {
 
   Run& run_;
   language::Heap& heap_;
-  const Segment& segment_;
+  const Stretch& stretch_;
   const Binding& binding_;
   const Tensors& outputs_;
   Fault fault_;
@@ -189,10 +189,10 @@ class Epilogue {
 
 }  // namespace
 
-Value run_epilogue(Run& run, const Segment& segment, const Binding& binding, const Tensors& outputs,
+Value run_epilogue(Run& run, const Stretch& stretch, const Binding& binding, const Tensors& outputs,
                    Frame& frame, Fault fault) {
-  reference::runtime_of(run).modes = segment.exit_modes;
-  return Epilogue(run, segment, binding, outputs, fault).perform(frame);
+  reference::runtime_of(run).modes = stretch.exit_modes;
+  return Epilogue(run, stretch, binding, outputs, fault).perform(frame);
 }
 
 bool can_rebuild(Object& object) {

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "compiled_engine/capture/segment.h"
+#include "compiled_engine/capture/stretch.h"
 
 namespace lockstep::compiled {
 
-/// Builds this run's copies of what the segment made, replays its journal, and moves the frame to
+/// Builds this run's copies of what the stretch made, replays its journal, and moves the frame to
 /// its end. `outputs` are the region's. Returns the function's result, or an absent value.
-Value run_epilogue(Run& run, const Segment& segment, const Binding& binding, const Tensors& outputs,
+Value run_epilogue(Run& run, const Stretch& stretch, const Binding& binding, const Tensors& outputs,
                    language::Frame& frame, Fault fault);
 
 /// For any object but a tensor.

@@ -25,7 +25,7 @@ class ExplainCommand final : public Command {
                                                                 .ranks = test_case.ranks,
                                                                 .watch = core::Watch::end_only(),
                                                                 .keep_graphs = true})[0];
-    for (const std::string& segment : run.graphs) fmt::print("{}\n", segment);
+    for (const std::string& stretch : run.graphs) fmt::print("{}\n", stretch);
     if (run.ending == core::Ending::kUnsupported || run.ending == core::Ending::kCrashed) {
       const core::Location where = test_case.locate(run.failure.line);
       print_error(

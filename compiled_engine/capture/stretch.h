@@ -10,11 +10,11 @@
 
 namespace lockstep::compiled {
 
-/// One captured stretch of a function: from a position to its return or to a graph break.
+/// A captured part of a function: from a position to its return or to a graph break.
 ///
 /// The objects that the capture made are never handed to the program. They stay as they were, and
-/// each run of the segment, the first too, builds its own copies of those that outlive it.
-struct Segment {
+/// each run of the stretch, the first too, builds its own copies of those that outlive it.
+struct Stretch {
   // When it applies.
   language::Frame entry;
   reference::Modes entry_modes;
@@ -40,9 +40,9 @@ struct Segment {
 
 /// Runs a copy of the frame on a CaptureHeap, over tensors without data. Changes nothing that the
 /// program can see. Null if something that it made cannot be rebuilt.
-std::unique_ptr<Segment> capture(Run& run, const language::Frame& frame, CompileOptions options);
+std::unique_ptr<Stretch> capture(Run& run, const language::Frame& frame, CompileOptions options);
 
 /// The guards, the journal and each stage's graph.
-std::string describe(Run& run, const Segment& segment);
+std::string describe(Run& run, const Stretch& stretch);
 
 }  // namespace lockstep::compiled
