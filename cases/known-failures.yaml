@@ -227,6 +227,11 @@ failures:
     facets: [error]
     reason: Backward finds that a saved tensor was overwritten by the write to the argument.
     link: https://github.com/pytorch/pytorch/issues/185497
+  - case: inputs-share-memory-on-second-call
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value, expect]
+    reason: A graph compiled for separate inputs is reused for inputs that share memory.
   - case: instance-attribute-comes-to-hide-method
     target: torch:aot_eager
     versions: ["2.8"]
@@ -503,6 +508,11 @@ failures:
     facets: [autograd]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
+  - case: unused-lookup-still-raises
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value, expect]
+    reason: An unused operator is dropped, and its error with it.
   - case: unused-output-leaves-grad-none
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]

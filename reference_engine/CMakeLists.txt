@@ -66,6 +66,7 @@ lockstep_library(reference
     bindings/values.cpp
     library/compile.cpp
     library/custom_op.cpp
+    library/deepcopy.cpp
     library/pytree.cpp
     library/two_tensor.cpp
     nn/backward_hooks.cpp

@@ -6,6 +6,7 @@
 #include "reference_engine/bindings/tensor_object.h"
 #include "reference_engine/library/compile.h"
 #include "reference_engine/library/custom_op.h"
+#include "reference_engine/library/deepcopy.h"
 #include "reference_engine/library/pytree.h"
 #include "reference_engine/library/two_tensor.h"
 #include "reference_engine/nn/module.h"
@@ -17,6 +18,7 @@ const language::Library& library() {
     language::Library made;
     install_torch(made);
     install_compile(made);
+    define_tensor_deepcopy();
     install_custom_op(made);
     install_two_tensor(made);
     pytree::install(made);

@@ -146,6 +146,10 @@ Value positional_defaults(Run& run, const Function& function) {
 
 Value keyword_defaults(Run& run, const Function& function) {
   const Code& code = function.code();
+  if (const Value made = run.heap().find(*function.attributes(), kKeywordDefaults);
+      made.is_present()) {
+    return made;
+  }
   Dict* defaults = nullptr;
   for (std::size_t i = 0; i < code.signature.defaulted.size(); ++i) {
     if (const std::size_t slot = code.signature.defaulted[i]; slot >= code.signature.positional) {
@@ -153,7 +157,11 @@ Value keyword_defaults(Run& run, const Function& function) {
       run.heap().store(*defaults, run.str(code.locals[slot]), function.defaults()[i]);
     }
   }
-  return defaults == nullptr ? Value::none() : *defaults;
+  if (defaults == nullptr) {
+    return Value::none();
+  }
+  run.heap().store(*function.attributes(), run.str(std::string(kKeywordDefaults)), *defaults);
+  return *defaults;
 }
 
 void define_callable_types() {

@@ -10,6 +10,8 @@ class Run;
 
 /// The attribute that holds a tuple assigned to `__defaults__`.
 inline constexpr std::string_view kNewDefaults = "<__defaults__>";
+/// The one that holds `__kwdefaults__`, once it has been asked for and so may have been changed.
+inline constexpr std::string_view kKeywordDefaults = "<__kwdefaults__>";
 
 /// `function.__name__`.
 std::string function_name(Run& run, const Function& function);

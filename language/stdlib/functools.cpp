@@ -2,6 +2,7 @@
 
 #include "language/builtins/helpers.h"
 #include "language/builtins/mappings.h"
+#include "language/runtime/classes.h"
 #include "language/runtime/special_names.h"
 #include "language/stdlib/install.h"
 #include "language/vm/frame.h"
@@ -70,7 +71,9 @@ Value copy_labels(Run& run, const Args& args) {
   const Value source = method != nullptr ? (*method)[0] : args[0];
   auto& wrapper = expect<Function>(args[1]);
   for (const auto& [name, value] : items_of(run, *expect<Function>(source).attributes())) {
-    store_item(run, *wrapper.attributes(), name, value);
+    if (!is_hidden_name(text_of(name))) {
+      store_item(run, *wrapper.attributes(), name, value);
+    }
   }
   for (const char* name : {"__name__", "__qualname__"}) {
     set_attribute(run, wrapper, run.str(name), get_attribute(run, source, name));

@@ -49,6 +49,20 @@ void bind_keywords(Run& run, const Args& args, Frame& frame) {
   }
 }
 
+/// The default of the `i`th parameter that has one. The program may have changed or removed it.
+Value default_of(Run& run, const Function& function, std::size_t i) {
+  const Code& code = function.code();
+  const std::size_t slot = code.signature.defaulted[i];
+  const bool is_positional = slot < code.signature.positional;
+  const Value changed =
+      run.heap().find(*function.attributes(), is_positional ? kNewDefaults : kKeywordDefaults);
+  if (changed.is_absent()) {
+    return function.defaults()[i];
+  }
+  return is_positional ? changed.as<Tuple>()->items()[i]
+                       : run.heap().find(*changed.as<Dict>(), std::string_view(code.locals[slot]));
+}
+
 void bind_arguments(Run& run, const Function& function, const Args& args, Frame& frame) {
   const Code& code = function.code();
   const Signature& signature = code.signature;
@@ -63,9 +77,7 @@ void bind_arguments(Run& run, const Function& function, const Args& args, Frame&
   bind_keywords(run, args, frame);
   for (std::size_t i = 0; i < signature.defaulted.size(); ++i) {
     if (Value& slot = frame.locals[signature.defaulted[i]]; slot.is_absent()) {
-      const auto* assigned = run.heap().find(*function.attributes(), kNewDefaults).as<Tuple>();
-      slot = assigned != nullptr && i < assigned->items().size() ? assigned->items()[i]
-                                                                 : function.defaults()[i];
+      slot = default_of(run, function, i);
     }
   }
   for (std::size_t i = direct; i < signature.named; ++i) {

@@ -178,10 +178,16 @@ class Application {
   FunctionNode* node_ = nullptr;
 };
 
+/// A context keeps its state outside the heap.
+Context& context_in(Run& run, Value value) {
+  run.heap().leave_for(expect<Context>(value), "the context of an autograd.Function");
+  return expect<Context>(value);
+}
+
 Native storing_in(Tensors Context::* member) {
   return [member](Run& run, const PyArgs& args) {
     const PyArgs tensors = args.drop(1);
-    expect<Context>(args[0]).*member =
+    context_in(run, args[0]).*member =
         expect_tensors(run, run.tuple({tensors.positional.begin(), tensors.positional.end()}));
     return Value::none();
   };
@@ -195,7 +201,7 @@ Class& make_context_class() {
       .method("mark_non_differentiable", storing_in(&Context::non_differentiable))
       .method("set_materialize_grads",
               [](Run& run, const PyArgs& args) {
-                expect<Context>(args[0]).materializes_grads =
+                context_in(run, args[0]).materializes_grads =
                     truth(run, args.bind({"self", "value"})[1]);
                 return Value::none();
               })
@@ -207,7 +213,7 @@ Class& make_context_class() {
                   return run.tuple(std::move(flags));
                 })
       .property("saved_tensors", guarded([](Run& run, const PyArgs& args) -> Value {
-                  const auto& context = expect<Context>(args[0]);
+                  const Context& context = context_in(run, args[0]);
                   Tensors tensors;
                   for (const SavedTensor& saved : context.saved) {
                     tensors.push_back(saved.tensor ? saved.unpack(context.released) : Tensor());

@@ -236,7 +236,8 @@ void tensor_property(std::string_view name, Native getter, Native setter) {
 }
 
 void torch_function(language::ModuleBuilder module, std::string_view name, Native body) {
-  module.constant(name, overridable("torch." + std::string(name), std::move(body), false));
+  const std::string owner = expect<Str>(module.get("__name__")).text();
+  module.constant(name, overridable(owner + "." + std::string(name), std::move(body), false));
 }
 
 void install_torch_function(Library& library) {

@@ -24,7 +24,9 @@ constexpr std::string_view kBuiltIn =
     "torch.nn.functional.relu_ torch.nn.functional.softplus ";
 constexpr std::string_view kDescriptors = " Tensor. deque. dict. list. set. str. tuple. ";
 constexpr std::string_view kUnknown =
-    " torch.compile torch.library.inner torch.nn.Buffer Tensor.backward Tensor.norm "
+    " torch.compile torch.FloatTensor "
+    "torch.DoubleTensor torch.LongTensor torch.IntTensor torch.BoolTensor torch.library.inner "
+    "torch.nn.Buffer Tensor.backward Tensor.norm "
     "Tensor.register_hook Tensor.split Tensor.unflatten ";
 
 bool lists(std::string_view list, std::string_view word) {

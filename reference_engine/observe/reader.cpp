@@ -332,9 +332,9 @@ class Reader {
         !type.is_shared() || type.module() == "types" || value.as<TensorObject>() != nullptr;
     if (!add_contents(value) && !is_open) {
       const auto has = [&](const char* name) { return find_member(run_, type, name).is_present(); };
-      return {false, has("__next__")         ? "iterator"
-                     : has("next_functions") ? "grad_fn"
-                                             : type.name()};
+      return {false, has("__next__")                           ? "iterator"
+                     : type.module() == "torch.autograd.graph" ? "grad_fn"
+                                                               : type.name()};
     }
     if (is_open) {
       add_attributes(*value.object());

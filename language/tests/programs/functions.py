@@ -22,7 +22,8 @@ attempt(lambda: every_kind(1, **{1: 2}))
 attempt(lambda x: x, 1, 2)
 attempt(lambda x: x, y=1)
 attempt(5)
-print(every_kind.__defaults__, every_kind.__kwdefaults__)
+every_kind.__kwdefaults__["e"] = 6
+print(every_kind.__defaults__, every_kind.__kwdefaults__, functools.wraps(every_kind)(lambda e=0: e)())
 
 
 def counter():

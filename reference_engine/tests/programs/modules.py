@@ -54,6 +54,7 @@ net.double().to("cpu").to(torch.float16).to(DEVICE, torch.float32)
 net.zero_grad(set_to_none=False)
 net.requires_grad_(False).apply(lambda module: setattr(module, "visited", True))
 twin = copy.deepcopy(net)
+copied = copy.deepcopy([x, x[1], x.t(), x]), outcome(lambda: copy.deepcopy(out))
 
 stack = nn.Sequential(collections.OrderedDict(a=nn.LayerNorm(3), b=nn.GELU(), c=nn.LeakyReLU(0.5)))
 stack.append(nn.Softmax(1)).append(nn.Flatten(0))
