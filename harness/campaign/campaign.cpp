@@ -93,7 +93,8 @@ class Campaign {
         tally_(ledger_.tally()),
         triage_(settings.targets, releases_, source_.workload()),
         seconds_before_(tally_.seconds),
-        budget_before_(tally_.budget_used) {
+        budget_before_(tally_.budget_used),
+        search_before_(tally_.search_seconds) {
     tally_.target = triage_.searched().target->info();
     tally_.seed = settings.policy.seed;
     tally_.fault = settings.targets.fault;
@@ -131,8 +132,8 @@ class Campaign {
     if (is_out_of_time() || (settings_.most_findings > 0 && findings >= settings_.most_findings))
       return false;
     // Reduction gets no more time than the search, until there is nothing left to search.
-    if (tally_.triage_seconds <= tally_.search_seconds || settings_.most_findings > 0 ||
-        is_closing()) {
+    if (reduction_seconds_ <= tally_.search_seconds - search_before_ ||
+        settings_.most_findings > 0 || is_closing()) {
       if (auto hit = ledger_.take_hit(is_closing())) return reduce(*hit, lock);
     }
     const auto limit = settings_.count > 0 ? static_cast<std::int64_t>(settings_.count)
@@ -286,6 +287,7 @@ class Campaign {
   Stopwatch clock_;  // from when the targets have started
   double seconds_before_;
   double budget_before_;
+  double search_before_;
 
   std::mutex mutex_;  // for the ledger and what follows
   std::shared_ptr<const fuzz::Policy> policy_;

@@ -20,6 +20,7 @@ class Project:
 
     def __init__(self, folder):
         self.folder = folder
+        self.started = []
         (folder / "tmp").mkdir()
         self.environment = {**os.environ, "TMPDIR": str(folder / "tmp")}
 
@@ -34,7 +35,7 @@ class Project:
         return self.write(f"cases/{name}.yaml", f"{keys}\nprogram: |\n  import torch\n{block}\n")
 
     def start(self, *arguments, program=None):
-        return subprocess.Popen(
+        process = subprocess.Popen(
             [program or self.program, *map(str, arguments)],
             cwd=self.folder,
             env=self.environment,
@@ -42,6 +43,8 @@ class Project:
             stderr=subprocess.PIPE,
             text=True,
         )
+        self.started.append(process)
+        return process
 
     def run(self, *arguments, program=None):
         process = self.start(*arguments, program=program)
@@ -68,4 +71,7 @@ class Project:
 
 @pytest.fixture
 def project(tmp_path):
-    return Project(tmp_path)
+    project = Project(tmp_path)
+    yield project
+    for process in project.started:
+        process.kill()

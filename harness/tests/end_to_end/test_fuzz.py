@@ -20,7 +20,7 @@ def test_a_finding_is_handed_over_and_survives_a_kill(project):
     target = ["--target", "torch:mine:subtracts"]
     command = ["fuzz", *target, "--features", "control.loop", "--out", "out", "--jobs", 1]
     running = project.start(*command)
-    assert running.stdout.readline().startswith("found ")
+    assert any(line.startswith("found ") for line in running.stdout)
     second = project.run(*command)
     assert (second.returncode, "another campaign is running" in second.stderr) == (2, True)
     running.kill()

@@ -58,6 +58,16 @@ def test_a_users_back_end_with_known_failures_and_reports(project):
     assert project.run("bug.py", program=project.python).returncode == 0
 
 
+def test_the_suite_catches_the_manuals_back_end(project):
+    project.environment["PYTHONPATH"] = str(project.root / "docs" / "examples")
+    only = ["--case", "neutral-arithmetic-gives-new-tensors", "--json", "results.json"]
+    project.run(
+        "run", project.root / "cases", "--target", "torch:my_compiler:fold_constants", *only
+    )
+    (result,) = project.results().values()
+    assert result["divergences"][0]["facet"] == "identity"
+
+
 def test_config_applies_to_its_own_case_only(project):
     program = """
     net = torch.nn.Sequential(torch.nn.Linear(2, 2))
