@@ -66,11 +66,7 @@ bool Rehearsal::run(const std::string& statements) {
   try {
     engine_->execute(statements);
     return true;
-  } catch (const language::Interruption& e) {
-    if (getenv("FZ_DEBUG") && dynamic_cast<const language::Unsupported*>(&e))
-      fprintf(stderr, "UNSUP %s\n", e.what());
-    else if (getenv("FZ_DEBUG"))
-      fprintf(stderr, "RAISE %s\n", e.what());
+  } catch (const language::Interruption&) {
     return false;
   }
 }
