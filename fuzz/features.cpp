@@ -177,6 +177,8 @@ class FeatureReader {
     if (text == "Parameter" && inside) found_.insert("autograd.new_parameter");
     if (text == "backward" && inside) found_.insert("autograd.backward_inside");
     if (text.starts_with("register_forward") && inside) found_.insert("hooks.registered_inside");
+    if (text == "out" && node.is(Syntax::kKeyword)) write(place);
+    if (text == "detach" && !inside) return view(place);  // one more way to share memory
     if (match(kSigns, text)) return;
     if (text.starts_with("requires_grad")) {
       const bool changes = inside && text.ends_with('_');

@@ -117,9 +117,13 @@ bool is_unused_definition(Node& statement, const Names& used) {
          has_only_inert_decorators(statement);
 }
 
-Names all_names_read(const Node& program, const Names& kept) {
-  Names used = read_names(program);
-  used.insert(kept.begin(), kept.end());
+/// A function or class that names itself is not thereby in use.
+Names all_names_read(const Node& program, Names used) {
+  for (const Node& statement : program.children) {
+    Names read = read_names(statement);
+    if (is_definition(statement)) read.erase(statement.text);
+    used.merge(read);
+  }
   return used;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "fuzz/syntax/vocabulary.h"
 #include "harness/reduction.h"
 
 namespace lockstep::harness {
@@ -54,10 +55,25 @@ bool explains(const Signature& cause, const Signature& hit) {
          (cause.stage == hit.stage && contains(hit.features, cause.features));
 }
 
+/// Features that most programs have, and that a cause often needs only to become visible.
+constexpr std::string_view kCommonFeatures =
+    "autograd.backward autograd.detach autograd.leaf_input container.dict container.list "
+    "memory.view memory.view_input memory.write scenario.repeat scenario.write_to_result "
+    "setattr.rebind subclass.wrapper";
+
+fuzz::Features distinctive(fuzz::Features features) {
+  std::erase_if(features,
+                [](const std::string& name) { return fuzz::has_word(kCommonFeatures, name); });
+  return features;
+}
+
 bool have_one_cause(const Signature& a, const Signature& b) {
   const bool same_program = a.severity == core::Severity::kSilent && b.severity == a.severity &&
                             a.stage == b.stage && a.features == b.features;
-  return same_program || explains(a, b) || explains(b, a);
+  const bool same_marks = a.effect == b.effect && a.stage == b.stage &&
+                          !distinctive(a.features).empty() &&
+                          distinctive(a.features) == distinctive(b.features);
+  return same_program || same_marks || explains(a, b) || explains(b, a);
 }
 
 std::size_t size_of(const Reduced& reduced) { return reduced.result.source.size(); }

@@ -55,10 +55,10 @@ void calls(const Node& program, const Node& function, Edits& edits) {
 }  // namespace
 
 void inlining(const Node& program, Edits& edits) {
-  walk_editable(program, [&](const Node& node, const Node& parent) {
+  walk_editable(program, [&](const Node& node, const Node&) {
     if (!node.is(Syntax::kFunction)) return;
     variables(node, edits);
-    if (&parent == &program) calls(program, node, edits);
+    calls(program, node, edits);
   });
 }
 

@@ -35,6 +35,9 @@ class Operands {
       promote(node, node[0]);
     } else if (node.is(Syntax::kCall)) {
       call(node);
+    } else if (node.is(Syntax::kAttribute) && node[0].is(Syntax::kCall) &&
+               node[0].children.size() > 1) {
+      promote(node, node[0][1]);  // an object that only carries its argument
     }
     if (parent.is(Syntax::kBinary) && !is_literal(node) && !is_literal(parent[first ? 1 : 0])) {
       edits_.replace(node, 0, kRisk, language::parse_expression("2"));

@@ -36,11 +36,23 @@ const Node* written_tensor(const Node& statement) {
   return writes ? &call[0][0] : nullptr;
 }
 
+/// Many calls matter only because they break the graph.
+void graph_breaks(const Node& function, Edits& edits) {
+  const Node graph_break = parse_statement("torch._dynamo.graph_break()");
+  for (const Node& statement : function[3].children) {
+    if (!statement.is(Syntax::kExpressionStatement) || written_tensor(statement) != nullptr)
+      continue;
+    if (!callee_of(statement[0]).starts_with("append"))
+      edits.replace(statement, 1, 0.6, graph_break);
+  }
+}
+
 }  // namespace
 
 void operators(const Node& program, Edits& edits) {
   walk_editable(program, [&](const Node& node, const Node&) {
     if (const Node* tensor = written_tensor(node)) restate(node, *tensor, "T.add_(1)", 0.35, edits);
+    if (node.is(Syntax::kFunction) && node.text != "__init__") graph_breaks(node, edits);
     if (!node.is(Syntax::kCall) || !node[0].is(Syntax::kAttribute)) return;
     const std::string_view method = callee_of(node);
     if (has_word(kOddViews, method) || has_word(kPassThroughs, method)) {
