@@ -25,8 +25,10 @@ class Region final : public CompiledRegion {
   [[nodiscard]] bool accepts(const Tensors& inputs) const override {
     const InputSet set = gather(inputs);
     return set.signature == trace_.signature &&
-           std::ranges::none_of(trace_.without_grad,
-                                [&](std::size_t i) { return bool(set.tensors[i]->grad); });
+           std::ranges::all_of(trace_.used_grads, [&](const auto& used) {
+             return set.tensors[used.first]->grad.impl() ==
+                    (used.second ? set.tensors[*used.second] : nullptr);
+           });
   }
 
   std::optional<Tensors> run(const Tensors& inputs) override {

@@ -128,7 +128,7 @@ class Engine final : public reference::Compiler, public FrameRunner {
     reference::Modes modes = reference::runtime_of(run_).modes;
     if (options_.fault == Fault::kGradModeUnguarded)
       modes.grad_enabled = stretch.entry_modes.grad_enabled;
-    Match match{Binding(run_, stretch.classes, options_.fault)};
+    Match match{Binding(run_, stretch.sightings, options_.fault)};
     if (modes != stretch.entry_modes || !match.binding.match(stretch.entry.locals, frame.locals) ||
         !match.binding.match(stretch.entry.stack, frame.stack)) {
       return std::nullopt;

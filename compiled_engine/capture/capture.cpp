@@ -142,6 +142,17 @@ class Attempt {
     return false;
   }
 
+  /// A gradient gets its Python object when it is first read, but an input needs one that is older
+  /// than the capture. Returns whether any was missing, so that another attempt may get further.
+  bool wrap_gradients() {
+    bool was_missing = false;
+    for (const Tensor input : tracer_->inputs()) {
+      was_missing = was_missing || (input->grad && input->grad->object == nullptr);
+      reference::wrap(run_, input->grad);
+    }
+    return was_missing;
+  }
+
   [[nodiscard]] std::int64_t executed() const { return stretch_->exit.executed; }
 
   std::unique_ptr<Stretch> finish() {
@@ -157,7 +168,13 @@ class Attempt {
       reference::rethrow_in_python(run_, error);
     }
     stretch.guards = heap_.guards();
-    for (const Tensor input : tracer_->inputs()) stretch.inputs.push_back(input->object);
+    const Tensors& inputs = tracer_->inputs();
+    for (const Tensor input : inputs) {
+      stretch.inputs.push_back(input->object);
+      if (input->grad && std::find(inputs.begin(), inputs.end(), input->grad) != inputs.end()) {
+        stretch.sightings.gradients[input->object] = input->grad->object;
+      }
+    }
     return std::move(stretch_);
   }
 
@@ -180,8 +197,11 @@ class Attempt {
 // An instruction that gets stuck, perhaps deep inside a call, may have done half its work. So the
 // capture starts again and stops just before it.
 std::unique_ptr<Stretch> capture(Run& run, const Frame& frame, CompileOptions options) {
-  std::optional<Attempt> attempt(std::in_place, run, frame, options);
-  if (attempt->advance(INT64_MAX)) return attempt->finish();
+  std::optional<Attempt> attempt;
+  do {
+    attempt.emplace(run, frame, options);
+    if (attempt->advance(INT64_MAX)) return attempt->finish();
+  } while (attempt->wrap_gradients());
   const std::optional<GraphBreak> cause = attempt->cause;
   const std::int64_t limit = attempt->executed() - 1;
   attempt.emplace(run, frame, options);

@@ -25,8 +25,8 @@ Values fixed_parts(Object& object) {
   return parts;
 }
 
-Binding::Binding(Run& run, SeenClasses& classes, Fault fault)
-    : run_(run), classes_(classes), fault_(fault) {
+Binding::Binding(Run& run, Sightings& sightings, Fault fault)
+    : run_(run), sightings_(sightings), fault_(fault) {
   match(run.globals(), run.globals());
   match(run.module_state(), run.module_state());
 }
@@ -60,7 +60,7 @@ bool Binding::match(Value seen, Value now) {
 
 bool Binding::match_parts(Object& seen, Object& now) {
   const Run::Nested nested(run_);
-  const language::Class* seen_class = classes_.emplace(&seen, &seen.type()).first->second;
+  const language::Class* seen_class = sightings_.classes.emplace(&seen, &seen.type()).first->second;
   if (seen.layout() != now.layout() || seen_class != &now.type()) return false;
   const bool is_opaque =
       seen.layout() == Layout::kClass || seen.layout() == Layout::kGenerator ||
@@ -68,6 +68,11 @@ bool Binding::match_parts(Object& seen, Object& now) {
   if (is_opaque && &seen != &now) return false;
   if (const auto* function = Value(seen).as<Function>();
       function && &function->code() != &Value(now).as<Function>()->code()) {
+    return false;
+  }
+  if (const auto used = sightings_.gradients.find(&seen);
+      used != sightings_.gradients.end() &&
+      !match(*used->second, reference::wrap(run_, reference::tensor_of(now)->grad))) {
     return false;
   }
   return (seen.attributes() == nullptr || match(*seen.attributes(), *now.attributes())) &&

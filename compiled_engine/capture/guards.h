@@ -20,9 +20,14 @@ struct Guard {
   std::string key = {};  ///< of a kEntry
 };
 
-/// The class that each object had at the capture, since `__class__` can be assigned later. The
-/// first Binding, made right after the capture, fills it in.
-using SeenClasses = std::unordered_map<const Object*, const language::Class*>;
+/// What the objects were like at the capture, in the ways that the heap does not keep.
+struct Sightings {
+  /// `__class__` can be assigned later. The first Binding, made right after the capture, fills it
+  /// in.
+  std::unordered_map<const Object*, const language::Class*> classes;
+  /// The `grad` of a tensor, where the capture used both.
+  std::unordered_map<const Object*, Object*> gradients;
+};
 
 /// Pairs the objects that a capture saw with those that stand in their places on a later call.
 ///
@@ -31,7 +36,7 @@ using SeenClasses = std::unordered_map<const Object*, const language::Class*>;
 /// Numbers and text must be equal, and classes identical. Tensors are left to the region.
 class Binding {
  public:
-  Binding(Run& run, SeenClasses& classes, Fault fault);
+  Binding(Run& run, Sightings& sightings, Fault fault);
 
   bool match(language::ValueSpan seen, language::ValueSpan now);
   bool check(const Guard& guard);
@@ -44,7 +49,7 @@ class Binding {
   bool match_parts(Object& seen, Object& now);
 
   Run& run_;
-  SeenClasses& classes_;
+  Sightings& sightings_;
   Fault fault_;
   std::unordered_map<const Object*, Object*> pairs_;
   std::unordered_set<const Object*> taken_;

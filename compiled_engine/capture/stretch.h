@@ -19,7 +19,7 @@ struct Stretch {
   language::Frame entry;
   reference::Modes entry_modes;
   std::vector<Guard> guards;
-  SeenClasses classes;
+  Sightings sightings;
   std::vector<Object*> inputs;  ///< The objects of the region's inputs.
 
   // What it does.

@@ -177,7 +177,8 @@ class Epilogue::Rebuild {
     const Tensor tensor = real(traced);
     tensor->leaf_requires_grad = traced->leaf_requires_grad;
     tensor->was_referenced = tensor->was_referenced || traced->was_referenced;
-    if (traced->grad) tensor->grad = real(traced->grad);
+    if (!is_input(traced) || trace_.used_grads.contains(trace_.stand_ins.number_of(traced.impl())))
+      tensor->grad = real(traced->grad);
     if (traced->view.base && (is_input(traced) || !is_planted(Fault::kOutputViewLosesBase))) {
       tensor->view = traced->view;
       tensor->view.base = real(traced->view.base);

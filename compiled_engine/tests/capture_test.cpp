@@ -132,6 +132,20 @@ b = f(x, o))"),
             "2 0 0");
 }
 
+TEST(Capture, AnOptimizerStepReadsAndClearsGradientsInOneGraph) {
+  EXPECT_EQ(counts_of(R"(
+net = torch.nn.Linear(2, 2)
+optimizer = torch.optim.SGD(net.parameters(), lr=0.5)
+@torch.compile(fullgraph=True)
+def update():
+    optimizer.step()
+    optimizer.zero_grad()
+for _ in range(3):
+    net(x).sum().backward()
+    update())"),
+            "1 0 2");
+}
+
 TEST(Capture, FullGraphRefusesABreak) {
   const core::Observation run =
       make_target()->run({.source = std::string(kPrelude) +

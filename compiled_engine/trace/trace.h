@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <optional>
+
 #include "compiled_engine/graph/graph.h"
 #include "compiled_engine/region.h"
 #include "compiled_engine/trace/input_set.h"
@@ -28,8 +31,8 @@ struct Trace {
     std::size_t input;  ///< The first that came with it.
   };
   std::vector<InputStorage> input_storages;
-  /// The inputs whose `grad` was found to be None.
-  std::vector<std::size_t> without_grad;
+  /// The inputs whose `grad` was used, each with the input that it was, if it was not None.
+  std::map<std::size_t, std::optional<std::size_t>> used_grads;
 
   Numbering<reference::Storage> buffers;
   Graph graph;  ///< Without its inputs, outputs and sizes, which are known only at the end.

@@ -95,8 +95,11 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
   void use_grad(Tensor tensor) override {
     if (!trace_.stand_ins.contains(tensor.impl())) return;
     const std::size_t input = trace_.stand_ins.number_of(tensor.impl());
-    if (originals_.tensors[input]->grad) fail(ErrorKind::kNotTraceable, "the gradient of an input");
-    trace_.without_grad.push_back(input);
+    const Tensor grad = originals_.tensors[input]->grad;
+    if (!trace_.used_grads.try_emplace(input).second || !grad) return;
+    if (grad->object == nullptr) fail(ErrorKind::kNotTraceable, "a gradient without an object");
+    tensor->grad = stand_in(grad);
+    trace_.used_grads[input] = trace_.stand_ins.number_of(tensor->grad.impl());
   }
 
   Ref ref_of(Tensor tensor) {

@@ -29,6 +29,12 @@ bool is_name_start(char c) {
 }
 bool is_name_part(char c) { return is_name_start(c) || is_digit(c); }
 
+/// Leaves out the blocks of spaces, punctuation and symbols, and those that Python would normalise.
+bool could_be_letter(char32_t code) {
+  return code < 0x80 || (code >= 0xC0 && code < 0x2000 && code != 0xD7 && code != 0xF7) ||
+         (code >= 0x3040 && code < 0xD800);
+}
+
 class Lexer {
  public:
   explicit Lexer(std::string_view source) : source_(source) {
@@ -139,6 +145,11 @@ class Lexer {
       }
     }
     Token& token = add(Token::Kind::kName, begin);
+    for (std::string_view rest = token.text; !rest.empty();) {
+      if (!could_be_letter(take_character(rest))) {
+        fail("a character that is no letter in a name");
+      }
+    }
     if (std::binary_search(kKeywords.begin(), kKeywords.end(), token.text)) {
       token.kind = Token::Kind::kKeyword;
     }

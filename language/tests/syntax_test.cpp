@@ -84,10 +84,10 @@ TEST(Syntax, SpansCoverTheSource) {
 }
 
 TEST(Syntax, BadSourceIsRefusedWithItsLine) {
-  for (const char* line :
-       {"x = (1 2)", "x = 'open", "  indented", "1 = x", "return", "break", "x = $",
-        "def f(a, a): pass", "def f(a=1, b): pass", "f(a=1, a=2)", "nonlocal x", "x = 1j",
-        "x = b''", "x = 09", "x = f'{'", "async def f(): pass", "x = '\xFF'"}) {
+  for (const char* line : {"x = (1 2)", "x = 'open", "  indented", "1 = x", "return", "break",
+                           "x = $", "\xEF\xBB\xBFx = 1", "x\u00A0= 1", "def f(a, a): pass",
+                           "def f(a=1, b): pass", "f(a=1, a=2)", "nonlocal x", "x = 1j", "x = b''",
+                           "x = 09", "x = f'{'", "async def f(): pass", "x = '\xFF'"}) {
     EXPECT_THAT(output_of(std::string("print(1)\n") + line),
                 testing::StartsWith("refused on line 2"))
         << line;

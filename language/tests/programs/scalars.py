@@ -24,6 +24,8 @@ print([outcome(f, text) for f in (int, float) for text in ("12", "-3", "word", "
 print(outcome(operator.add, 1, "a"), outcome(operator.lt, None, 1), outcome(len, 3), None == 0)
 
 name, width = "wörld", 7
+λ, 名前 = 1, 2
+print(λ + 名前)
 print(f"{name}|{name:>{width}}|{3.14159:.2f}|{42:05d}|{-1.5:+08.1e}|{'x'!r:*^6}|{{}}|{[1, 'a']}")
 print(len(name), name[1], name[::-1], "a\tb\x41\101\u00e9" "joined", r"\n", repr("it's"), repr('"\'\n'))
 print(" a  b ".split(), "a,b,,c".split(",", 2), "-".join("abc"), "xxaxx".strip("x"), "ab" * 2, "b" in "abc")
