@@ -44,7 +44,9 @@ def _new_main_module(request: Message, filename: str, device: str) -> dict[str, 
     source = request["source"]
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     random.seed(request["seed"])
-    torch.manual_seed(request["seed"])
+    # torch.manual_seed formats a traceback for each kind of device that has not started.
+    has_devices = device != "cpu" or torch.version.cuda
+    (torch if has_devices else torch.default_generator).manual_seed(request["seed"])
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed(request["seed"])
     return vars(module)

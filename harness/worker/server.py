@@ -10,8 +10,11 @@ import signal
 import sys
 import traceback
 from pathlib import Path
+from typing import Callable
 
-from .wire import Channel, Message
+from .wire import Channel
+
+Serve = Callable[[Channel], None]
 
 _CONTROL_DESCRIPTOR = 3
 _PR_SET_PDEATHSIG = 1
@@ -19,9 +22,7 @@ _PR_SET_CHILD_SUBREAPER = 36
 _libc = ctypes.CDLL(None)
 
 
-def _become_child(control: Channel, settings: Message, channel: int, output: int) -> None:
-    from .session import serve
-
+def _become_child(control: Channel, serve: Serve, channel: int, output: int) -> None:
     try:
         os.setpgid(0, 0)
         _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
@@ -29,7 +30,7 @@ def _become_child(control: Channel, settings: Message, channel: int, output: int
         os.dup2(output, 1)
         os.dup2(output, 2)
         os.close(output)
-        serve(Channel(channel), settings)
+        serve(Channel(channel))
     except BaseException:
         traceback.print_exc()
     finally:
@@ -52,14 +53,14 @@ def _end_descendants() -> None:
             _end(int(pid))
 
 
-def _fork_on_request(control: Channel, settings: Message) -> None:
+def _fork_on_request(control: Channel, serve: Serve) -> None:
     while request := control.receive():
         if "end" in request:
             control.send(_end(request["end"]))
             continue
         pid = os.fork()
         if pid == 0:
-            _become_child(control, settings, *request["descriptors"])
+            _become_child(control, serve, *request["descriptors"])
         for descriptor in request["descriptors"]:
             os.close(descriptor)
         control.send(pid)
@@ -73,13 +74,15 @@ def main() -> None:
     try:
         settings = control.receive() or {}
         try:
+            # Here, so that a missing torch is reported and not a crash.
+            from .session import serve
             from .startup import prepare
 
             control.send(prepare(settings))
         except Exception as error:
             control.send({"error": f"{type(error).__name__}: {error}"})
             return
-        _fork_on_request(control, settings)
+        _fork_on_request(control, lambda channel: serve(channel, settings))
     finally:
         # Also after the harness was killed, when nothing else can clean up.
         shutil.rmtree(Path(__file__).parent.parent, ignore_errors=True)
