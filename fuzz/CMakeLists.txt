@@ -21,7 +21,15 @@ lockstep_library(fuzz
   PUBLIC lockstep_core lockstep_language
   PRIVATE lockstep_reference)
 
+lockstep_library(fuzz_checks SOURCES libfuzzer/checks.cpp
+  PUBLIC lockstep_fuzz PRIVATE lockstep_compiled)
+lockstep_fuzzer(differential_fuzzer SOURCES libfuzzer/differential_fuzzer.cpp
+  LINK lockstep_fuzz_checks)
+lockstep_fuzzer(case_loader_fuzzer SOURCES libfuzzer/case_loader_fuzzer.cpp
+  LINK lockstep_fuzz_checks)
+
 lockstep_tests(fuzz_tests
-  SOURCES tests/features_test.cpp tests/generator_test.cpp tests/mutate_test.cpp tests/reduce_test.cpp
-  LINK lockstep_fuzz)
+  SOURCES tests/engines_test.cpp tests/features_test.cpp tests/generator_test.cpp
+    tests/mutate_test.cpp tests/reduce_test.cpp
+  LINK lockstep_fuzz_checks lockstep_compiled)
 lockstep_benchmark(fuzz_benchmark SOURCES benchmarks/fuzz_benchmark.cpp LINK lockstep_fuzz)

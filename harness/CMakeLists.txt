@@ -46,6 +46,9 @@ lockstep_tests(harness_tests SOURCES tests/campaign_test.cpp tests/suite_test.cp
 lockstep_tests(observation_tests SOURCES tests/observation_test.cpp LINK lockstep_harness
   LABEL torch WHOLE)
 
+lockstep_tests(generated_programs_tests SOURCES tests/generated_programs_test.cpp
+  LINK lockstep_harness LABEL torch WHOLE)
+
 if(LOCKSTEP_TESTS)
   file(GLOB end_to_end_tests CONFIGURE_DEPENDS tests/end_to_end/test_*.py)
   foreach(file IN LISTS end_to_end_tests)

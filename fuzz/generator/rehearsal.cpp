@@ -100,6 +100,7 @@ bool Rehearsal::is_tame(std::string_view place, bool exact) {
   const reference::Tensor tensor = reference::tensor_of(engine_->find(place));
   if (!tensor) return true;
   if (tensor->python_dispatch) return is_tame(std::string(place) + ".payload", exact);
+  if (!tensor->storage->has_data) return false;
   const reference::Elements elements = tensor.read();
   return std::all_of(elements.begin(), elements.end(), [&](const reference::Scalar& element) {
     const double steps = element.real() / kFinestStep;

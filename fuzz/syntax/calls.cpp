@@ -3,12 +3,6 @@
 namespace lockstep::fuzz {
 namespace {
 
-/// Leaves a tuple of one as that item.
-void drop_item(Node& tuple, std::size_t index) {
-  tuple.children.erase(tuple.children.begin() + static_cast<std::ptrdiff_t>(index));
-  if (tuple.children.size() == 1) tuple = Node(std::move(tuple[0]));
-}
-
 Names classes_that_own(const Node& program, const Node& method) {
   Names classes;
   for (const Node& statement : program.children) {
@@ -57,6 +51,11 @@ std::vector<const Node*> results_of(const Node& statement) {
   std::vector<const Node*> results;
   for (const Node& item : statement[0].children) results.push_back(&item);
   return results;
+}
+
+void drop_item(Node& tuple, std::size_t index) {
+  tuple.children.erase(tuple.children.begin() + static_cast<std::ptrdiff_t>(index));
+  if (tuple.children.size() == 1) tuple = Node(std::move(tuple[0]));
 }
 
 void drop_result(Node& program, const Node& function, Node& statement, std::size_t index) {

@@ -21,6 +21,9 @@ bool calls_one_of(const Node& node, const Names& names);
 /// What a `return` statement gives: the items of a tuple, or the one value.
 std::vector<const Node*> results_of(const Node& statement);
 
+/// Leaves a tuple of one as that item.
+void drop_item(Node& tuple, std::size_t index);
+
 /// Takes one result out of a `return` in this function, and out of the assignments that unpack it.
 void drop_result(Node& program, const Node& function, Node& statement, std::size_t index);
 

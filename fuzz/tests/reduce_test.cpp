@@ -58,7 +58,15 @@ again = step(b, a, c)
 
 TEST(Reduce, KeepsOnlyWhatThePredicateNeeds) {
   const Reduction reduced = reduce(kLarge, has({"unsqueeze_"}));
-  EXPECT_EQ(reduced.test_case.source(), "") << reduced.calls;
+  EXPECT_EQ(reduced.test_case.source(), R"(import torch
+
+@torch.compile
+def step(y):
+    y.unsqueeze_(0)
+
+b = torch.ones(2)
+step(b)
+)");
   EXPECT_FALSE(reduced.ran_out);
 }
 

@@ -43,6 +43,10 @@ class FuzzCommand final : public Command {
       throw core::InputError({known}, "there is no such file; --update-known would make it");
     }
     settings_.policy = generator_.policy();
+    // Our own compiler has none of PyTorch's documented limits.
+    if (plan_pairs(settings_.targets)[0].target.name == "compiled") {
+      settings_.policy.features.emplace_back("limits");
+    }
     settings_.shard = Shard::parse(shard_);
     while (settings_.folder.size() > 1 && settings_.folder.ends_with('/'))
       settings_.folder.pop_back();

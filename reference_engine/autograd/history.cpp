@@ -46,7 +46,8 @@ void refresh_view_history(Tensor view) {
   const Layout& layout = view.layout();
   const Tensor again = view_again(view->view.base, view->view.steps, layout, layout.offset);
   view->view.version = *view->version;
-  replace_history(view, again->history);
+  // A view keeps a grad_fn even if its base has since stopped requiring grad.
+  if (again->history.node != nullptr) replace_history(view, again->history);
 }
 
 }  // namespace
@@ -76,7 +77,7 @@ void check_writable(Tensor tensor, bool requires_grad) {
   if (!requires_grad || !tensor.runtime().modes.grad_enabled) return;
   if (const Tensor base = tensor->view.base) {
     require_ordinary_view(tensor);
-    require(!base.requires_grad() || !is_leaf(base),
+    require(!tensor.requires_grad() || !is_leaf(base),
             "a view of a leaf Variable that requires grad is being used in an in-place operation.");
   }
   require(!tensor.requires_grad() || !is_leaf(tensor),

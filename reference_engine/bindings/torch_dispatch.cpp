@@ -128,7 +128,6 @@ class Dispatcher final : public PythonDispatch {
 
   Tensors dispatch(const Operator& op, const Args& args) override {
     const Run::Nested nested(run_);
-    const ScopedValue disabled(runtime_of(run_).modes.torch_function, false);
     const Values overriders =
         overriding_arguments(wrap_all(run_, tensors_in(args)),
                              [](Value value) { return tensor_of(value)->python_dispatch; });

@@ -99,8 +99,24 @@ void caught_exception(Writer& w) {
 void escaping_exception(Writer& w) {
   const std::string flag = w.add_parameter("give_up", "False", Kind::kFlag);
   w.say("if " + flag + ":\n    raise ValueError(\"gave up\")");
-  w.call().raises = "ValueError";
+  if (w.call().raises.empty()) w.call().raises = "ValueError";
 }
+
+/// The operator is there only for its check, which a later call fails.
+void failing_operator(Writer& w) {
+  const Operand table = w.tensor([](const Operand& t) { return t.rank() > 0 && !t.is_wrapper; });
+  const std::string rows = share(w, "rows", "torch.tensor([0], device=DEVICE)", Kind::kOther);
+  w.say(w.fill("$t.index_select(0, $index)", table, {{"index", rows}}));
+  w.call().raises = "(IndexError, RuntimeError, ValueError)";
+}
+
+void spoil_index(Writer& w) {
+  const std::string rows = w.find(Kind::kOther, [](auto name) { return name == "rows"; }).name;
+  w.require(!rows.empty());
+  w.say(rows + ".fill_(99)");
+}
+
+void checked_index(Writer& w) { (w.in_function() ? failing_operator : spoil_index)(w); }
 
 void generator(Writer& w) {
   const std::string name = w.fresh("stages");
@@ -130,6 +146,8 @@ constexpr Piece kPieces[] = {
      kBreaks | kRare},
     {"control.escaping_exception", "an exception that the caller catches", kBody,
      escaping_exception, kBreaks | kRare},
+    {"control.unused_check", "an unused operator that raises on its data", kBody | kChange,
+     checked_index, kLimit},
     {"control.generator", "a generator", kBody, generator, kRare},
     {"control.fullgraph", "`fullgraph=True`"},
     {"control.dynamic", "`dynamic=True`"},

@@ -95,6 +95,15 @@ void smooth(Writer& w) {
         w.tensor(is_float));
 }
 
+/// A draw that is unused, or equal in form to another, still moves the generator on.
+void random_draw(Writer& w) {
+  const Operand like = w.tensor([](const Operand& t) { return t.is_float && !t.is_wrapper; });
+  w.say(w.fill(w.one_of({"torch.rand_like($t)", "torch.rand($shape, device=DEVICE)"}), like));
+  w.use({{"torch.rand_like($t) - torch.rand_like($t)", "noise"},
+         {"$t + torch.rand($shape, device=DEVICE)", "jittered"}},
+        like);
+}
+
 void size_arithmetic(Writer& w) {
   w.use({{"$t * $t.shape[$dim]", "scaled", 1},
          {"$t + $t.numel()", "shifted"},
@@ -133,6 +142,8 @@ constexpr Piece kPieces[] = {
     {"values.conversion", "a change of dtype", kBody, conversion, kRare},
     {"values.selection", "comparisons and other discontinuous operators", kBody, selection, kJumps},
     {"values.smooth", "operators that round", kBody, smooth, kCore | kRounds, 2},
+    {"values.random", "random numbers, which Inductor draws in its own way", kBody, random_draw,
+     kLimit | kRounds},
     {"values.size", "arithmetic on sizes", kBody, size_arithmetic, kNoTrait, 0.8},
 };
 

@@ -10,7 +10,7 @@ using Pass = void (*)(const Node& program, Edits& edits);
 
 /// Removes a statement, a method or a hook's registration, with all that depends on it.
 void statements(const Node& program, Edits& edits);
-/// Removes one of the values that a function returns.
+/// Removes one of the values that a function returns, or that a statement assigns together.
 void results(const Node& program, Edits& edits);
 /// Puts the body of a `with`, `if`, `try` or loop in its place.
 void blocks(const Node& program, Edits& edits);

@@ -1,0 +1,9 @@
+#include <cstdint>
+
+#include "fuzz/libfuzzer/checks.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {  // NOLINT
+  using namespace lockstep::fuzz;
+  abort_unless_empty(check_case_file(std::string(data, data + size)));
+  return 0;
+}

@@ -1,0 +1,77 @@
+// The generator, mutators and kept corpus against the two engines.
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "compiled_engine/faults/faults.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "fuzz/generator/generator.h"
+#include "fuzz/libfuzzer/checks.h"
+#include "fuzz/mutators/mutate.h"
+#include "fuzz/reducer/reduce.h"
+
+namespace lockstep::fuzz {
+namespace {
+
+/// Our compiler has none of PyTorch's documented limits.
+const Policy kEverything = {.features = {"limits"}};
+
+std::vector<std::string> corpus(const std::string& target) {
+  std::vector<std::string> inputs;
+  for (const auto& file : std::filesystem::directory_iterator("fuzz/corpus/" + target)) {
+    inputs.push_back(core::read_text(file.path(), 1 << 20));
+  }
+  EXPECT_GE(inputs.size(), 5U);
+  return inputs;
+}
+
+TEST(Engines, AgreeOnGeneratedProgramsAndTheirMutants) {
+  DifferentialCheck check;
+  for (std::uint64_t index = 0; index < 60; ++index) {
+    const core::Case program = generate(kEverything, index).test_case;
+    const core::Result result = check.judge(program);
+    EXPECT_EQ(result.verdict, core::Verdict::kConforms) << complaint_about(result) << result.reason;
+    EXPECT_EQ(complaint_about(check.judge(mutate({program}, index).value_or(program))), "");
+  }
+}
+
+TEST(Corpus, ProgramsConform) {
+  DifferentialCheck check;
+  for (const std::string& source : corpus("differential")) {
+    const core::Result result = check.judge({.program = {source}});
+    EXPECT_EQ(result.verdict, core::Verdict::kConforms) << complaint_about(result) << result.reason;
+  }
+}
+
+TEST(Corpus, CaseFilesLoadOrAreRefused) {
+  for (const std::string& yaml : corpus("case_loader")) EXPECT_EQ(check_case_file(yaml), "");
+}
+
+#ifndef __SANITIZE_ADDRESS__  // thousands of programs would take minutes there
+TEST(PlantedFaults, AreAllFoundAndReducedFromNoSeeds) {
+  constexpr std::uint64_t kMostPrograms = 10'000;
+  std::vector<core::Case> programs;
+  for (const compiled::FaultInfo& fault : compiled::all_faults()) {
+    DifferentialCheck check{std::string(fault.name)};
+    const Predicate diverges = [&](const core::Case& program) {
+      return check.judge(program).verdict == core::Verdict::kDiverges;
+    };
+    std::uint64_t index = 0;
+    for (; index < kMostPrograms; ++index) {
+      if (index == programs.size()) programs.push_back(generate(kEverything, index).test_case);
+      if (diverges(programs[index])) break;
+    }
+    EXPECT_LT(index, kMostPrograms) << fault.name;
+    if (index == kMostPrograms) continue;
+    const core::Case reduced = reduce(programs[index], diverges).test_case;
+    EXPECT_LE(core::split_lines(reduced.source()).size(), 45U) << reduced.source();
+    // The fault is to blame, and not a real bug.
+    EXPECT_EQ(complaint_about(DifferentialCheck().judge(reduced)), "") << fault.name;
+  }
+}
+#endif
+
+}  // namespace
+}  // namespace lockstep::fuzz

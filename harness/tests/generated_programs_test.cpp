@@ -1,0 +1,60 @@
+// Generated programs, and the reducer, against real PyTorch.
+
+#include <gmock/gmock.h>
+
+#include "core/text.h"
+#include "fuzz/generator/generator.h"
+#include "harness/reduction.h"
+
+namespace lockstep::harness {
+namespace {
+
+using core::Verdict;
+
+Pair start(const std::string& target) {
+  const TargetOptions options = {.targets = {target}};
+  return TargetPool(options, {.is_search = true}).start(plan_pairs(options)[0]);
+}
+
+TEST(GeneratedPrograms, AreValidOnPyTorchWhichAgreesWithTheReferenceAndItself) {
+  const Pair pair = start("reference");
+  core::Target& torch = *pair.baseline;
+  for (std::uint64_t index = 0; index < 600; ++index) {
+    const core::Case program = fuzz::generate({.seed = 1}, index).test_case;
+    core::Target& other = index % 4 == 0 ? torch : *pair.target;
+    const core::Result result = core::judge(program, torch, other, {.strict = true});
+    EXPECT_EQ(result.verdict, Verdict::kConforms)
+        << result.source << result.reason
+        << (result.divergences.empty() ? "" : result.divergences[0].message);
+  }
+}
+
+TEST(Reduction, ShrinksAScriptThatOurParserCannotRead) {
+  const core::Case script = {.name = "script", .program = {R"(import asyncio
+import statistics
+import torch
+
+async def fetch(
+    delay,
+):
+    await asyncio.sleep(delay)
+
+def model(x):
+    spread = statistics.mean([1, 2, 3])
+    y = x * spread
+    return y + 1 if torch.compiler.is_compiling() else y
+
+phase = 2j
+out = torch.compile(model)(torch.randn(64, 64))
+)"}};
+  const Pair pair = start("torch:eager");
+  const core::Result before = core::judge(script, *pair.baseline, *pair.target);
+  ASSERT_EQ(symptom_of(before), "silent value");
+  const core::Case reduced = reduce_divergence(script, before, pair, {}).test_case;
+  EXPECT_EQ(symptom_of(core::judge(reduced, *pair.baseline, *pair.target)), "silent value");
+  EXPECT_THAT(reduced.source(), testing::Not(testing::ContainsRegex("async|statistics|2j|64")));
+  EXPECT_LE(core::split_lines(reduced.source()).size(), 8U) << reduced.source();
+}
+
+}  // namespace
+}  // namespace lockstep::harness
