@@ -361,6 +361,7 @@ void install_object_functions(ModuleBuilder& builtins) {
             args.expect(1, 2);
             return run.str(format_value(run, args[0], args.size() > 1 ? text_of(args[1]) : ""));
           })
+      .function("globals", taking(0, [](Run& run, const Args&) -> Value { return run.globals(); }))
       .function("hash", builtin_hash)
       .function("print", builtin_print);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "language/runtime/classes.h"
 #include "language/runtime/protocols.h"
 #include "language/vm/frame.h"
 
@@ -29,10 +30,11 @@ std::string describe(Value owner, const Key& name) {
   raise(Error::kAttributeError, "there is no attribute " + describe(owner, name));
 }
 
-/// Only the program's own classes can be descriptors besides those that bind_member() knows.
+/// Whether the member is a descriptor with this method, besides those that bind_member() knows.
 bool has_special(Run& run, Value member, const Key& name) {
-  return member.is_object() && !type_of(member).is_shared() &&
-         find_member(run, type_of(member), name).is_present();
+  const Class& type = type_of(member);
+  return (!type.is_shared() || type.name() == "cached_property") &&
+         find_member(run, type, name).is_present();
 }
 
 bool is_data_descriptor(Run& run, Value member) {
@@ -104,6 +106,15 @@ Value find_on_instance(Run& run, Value owner, const Key& name) {
   return {};
 }
 
+bool overrides_lookup(Run& run, const Class& type) {
+  return is_pure_python(type) &&
+         find_member(run, type, "__getattribute__").as<NativeFunction>() == nullptr;
+}
+
+Value name_as_value(Run& run, const Key& name) {
+  return name.value().is_present() ? name.value() : run.str(std::string(name.text()));
+}
+
 /// Absent for a plain miss, which is cheaper than raising.
 Value look_up(Run& run, Value owner, const Key& name) {
   if (auto* type = owner.as<Class>()) {
@@ -114,7 +125,9 @@ Value look_up(Run& run, Value owner, const Key& name) {
   }
   Value found;
   try {
-    found = find_on_instance(run, owner, name);
+    found = overrides_lookup(run, type_of(owner))
+                ? call_special(run, owner, "__getattribute__", {name_as_value(run, name)})
+                : find_on_instance(run, owner, name);
   } catch (const Raised& raised) {
     if (!raised.is(Error::kAttributeError) ||
         find_member(run, type_of(owner), "__getattr__").is_absent()) {
@@ -124,8 +137,7 @@ Value look_up(Run& run, Value owner, const Key& name) {
   if (found.is_present()) {
     return found;
   }
-  const Value text = name.value().is_present() ? name.value() : run.str(std::string(name.text()));
-  return call_special(run, owner, "__getattr__", {text});
+  return call_special(run, owner, "__getattr__", {name_as_value(run, name)});
 }
 
 /// Runs a property's setter or deleter, or a descriptor's. False if the member is neither.

@@ -9,7 +9,11 @@ namespace lockstep::language {
 namespace {
 
 /// Native classes with state of their own can only be combined if one extends the other.
-void check_layouts(const Class& type) {
+void check_layouts(Run& run, const Class& type) {
+  if (!is_pure_python(type) &&
+      find_member(run, type, "__getattribute__").as<Function>() != nullptr) {
+    unsupported("__getattribute__ in a subclass of a library class");
+  }
   const Class* solid = nullptr;
   for (const Class* base : type.mro()) {
     if (base->is_shared() && !base->traits.plain) {
@@ -63,7 +67,10 @@ void add_members(Run& run, Class& type, const Table& members) {
   Heap& heap = run.heap();
   for (const Table::Entry& entry : members) {
     Str& name = expect<Str>(entry.key);
-    check_member_name(name);
+    // Native code reads the attributes of its own objects directly, and would not call it.
+    if (name.text() != "__getattribute__" || !is_pure_python(type)) {
+      check_member_name(name);
+    }
     if (name.text() == "__qualname__") {
       type.qualified_name = expect<Str>(entry.value).text();
     } else {
@@ -79,6 +86,11 @@ void add_members(Run& run, Class& type, const Table& members) {
 }
 
 }  // namespace
+
+bool is_pure_python(const Class& type) {
+  return !type.is_shared() && std::none_of(type.mro().begin(), type.mro().end() - 1,
+                                           [](const Class* base) { return base->is_shared(); });
+}
 
 void check_member_name(const Str& name) {
   constexpr std::array<std::string_view, 8> kIgnored = {
@@ -119,13 +131,13 @@ Class& make_plain_class(Run& run, Str& name, std::vector<Class*> parents, Dict& 
   const Class::Traits traits = traits_for(parents, table.find("__slots__").is_present());
   auto& type = run.make<Class>(&types().type, name.text(), "__main__", std::move(parents));
   type.traits = traits;
-  check_layouts(type);
+  check_layouts(run, type);
   add_members(run, type, table);
   if (self_cell != nullptr) {
     run.heap().set(*self_cell, type);
   }
   for (const Table::Entry& entry : table) {
-    if (!type_of(entry.value).is_shared()) {
+    if (entry.value.is_object()) {
       call_special(run, entry.value, "__set_name__", {type, entry.key});
     }
   }

@@ -13,6 +13,9 @@ Value make_class(Run& run, Str& name, ValueSpan bases, Dict& members, Cell* self
 Class& make_plain_class(Run& run, Str& name, std::vector<Class*> parents, Dict& members,
                         Cell* self_cell = nullptr);
 
+/// Whether the program defined the class and all its ancestors but `object`.
+bool is_pure_python(const Class& type);
+
 /// Refuses the special members that the engine would otherwise ignore.
 void check_member_name(const Str& name);
 

@@ -91,11 +91,67 @@ Class& make_suppress() {
       .type();
 }
 
+/// Calls the exits, last first, as nested `with` statements would. `exception` may be None.
+Value unwind(Run& run, Value exits, Value exception) {
+  const Value original = exception;
+  while (length(run, exits) > 0) {
+    const Value exit = call_method(run, exits, "pop");
+    try {
+      const Value type = exception.is_none() ? exception : type_of(exception);
+      exception =
+          truth(run, call(run, exit, {type, exception, Value::none()})) ? Value::none() : exception;
+    } catch (const Raised& raised) {
+      exception = exception_object(run, raised);
+    }
+  }
+  if (!exception.is_none() && !exception.is(original)) {
+    throw to_raised(run, exception);
+  }
+  return Value::boolean(exception.is_none() && !original.is_none());
+}
+
+/// A Record of a list of bound `__exit__` methods.
+Class& make_exit_stack() {
+  ClassBuilder builder("contextlib.ExitStack");
+  const auto exits = [&type = builder.type()](const Args& args) {
+    return expect_record(args[0], type)[0];
+  };
+  // Receives (function, type, exception, traceback), and never swallows the exception.
+  const Value call_back = Shared::function("callback", [](Run& run, const Args& args) {
+    call(run, args[0]);
+    return Value::none();
+  });
+  return builder
+      .constructor(taking(1,
+                          [](Run& run, const Args& args) -> Value {
+                            return run.record(*args[0].as<Class>(), {run.list()});
+                          }))
+      .method("__enter__", [](Run&, const Args& args) { return args[0]; })
+      .method("__exit__",
+              taking(4, [exits](Run& run,
+                                const Args& args) { return unwind(run, exits(args), args[2]); }))
+      .method("enter_context", taking(2,
+                                      [exits](Run& run, const Args& args) {
+                                        const auto [exit, entered] = enter_context(run, args[1]);
+                                        call_method(run, exits(args), "append", {exit});
+                                        return entered;
+                                      }))
+      .method("callback",
+              [exits, call_back](Run& run, const Args& args) {
+                const Value function = call(run, types().partial, args.drop(1));
+                call_method(run, exits(args), "append",
+                            {run.record(types().method, {call_back, function})});
+                return args[1];
+              })
+      .type();
+}
+
 }  // namespace
 
 void install_contextlib(Library& library) {
   library.module("contextlib")
       .function("contextmanager", context_manager())
+      .type(make_exit_stack())
       .type(make_null_context())
       .type(make_suppress());
 }

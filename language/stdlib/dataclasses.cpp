@@ -313,6 +313,34 @@ Value replace(Run& run, const Args& args) {
   return call_unpacked(run, type_of(args[0]), {}, &changes);
 }
 
+/// `asdict`, which goes into dataclasses and containers and deep-copies the rest.
+Value to_plain(Run& run, Value value) {
+  const Run::Nested nested(run);
+  Class& type = type_of(value);
+  const Value fields = find_member(run, type, kFields);
+  if (fields.is_present() || &type == &types().dict) {
+    Dict& dict = run.dict();
+    for (const auto& [key, item] : fields.is_present() ? selected(run, unpack(fields), value, kName)
+                                                       : mapping_items(run, value)) {
+      const Value plain_key = to_plain(run, key);
+      store_item(run, dict, plain_key, to_plain(run, item));
+    }
+    return dict;
+  }
+  if (&type == &types().list || &type == &types().tuple) {
+    Values items = collect(run, value);
+    std::transform(items.begin(), items.end(), items.begin(),
+                   [&](Value item) { return to_plain(run, item); });
+    return call(run, type, {run.tuple(std::move(items))});
+  }
+  if (is_tuple_or_list(value) || has_type(value, types().dict)) {
+    refuse_argument(value);
+  }
+  return !value.is_object() || value.as<Str>()
+             ? value
+             : call_method(run, *run.library().find("copy"), "deepcopy", {value});
+}
+
 }  // namespace
 
 bool is_frozen_dataclass(Run& run, const Class& type) {
@@ -324,6 +352,11 @@ void install_dataclasses(Library& library) {
       .function("dataclass", dataclass)
       .function("field", make_field)
       .function("replace", replace)
+      .function("asdict", taking(1,
+                                 [](Run& run, const Args& args) {
+                                   require_fields(run, type_of(args[0]));
+                                   return to_plain(run, args[0]);
+                                 }))
       .function("fields",
                 taking(1, [](Run& run, const Args& args) { return require_fields(run, args[0]); }))
       .function("is_dataclass",

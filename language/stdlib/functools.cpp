@@ -125,6 +125,66 @@ Class& make_namespace_type() {
   return type;
 }
 
+/// A Record of the function, and a cell with the name that it was given in its class.
+Class& make_cached_property() {
+  ClassBuilder builder("functools.cached_property");
+  const auto self = [&type = builder.type()](const Args& args) -> Record& {
+    return expect_record(args[0], type);
+  };
+  return builder
+      .constructor(taking(2,
+                          [](Run& run, const Args& args) -> Value {
+                            return run.record(*args[0].as<Class>(),
+                                              {args[1], run.make<Cell>(Value::none())});
+                          }))
+      .method("__set_name__", taking(3,
+                                     [self](Run& run, const Args& args) {
+                                       run.heap().set(cell_in(self(args), 1), args[2]);
+                                       return Value::none();
+                                     }))
+      .method("__get__", taking(3,
+                                [self](Run& run, const Args& args) {
+                                  if (args[1].is_none()) {
+                                    return args[0];
+                                  }
+                                  Str& name = expect<Str>(run.heap().get(cell_in(self(args), 1)));
+                                  const Value attributes = get_attribute(run, args[1], "__dict__");
+                                  const Value value = call(run, self(args)[0], {args[1]});
+                                  set_item(run, attributes, name, value);
+                                  return value;
+                                }))
+      .type();
+}
+
+/// `itemgetter` or `attrgetter`: a Record of what to get.
+Class& make_getter(std::string_view name, Value (*get)(Run&, Value owner, Value what)) {
+  ClassBuilder builder(name);
+  return builder
+      .constructor([](Run& run, const Args& args) -> Value {
+        args.expect(2, SIZE_MAX);
+        return run.record(*args[0].as<Class>(),
+                          Values(args.positional.begin() + 1, args.positional.end()));
+      })
+      .method("__call__", taking(2,
+                                 [&type = builder.type(), get](Run& run, const Args& args) {
+                                   Values found;
+                                   for (const Value what : expect_record(args[0], type).fields()) {
+                                     found.push_back(get(run, args[1], what));
+                                   }
+                                   return found.size() == 1 ? found[0]
+                                                            : run.tuple(std::move(found));
+                                 }))
+      .type();
+}
+
+Value get_dotted(Run& run, Value owner, Value path) {
+  for (const Value name :
+       collect(run, call_method(run, expect<Str>(path), "split", {run.str(".")}))) {
+    owner = call(run, run.library().builtins().find("getattr"), {owner, name});
+  }
+  return owner;
+}
+
 std::string_view without_underscores(const Key& special) {
   return special.text().substr(2, special.text().size() - 4);
 }
@@ -135,6 +195,7 @@ void install_functools(Library& library) {
   [[maybe_unused]] static const bool defined = define_partial();
   library.module("functools")
       .type(types().partial)
+      .type(make_cached_property())
       .function("reduce", reduce)
       .function("wraps", binding(taking(2, copy_labels)));
 }
@@ -166,7 +227,8 @@ void install_operator(Library& library) {
                       return unary(run, static_cast<UnaryOperator>(i), args[0]);
                     }));
   }
-  module
+  module.type(make_getter("operator.itemgetter", get_item))
+      .type(make_getter("operator.attrgetter", get_dotted))
       .function(
           "getitem",
           taking(2, [](Run& run, const Args& args) { return get_item(run, args[0], args[1]); }))

@@ -70,6 +70,41 @@ Value make_slice(Run& run, const Args& args) {
   return run.record(*args[0].as<Class>(), {iterate(run, args[1]), run.make<Cell>(args[2])});
 }
 
+/// The fields are an iterator, a function or None, and a cell with the total so far, if any.
+Value advance_accumulate(Run& run, const Record& self) {
+  Value total = next(run, self[0]);
+  if (const Value before = run.heap().get(cell_in(self, 2));
+      before.is_present() && total.is_present()) {
+    total = self[1].is_none() ? binary(run, BinaryOperator::kAdd, before, total)
+                              : call(run, self[1], {before, total});
+  }
+  run.heap().set(cell_in(self, 2), total);
+  return total;
+}
+
+Value make_accumulate(Run& run, const Args& args) {
+  const auto [type, iterable, function] = args.bind({"cls", "iterable", "func?"});
+  return run.record(*type.as<Class>(),
+                    {iterate(run, iterable), function.or_else(Value::none()), run.make<Cell>()});
+}
+
+/// The fields are the item, and a cell with the number of times left, or None for ever.
+Value advance_repeat(Run& run, const Record& self) {
+  const Value left = run.heap().get(cell_in(self, 1));
+  if (left.is_int() && left.as_int() > 0) {
+    run.heap().set(cell_in(self, 1), Value::integer(left.as_int() - 1));
+  }
+  return left.is_none() || left.as_int() > 0 ? self[0] : Value();
+}
+
+Value make_repeat(Run& run, const Args& args) {
+  const auto [type, item, times] = args.bind({"cls", "object", "times?"});
+  return run.record(
+      *type.as<Class>(),
+      {item,
+       run.make<Cell>(times.is_absent() ? Value::none() : Value::integer(to_index(run, times)))});
+}
+
 Value product(Run& run, const Args& args) {
   args.expect(0, SIZE_MAX);
   Values rows = {run.tuple({})};
@@ -93,6 +128,10 @@ void install_itertools(Library& library) {
       .type(make_chain())
       .type(record_iterator("itertools.count", advance_count).constructor(make_count).type())
       .type(record_iterator("itertools.islice", advance_slice).constructor(make_slice).type())
+      .type(record_iterator("itertools.accumulate", advance_accumulate)
+                .constructor(make_accumulate)
+                .type())
+      .type(record_iterator("itertools.repeat", advance_repeat).constructor(make_repeat).type())
       .function("product", product);
 }
 

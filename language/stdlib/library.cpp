@@ -20,7 +20,7 @@ constexpr std::string_view kLackingBuiltins =
     "UserWarning Warning __annotations__ __build_class__ __builtins__ __cached__ __debug__ __doc__ "
     "__file__ "
     "__import__ __loader__ __module__ __package__ __spec__ aiter anext ascii bin breakpoint "
-    "bytearray bytes chr compile complex copyright credits dir eval exec exit globals help hex "
+    "bytearray bytes chr compile complex copyright credits dir eval exec exit help hex "
     "input license locals memoryview oct open ord quit";
 
 bool define_builtin_types() {

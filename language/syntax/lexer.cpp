@@ -29,6 +29,12 @@ bool is_name_start(char c) {
 }
 bool is_name_part(char c) { return is_name_start(c) || is_digit(c); }
 
+bool is_keyword(std::string_view name) {
+  return std::any_of(kKeywords.begin(), kKeywords.end(), [&](std::string_view keyword) {
+    return keyword[0] == name[0] && keyword == name;
+  });
+}
+
 /// Leaves out the blocks of spaces, punctuation and symbols, and those that Python would normalise.
 bool could_be_letter(char32_t code) {
   return code < 0x80 || (code >= 0xC0 && code < 0x2000 && code != 0xD7 && code != 0xF7) ||
@@ -134,8 +140,9 @@ class Lexer {
 
   void read_name() {
     const std::size_t begin = position_;
-    while (is_name_part(peek())) {
-      ++position_;
+    bool is_ascii_name = true;
+    for (; is_name_part(peek()); ++position_) {
+      is_ascii_name = is_ascii_name && is_ascii(peek());
     }
     if ((peek() == '"' || peek() == '\'') && position_ - begin <= 2) {
       const std::string_view prefix = source_.substr(begin, position_ - begin);
@@ -145,12 +152,12 @@ class Lexer {
       }
     }
     Token& token = add(Token::Kind::kName, begin);
-    for (std::string_view rest = token.text; !rest.empty();) {
+    for (std::string_view rest = token.text; !is_ascii_name && !rest.empty();) {
       if (!could_be_letter(take_character(rest))) {
         fail("a character that is no letter in a name");
       }
     }
-    if (std::binary_search(kKeywords.begin(), kKeywords.end(), token.text)) {
+    if (is_keyword(token.text)) {
       token.kind = Token::Kind::kKeyword;
     }
   }

@@ -302,8 +302,11 @@ class Interpreter {
         return define_class(name(instruction.a));
       case Op::kImport:
         return import_module(name(instruction.a).text());
-      case Op::kEnter:
-        return enter(pop());
+      case Op::kEnter: {
+        const auto [exit, entered] = enter_context(run_, pop());
+        push(exit);
+        return push(entered);
+      }
       case Op::kExit: {
         const Value exception = pop();
         return push(call(run_, pop(), {type_of(exception), exception, Value::none()}));
@@ -355,16 +358,6 @@ class Interpreter {
       unsupported("the module " + module);
     }
     push(*found);
-  }
-
-  void enter(Value manager) {
-    Class& type = type_of(manager);
-    const Value exit = find_member(run_, type, "__exit__");
-    if (exit.is_absent() || find_member(run_, type, "__enter__").is_absent()) {
-      reject_operation(manager, "'with'");
-    }
-    push(bind_member(run_, exit, manager, type));
-    push(call_special(run_, manager, "__enter__"));
   }
 
   static bool matches(Value exception, Value expected) {

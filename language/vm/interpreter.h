@@ -17,6 +17,9 @@ bool divert(Frame& frame, Value exception);
 /// Whether an exception from the frame's last instruction would be handled in it.
 bool is_inside_try(const Frame& frame);
 
+/// The start of a `with`: the bound `__exit__`, and what `__enter__` returned.
+std::pair<Value, Value> enter_context(Run& run, Value manager);
+
 Value call_function(Run& run, Function& function, const Args& args);
 
 /// Runs a generator to its next `yield`; absent when it ends. `exception`, if any, is raised at

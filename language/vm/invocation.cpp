@@ -123,6 +123,15 @@ bool is_inside_try(const Frame& frame) {
   return frame.position > 0 && frame.code->instructions[frame.position - 1].handler >= 0;
 }
 
+std::pair<Value, Value> enter_context(Run& run, Value manager) {
+  Class& type = type_of(manager);
+  const Value exit = find_member(run, type, "__exit__");
+  if (exit.is_absent() || find_member(run, type, "__enter__").is_absent()) {
+    reject_operation(manager, "'with'");
+  }
+  return {bind_member(run, exit, manager, type), call_special(run, manager, "__enter__")};
+}
+
 Value call_function(Run& run, Function& function, const Args& args) {
   const Code& code = function.code();
   Frame frame = empty_frame(run, code);

@@ -48,7 +48,7 @@ core::Snapshot Observer::snapshot() {
   pending_.assign(1, {});
   seen_.clear();
   for (const auto& entry : run_.heap().entries(run_.globals())) {
-    const std::string& name = entry.key.as<language::Str>()->text();
+    const std::string& name = language::expect<language::Str>(entry.key).text();
     if (!name.starts_with('_') && name != "DEVICE" &&
         &type_of(entry.value) != &language::types().module) {
       pending_[0].push_back({core::Slot::kVariable, name, entry.value});

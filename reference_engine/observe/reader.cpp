@@ -63,6 +63,9 @@ class Reader {
 
   Reading read(Value value) {
     const Class& type = type_of(value);
+    if (value.is(run_.globals())) {
+      language::unsupported("keeping globals() in a variable");
+    }
     if (std::optional<std::string> text = scalar_text(value)) {
       return {false, type.name(), std::move(*text)};
     }

@@ -1,6 +1,8 @@
 import collections.abc
 import copy
 import enum
+import functools
+import operator
 import types
 
 
@@ -215,3 +217,21 @@ class Mode(enum.Enum):
 
 print(list(Mode), Mode(1).flipped(), Mode["CHECK"].name, {Mode.TEST: 1}[Mode.CHECK], f"{Mode.TEST}")
 attempt(lambda: Mode(3))
+
+
+class Watched:
+    def __getattribute__(self, name):
+        print("get", name)
+        return super().__getattribute__(name)
+
+    def __getattr__(self, name):
+        return name
+
+    @functools.cached_property
+    def costly(self):
+        print("computed")
+        return [self.missing]
+
+
+watched = Watched()
+print(watched.costly is watched.costly, operator.attrgetter("costly.__class__", "other")(watched))

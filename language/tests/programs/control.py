@@ -140,3 +140,9 @@ with guarded("g") as name, contextlib.nullcontext(4) as four:
     [name, four][2]
 with contextlib.suppress(KeyError), guarded("h"):
     {}[0]
+with contextlib.ExitStack() as stack:
+    print(stack.enter_context(Manager("outer", True)))
+    stack.callback(print, "called back", sep="")
+    stack.callback(lambda: [][0])
+    stack.enter_context(Manager("inner"))
+    raise KeyError

@@ -65,6 +65,7 @@ def deleted_cell():
     return reader()
 
 
+globals()["level"] += 10
 print(set_level()(), level)
 attempt(unbound)
 attempt(deleted_cell)
