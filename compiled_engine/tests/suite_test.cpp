@@ -5,6 +5,7 @@
 #include "compiled_engine/engine.h"
 #include "core/judge.h"
 #include "harness/suite/discovery.h"
+#include "language/runtime/run.h"
 #include "reference_engine/target.h"
 
 namespace lockstep::compiled {
@@ -32,6 +33,28 @@ TEST(Suite, EveryCaseThatTheReferenceSupportsConformsStrictly) {
   ASSERT_GT(cases.size(), 300);
   for (const core::Case& test_case : cases) {
     EXPECT_EQ(verdict_of(test_case, Fault::kNone), core::Verdict::kConforms) << test_case.name;
+  }
+}
+
+// Hooks, properties and subclass methods then reach capture too, in whatever state they are called.
+TEST(Suite, ConformsWithEveryFunctionCompiled) {
+  const auto target =
+      reference::make_target("compiled", [](language::Run& run, const core::Request&) {
+        std::unique_ptr<reference::Compiler> compiler = make_compiler(run);
+        run.frame_runner = dynamic_cast<language::FrameRunner*>(compiler.get());
+        return compiler;
+      });
+  std::vector<core::Case> cases = supported_cases();
+  for (const core::Case& sample : harness::discover({"reference_engine/tests/programs"}).cases)
+    cases.push_back(sample);
+  for (const core::Case& test_case : cases) {
+    const core::Result result =
+        core::judge(test_case, *reference::make_target(), *target, {.strict = true});
+    EXPECT_EQ(result.verdict, core::Verdict::kConforms)
+        << test_case.name << ": " << result.reason
+        << (result.divergences.empty()
+                ? ""
+                : result.divergences[0].path + " " + result.divergences[0].target);
   }
 }
 

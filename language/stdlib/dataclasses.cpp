@@ -75,7 +75,7 @@ Value initialize(Run& run, const Args& args) {
     }
   }
   const Values given = bind_fields(run, names, positional, args.drop(2));
-  const bool frozen = is_frozen_dataclass(run, *args[0].as<Class>());
+  const bool frozen = is_frozen_dataclass(run, expect<Class>(args[0]));
   for (const Record* field : fields) {
     Str& name = *(*field)[kName].as<Str>();
     const auto at = std::find_if(names.begin(), names.end(), [&](Value it) { return it.is(name); });
@@ -181,7 +181,7 @@ class DataclassBuilder {
     for (const auto& [name, annotation] :
          annotated != nullptr ? items_of(run_, *annotated) : Items()) {
       if (text_of(annotation).find("ClassVar") == std::string::npos) {
-        store_item(run_, by_name, name, declare(*name.as<Str>(), keyword_only));
+        store_item(run_, by_name, name, declare(expect<Str>(name), keyword_only));
       }
     }
     Values fields;

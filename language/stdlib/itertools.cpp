@@ -47,8 +47,11 @@ Value advance_count(Run& run, const Record& self) {
 
 Value make_count(Run& run, const Args& args) {
   const auto [type, start, step] = args.bind({"cls", "start?", "step?"});
-  if (start.is_object() || step.is_object()) {
-    unsupported("counting with objects");
+  if (start.is_present() && !start.is_int()) {
+    refuse_argument(start);
+  }
+  if (step.is_present() && !step.is_int()) {
+    refuse_argument(step);
   }
   return run.record(*type.as<Class>(), {run.make<Cell>(start.or_else(Value::integer(0))),
                                         step.or_else(Value::integer(1))});
