@@ -20,6 +20,13 @@ constexpr std::size_t kMostGrowthByAliases = 1 << 20;
 
 bool is_absent(const YAML::Node& node) { return !node.IsDefined() || node.IsNull(); }
 
+/// For text that was pasted from a web page or a chat.
+std::string likely_cause(const std::string& text) {
+  if (text.starts_with("```")) return "; remove the Markdown fence around it";
+  if (text.find(":\u00A0") != std::string::npos) return "; a no-break space follows a colon";
+  return "";
+}
+
 }  // namespace
 
 YamlFile::YamlFile(std::string text, std::string file)
@@ -31,7 +38,8 @@ YamlFile::YamlFile(std::string text, std::string file)
     throw InputError({file_, error.mark.line + 1},
                      fmt::format("nested more than {} deep", kMostDepth));
   } catch (const YAML::Exception& error) {
-    throw InputError({file_, error.mark.line + 1}, "malformed YAML: " + error.msg);
+    throw InputError({file_, error.mark.line + 1},
+                     "malformed YAML: " + error.msg + likely_cause(text_));
   }
   const YAML::Node* found = nullptr;
   for (const YAML::Node& document : documents) {

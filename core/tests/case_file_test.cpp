@@ -146,6 +146,7 @@ TEST(CaseFile, BadInputNamesItsLine) {
       {"program: x\ntags: [a\n", "c.yaml:3: malformed YAML"},
       {"program: x\nexpcet: [x]", "c.yaml:2: unknown key `expcet`; did you mean `expect`?"},
       {"program: x\nprogram: y", "c.yaml:2: `program` is given twice"},
+      {"name:\u00A0n\nprogram: x", "a no-break space follows a colon"},
       {"name: n", "c.yaml:1: a case needs a `program`"},
       {"", "c.yaml:1: empty"},
       {"- program", "c.yaml:1: a case must be a mapping"},
