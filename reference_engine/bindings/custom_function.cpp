@@ -137,9 +137,11 @@ class Application {
   }
 
   /// An input that is returned as it is becomes a view, so that it can have another history.
-  static Tensor view_of(Tensor input) {
+  /// The method is called as Python would, so that a subclass keeps its type.
+  Tensor view_of(Tensor input) {
     const ScopedValue no_grad(input.runtime().modes.grad_enabled, false);
-    return op("view_as", {input, input});
+    const Value object = wrap(run_, input);
+    return tensor_of(call_method(run_, object, "view_as", {object}));
   }
 
   Tensor attach(Tensor output, std::size_t output_count) {

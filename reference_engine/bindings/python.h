@@ -52,6 +52,8 @@ Value call_operator(Run& run, std::string_view name, const PyArgs& args);
 Value call_operator(Run& run, std::string_view name, std::initializer_list<Value> positional);
 
 // `__torch_function__` (torch_function.cpp).
+/// What an override gives for `function(*args)`; absent if nothing overrides the call.
+Value try_overrides(Run& run, Value function, const PyArgs& args);
 /// A function that a subclass or a mode can override, and whose errors are translated.
 Value overridable(std::string name, Native body, bool binds_self);
 /// Adds an overridable method, or property, to `torch.Tensor`.

@@ -70,6 +70,8 @@ Class& make_overload_class() {
                   return get_attribute(run, args[0], "overloadpacket");
                 })
       .method("__call__", guarded([](Run& run, const PyArgs& args) {
+                const Value overridden = try_overrides(run, args[0], args.drop(1));
+                if (overridden.is_present()) return overridden;
                 const Operator* op = &operator_of(args[0]);
                 return call_aten(run, {&op, 1}, args.drop(1));
               }))

@@ -63,28 +63,6 @@ Values candidates_among(Run& run, const PyArgs& args) {
   return candidates;
 }
 
-/// Absent if nothing overrides the call.
-Value try_overrides(Run& run, Value function, const PyArgs& args) {
-  Values overriders = candidates_among(run, args);
-  if (!overriders.empty() && runtime_of(run).modes.torch_function) {
-    overriders = overriding_arguments(overriders,
-                                      [&](Value each) { return overrides_functions(run, each); });
-  } else {
-    overriders.clear();
-  }
-  const ModeStack modes(run, mode_key());
-  const bool has_mode = modes.top().is_present();
-  if (!has_mode && overriders.empty()) return {};
-
-  const std::array<Value, 4> arguments{
-      function, types_of(run, overriders),
-      run.tuple({args.positional.begin(), args.positional.end()}),
-      args.keywords.empty() ? Value() : keywords_to_dict(run, args)};
-  if (!has_mode) return ask_overriders(run, overriders, kProtocol, arguments);
-  return modes.without_top(
-      [&](Value mode) { return ask_overriders(run, {mode}, kProtocol, arguments); });
-}
-
 Value convert_result(Run& run, Value result, Class& type) {
   const Run::Nested nested(run);
   if (result.as<TensorObject>() != nullptr) {
@@ -204,6 +182,27 @@ Value types_of(Run& run, const Values& values) {
   Values types;
   for (const Value value : values) types.emplace_back(type_of(value));
   return run.tuple(std::move(types));
+}
+
+Value try_overrides(Run& run, Value function, const PyArgs& args) {
+  Values overriders = candidates_among(run, args);
+  if (!overriders.empty() && runtime_of(run).modes.torch_function) {
+    overriders = overriding_arguments(overriders,
+                                      [&](Value each) { return overrides_functions(run, each); });
+  } else {
+    overriders.clear();
+  }
+  const ModeStack modes(run, mode_key());
+  const bool has_mode = modes.top().is_present();
+  if (!has_mode && overriders.empty()) return {};
+
+  const std::array<Value, 4> arguments{
+      function, types_of(run, overriders),
+      run.tuple({args.positional.begin(), args.positional.end()}),
+      args.keywords.empty() ? Value() : keywords_to_dict(run, args)};
+  if (!has_mode) return ask_overriders(run, overriders, kProtocol, arguments);
+  return modes.without_top(
+      [&](Value mode) { return ask_overriders(run, {mode}, kProtocol, arguments); });
 }
 
 Value overridable(std::string name, Native body, bool binds_self) {

@@ -116,8 +116,7 @@ Tensor linear(const Call& c) {
   }
   const Tensor result = op("matmul", {input, t(weight)});
   if (!bias) return result;
-  return op(bias->python_dispatch || result->python_dispatch ? "add.Tensor" : "add_.Tensor",
-            {result, bias});
+  return op(bias->python_dispatch ? "add.Tensor" : "add_.Tensor", {result, bias});
 }
 
 void define_addmm(Family& f) {
