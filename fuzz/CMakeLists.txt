@@ -21,15 +21,17 @@ lockstep_library(fuzz
   PUBLIC lockstep_core lockstep_language
   PRIVATE lockstep_reference)
 
-lockstep_library(fuzz_checks SOURCES libfuzzer/checks.cpp
+# What the libFuzzer targets check, as libraries, so that ctest can replay their corpus too.
+lockstep_library(differential_check SOURCES libfuzzer/differential_check.cpp
   PUBLIC lockstep_fuzz PRIVATE lockstep_compiled)
+lockstep_library(case_file_check SOURCES libfuzzer/case_file_check.cpp PUBLIC lockstep_core)
 lockstep_fuzzer(differential_fuzzer SOURCES libfuzzer/differential_fuzzer.cpp
-  LINK lockstep_fuzz_checks)
+  LINK lockstep_differential_check)
 lockstep_fuzzer(case_loader_fuzzer SOURCES libfuzzer/case_loader_fuzzer.cpp
-  LINK lockstep_fuzz_checks)
+  LINK lockstep_case_file_check)
 
 lockstep_tests(fuzz_tests
   SOURCES tests/engines_test.cpp tests/features_test.cpp tests/generator_test.cpp
     tests/mutate_test.cpp tests/reduce_test.cpp
-  LINK lockstep_fuzz_checks lockstep_compiled)
+  LINK lockstep_case_file_check lockstep_differential_check lockstep_compiled)
 lockstep_benchmark(fuzz_benchmark SOURCES benchmarks/fuzz_benchmark.cpp LINK lockstep_fuzz)

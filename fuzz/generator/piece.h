@@ -27,7 +27,7 @@ enum Trait : unsigned {
   kLimit = 1U << 3U,   ///< see FeatureInfo::is_limit
   kBreaks = 1U << 4U,  ///< may break the graph, so it excludes `fullgraph=True`
   kRounds = 1U << 5U,  ///< its results are not exact...
-  kJumps = 1U << 6U,   ///< ...and this one is discontinuous, so no program has both
+  kJumps = 1U << 6U,   ///< ...and this one would magnify that, so no program has both
   kNests = 1U << 7U,   ///< holds other pieces, so it is not drawn deep inside them
 };
 

@@ -1,6 +1,7 @@
 #include <cstdint>
 
-#include "fuzz/libfuzzer/checks.h"
+#include "fuzz/libfuzzer/abort.h"
+#include "fuzz/libfuzzer/case_file_check.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {  // NOLINT
   using namespace lockstep::fuzz;

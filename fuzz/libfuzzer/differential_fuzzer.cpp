@@ -6,7 +6,8 @@
 #include <cstdlib>
 
 #include "fuzz/generator/generator.h"
-#include "fuzz/libfuzzer/checks.h"
+#include "fuzz/libfuzzer/abort.h"
+#include "fuzz/libfuzzer/differential_check.h"
 #include "fuzz/mutators/mutate.h"
 #include "fuzz/random.h"
 #include "language/objects/table.h"

@@ -8,7 +8,8 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "fuzz/generator/generator.h"
-#include "fuzz/libfuzzer/checks.h"
+#include "fuzz/libfuzzer/case_file_check.h"
+#include "fuzz/libfuzzer/differential_check.h"
 #include "fuzz/mutators/mutate.h"
 #include "fuzz/reducer/reduce.h"
 

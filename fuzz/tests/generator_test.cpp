@@ -46,7 +46,7 @@ TEST(Generator, ASeedMeansTheSameEverywhere) {
     for (const Generated& program : programs({.seed = seed}, 100))
       text += program.test_case.source();
   }
-  EXPECT_EQ(language::hash_text(text), 13368891833152476443U);
+  EXPECT_EQ(language::hash_text(text), 14433435665539145868U);
 }
 
 TEST(Generator, ProgramsDifferByIndexAndBySeed) {

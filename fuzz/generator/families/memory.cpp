@@ -165,6 +165,14 @@ void needless_copy(Writer& w) {
         w.tensor(is_numeric));
 }
 
+/// The copy is needed only because of the write.
+void copy_then_write(Writer& w) {
+  const Operand original = w.tensor(has_dimensions);
+  const std::string working = w.let("working", w.fill("$t * $k", original));
+  const std::string backup = w.let("before", working + ".clone()");
+  w.use({{"$t[$row] = $k"}, {"$t[:1].add_($k)"}}, w.operand(w.chance(0.5) ? working : backup));
+}
+
 void scatter(Writer& w) {
   w.use({{"torch.slice_scatter($t, $tensor[:1], 0, 0, 1)", "patched", 1},
          {"torch.select_scatter($t, $tensor[0], 0, $row)", "patched", 1}},
@@ -247,6 +255,8 @@ constexpr Piece kPieces[] = {
     {"memory.set", "`set_`, which is refused on inputs", kBody, set_storage, kLimit | kBreaks},
     {"memory.pass_through", "operators that return their input", kBody, pass_through},
     {"memory.copy", "copies that look needless, as with 0 and 1", kBody, needless_copy},
+    {"memory.copy_then_write", "a copy, and a write to part of it or of its source", kBody,
+     copy_then_write, kNoTrait, 0.5},
     {"memory.scatter", "copies with one part replaced", kBody, scatter, kRare},
     {"memory.view_input", "an argument that lies in a larger tensor", kInput, view_input, kNoTrait,
      2},

@@ -75,7 +75,7 @@ constexpr Piece kPieces[] = {
     {"scenario.new_values", "a call with another tensor", kChange, new_values, kAlways, 0.5},
     {"scenario.new_number", "a call with another number", kChange, new_number, kAlways, 2},
     {"scenario.new_shape", "a call with other sizes", kChange, new_shape},
-    {"scenario.new_dtype", "a call with another dtype", kChange, new_dtype, kRare},
+    {"scenario.new_dtype", "a call with another dtype", kChange, new_dtype, kRare | kJumps},
     {"scenario.new_layout", "a call with other strides", kChange, new_layout},
     {"scenario.swap", "a call with two arguments swapped", kChange, swap_arguments},
     {"scenario.feed_back", "a result passed to the next call", kChange, feed_back},

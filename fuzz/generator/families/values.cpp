@@ -27,6 +27,16 @@ void arithmetic(Writer& w) {
         w.tensor(is_numeric));
 }
 
+/// Steps that a compiler would fuse, but for the change of layout between them.
+void chain(Writer& w) {
+  w.use({{"($t * $k).t() + 1", "crossed", 2},
+         {"($t + $other).t() * $t.t()", "crossed", 2},
+         {"($t * $k)[1:] + 1", "trailing", 1},
+         {"($t + $k)[$row] * $t", "spread", 1},
+         {"($t * $other + 1) * ($t - $k)", "combined"}},
+        w.tensor(is_numeric));
+}
+
 void reduction(Writer& w) {
   w.use({{"$t.sum()", "total"},
          {"$t.sum($dim)", "sums", 2},
@@ -119,7 +129,8 @@ void size_arithmetic(Writer& w) {
 
 void number(Writer& w) {
   std::string name = w.find(Kind::kNumber).name;
-  if (name.empty()) name = w.add_parameter("factor offset", w.fill("$c"), Kind::kNumber);
+  if (name.empty())
+    name = w.add_parameter("factor offset", w.fill(w.one_of({"$c", "1.5"})), Kind::kNumber);
   w.use({{"$t * $number", "scaled weighted"},
          {"$t + $number", "shifted biased"},
          {"$t * ($number + 1)", "scaled"},
@@ -134,12 +145,14 @@ constexpr Piece kPieces[] = {
     {"values.number", "a Python number from an argument or from state", kBody, number, kAlways,
      0.7},
     {"values.integer_input", "an argument of integers", kInput, integer_input, kRare, 0.5},
+    {"values.chain", "several pointwise steps, with views between them", kBody, chain, kNoTrait,
+     0.6},
     {"values.reduction", "sums", kBody, reduction, kNoTrait, 0.5},
     {"values.product", "matrix products", kBody, product, kNoTrait, 0.4},
     {"values.rearrangement", "joining, flipping and gathering", kBody, rearrangement, kNoTrait,
      0.5},
     {"values.factory", "tensors made inside compiled code", kBody, factory, kNoTrait, 0.6},
-    {"values.conversion", "a change of dtype", kBody, conversion, kRare},
+    {"values.conversion", "a change of dtype", kBody, conversion, kRare | kJumps},
     {"values.selection", "comparisons and other discontinuous operators", kBody, selection, kJumps},
     {"values.smooth", "operators that round", kBody, smooth, kCore | kRounds, 2},
     {"values.random", "random numbers, which Inductor draws in its own way", kBody, random_draw,

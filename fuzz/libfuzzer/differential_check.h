@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/result.h"
+
+namespace lockstep::fuzz {
+
+/// Runs programs on the reference and the compiled engine, and tolerates nothing but rounding.
+class DifferentialCheck {
+ public:
+  /// Throws std::invalid_argument unless `fault` is empty or names a planted fault.
+  explicit DifferentialCheck(const std::string& fault = "");
+
+  core::Result judge(const core::Case& program);
+
+ private:
+  std::shared_ptr<core::Target> reference_;
+  std::shared_ptr<core::Target> compiled_;
+};
+
+/// Empty unless the engines differ.
+std::string complaint_about(const core::Result& result);
+
+}  // namespace lockstep::fuzz

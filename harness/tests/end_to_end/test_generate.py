@@ -1,0 +1,46 @@
+"""`lockstep generate`, `lockstep reduce`, and campaigns with a user's own subclass."""
+
+
+def test_generated_cases_and_their_mutants_conform_on_our_engines(project):
+    assert project.run("generate", "--seed", 3, "--count", 20, "--out", "made").returncode == 0
+    assert (
+        project.run("generate", "--mutate", "made", "--count", 10, "--out", "near").returncode == 0
+    )
+    assert project.run("run", "made", "near", "--strict", "--json", "results.json").returncode == 0
+    assert [result["verdict"] for result in project.results().values()] == ["conforms"] * 30
+
+
+def test_bad_generator_options_are_usage_errors(project):
+    for option in (["--features", "hook"], ["--weight", "hooks"], ["--wrap", "no colon"]):
+        refused = project.run("generate", *option)
+        assert (refused.returncode, option[1] in refused.stderr) == (2, True)
+
+
+def test_reduce_writes_a_small_case_that_still_diverges(project):
+    program = """
+    log = []
+    @torch.compile
+    def step(x, y):
+        unused = y.flip(0) * 3
+        log.append(x + 1)
+        return x * y
+    out = step(torch.ones(3), torch.ones(3))
+    """
+    project.case("large", program)
+    fault = ["--fault", "append-lost"]
+    assert project.run("reduce", "cases/large.yaml", *fault, "--out", "small.yaml").returncode == 0
+    small = (project.folder / "small.yaml").read_text()
+    assert ("log.append" in small, "flip" in small) == (True, False)
+    assert project.run("run", "small.yaml", *fault).returncode == 1
+
+    conforming = project.run("reduce", "cases/large.yaml", "--out", "none.yaml")
+    assert (conforming.returncode, (project.folder / "none.yaml").exists()) == (1, False)
+
+
+def test_the_manuals_subclass_has_its_bug_found_and_its_rejections_counted(project):
+    project.environment["PYTHONPATH"] = str(project.root / "docs" / "examples")
+    options = ["--wrap", "my_subclass:Sealed", "--features", "values.arithmetic", "--count", 8]
+    project.run("fuzz", "--target", "torch:aot_eager", *options, "--out", "out")
+    summary = project.json("out/summary.json")
+    assert 0 < summary["invalid"] < summary["programs"]
+    assert any(".label is 'derived'" in finding["title"] for finding in summary["findings"])
