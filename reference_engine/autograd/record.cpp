@@ -46,10 +46,11 @@ OperatorNode* make_node(const Call& call) {
   return node;
 }
 
+/// Of a tuple of results, only the first is differentiable.
 void attach(OperatorNode& node, const Tensors& results, bool in_place) {
   for (const Tensor result : results) {
     const Edge edge = node.add_slot(result);
-    if (!is_floating(result.dtype())) continue;
+    if (!is_floating(result.dtype()) || (edge.slot > 0 && !node.op.schema.returns_list)) continue;
     if (in_place) {
       rebase_history(result, edge);
     } else {
@@ -119,6 +120,11 @@ Tensors call_with_autograd(const Call& call) {
   if (in_place) results = written;
   for (const Tensor tensor : written) ++*tensor->version;
   if (op.effect == Effect::kView && op.tracks_view) track_views(call, results);
+  if (records && op.derivative != nullptr && !is_floating(results.front().dtype())) {
+    // Elsewhere PyTorch trips over its own assertion.
+    const bool may_leave_floats = op.pointwise || op.name == "_to_copy" || op.name == "copy_";
+    if (!may_leave_floats) refuse("{} from a tensor that requires grad to an integer", op.name);
+  }
   if (node != nullptr) attach(*node, results, in_place);
   return results;
 }

@@ -76,7 +76,7 @@ Value new_from_data(Run& run, const PyArgs& args, std::optional<DType> fallback)
 /// `torch.Tensor(...)` and its kin take sizes, data or a tensor.
 Tensor construct_legacy(Run& run, const PyArgs& args, DType dtype) {
   if (!args.keywords.empty()) refuse("keywords for a legacy tensor constructor");
-  if (args.size() == 0) return runtime_of(run).call("empty", {Shape{0}, dtype});
+  if (args.size() == 0) return runtime_of(run).call("empty.memory_format", {Shape{0}, dtype});
   if (const Tensor source = tensor_of(args[0]); source && args.size() == 1)
     return op("alias", {source});
   if (args.size() == 1 && is_sequence(args[0]) && !has_type(args[0], size_class())) {
@@ -85,7 +85,7 @@ Tensor construct_legacy(Run& run, const PyArgs& args, DType dtype) {
   const Value sizes =
       args[0].is_int() ? run.tuple({args.positional.begin(), args.positional.end()}) : args[0];
   if (!is_tuple_or_list(sizes)) language::refuse_argument(sizes);
-  return runtime_of(run).call("empty", {to_shape(run, sizes), dtype});
+  return runtime_of(run).call("empty.memory_format", {to_shape(run, sizes), dtype});
 }
 
 Value manual_seed(Run& run, const PyArgs& args) {
@@ -108,7 +108,9 @@ Tensor tensor_from_data(Run& run, Value data, std::optional<DType> dtype) {
     if (!is_floating(chosen)) element = element.checked_to(chosen);
   }
   const Tensor tensor = runtime.from_elements(reader.sizes, chosen, reader.elements);
-  return runtime.python->has_mode() ? op("lift_fresh", {tensor}) : tensor;
+  if (!runtime.python->has_mode()) return tensor;
+  const ScopedValue below(runtime.modes.below_autograd, true);
+  return op("lift_fresh", {tensor});
 }
 
 void install_creation(Library& library) {

@@ -94,6 +94,12 @@ void install_functional(Library& library) {
     torch_function(functional, name,
                    [name](Run& run, const PyArgs& args) { return call_operator(run, name, args); });
   }
+  for (const char* name : {"softmax", "log_softmax"}) {
+    torch_function(functional, name, [name](Run& run, const PyArgs& args) {
+      const auto [input, dim, dtype] = args.bind({"input", "dim", "*dtype?"});
+      return call_operator(run, name, {input, dim, dtype.or_else(Value::none())});
+    });
+  }
   torch_function(functional, "dropout", dropout);
   torch_function(functional, "embedding", embedding);
   torch_function(functional, "batch_norm", batch_norm);

@@ -59,7 +59,7 @@ Value make_wrapper(Run& run, const PyArgs& args) {
 Value make_parameter(Run& run, const PyArgs& args) {
   const auto [cls, given, flag] = args.bind({"cls", "data?", "requires_grad?"});
   const Value data =
-      given.is_given() ? given : wrap(run, runtime_of(run).call("empty", {Shape{0}}));
+      given.is_given() ? given : wrap(run, runtime_of(run).call("empty.memory_format", {Shape{0}}));
   const bool requires_grad = flag_or(run, flag, true);
   const Class& type = expect<TensorObject>(data).type();
   if (&type == &tensor_class() || &type == &parameter_class()) {

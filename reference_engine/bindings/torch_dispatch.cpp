@@ -99,7 +99,7 @@ const AtenObjects& aten() {
           *objects.overload_class,
           Values{Value::count(objects.overloads.size()), Shared::str(name + "." + overload),
                  Shared::str(name), Shared::str(overload),
-                 Value::boolean(op.effect == Effect::kView && op.name != "_unsafe_view")});
+                 Value::boolean(op.effect == Effect::kView && op.tracks_view)});
       objects.overloads[&op] = object;
       Value& packet = objects.packets[name];
       if (packet.is_absent())
@@ -192,7 +192,7 @@ class Dispatcher final : public PythonDispatch {
 Value correct_aliasing(Run& run, const PyArgs& given) {
   const auto [function, positional, keywords, out] = given.bind({"func", "args", "kwargs", "out"});
   const Operator* op = &operator_of(function);
-  if (op->effect == Effect::kFresh || op->name == "_unsafe_view") return out;
+  if (op->effect == Effect::kFresh || !op->tracks_view) return out;
   if (op->effect == Effect::kComposite) refuse("return_and_correct_aliasing for {}", op->name);
 
   const Values arguments = collect(run, positional);
@@ -230,7 +230,9 @@ std::unique_ptr<PythonDispatch> make_python_dispatch(Run& run) {
 
 void install_torch_dispatch(Library& library) {
   language::ModuleBuilder operators = library.module("torch.ops.aten");
-  for (const auto& [name, packet] : aten().packets) operators.constant(name, packet);
+  for (const auto& [name, packet] : aten().packets) {
+    if (find_overloads(name)->front()->exposure != kInternal) operators.constant(name, packet);
+  }
   library.module("torch._ops").type(*aten().overload_class).type(*aten().packet_class);
 
   ClassBuilder(tensor_class()).static_method(kProtocol.text(), [](Run&, const PyArgs&) -> Value {

@@ -36,7 +36,8 @@ void resize_out(const Call& call, Tensor out, const Layout& result) {
   if (out.sizes() == result.sizes) return;
   std::size_t uses = 0;
   for (const Tensor tensor : tensors_in(call.args)) uses += tensor == out ? 1 : 0;
-  if (uses > 1) refuse("{} resizing a tensor that is also its input", call.op.name);
+  if (uses > 1 || out.layout().is_expanded())
+    refuse("{} resizing a tensor that is expanded, or is also its input", call.op.name);
   out->layout.sizes = result.sizes;
   out->layout.strides = result.strides;
   call.runtime.grow_storage(*out->storage, out.layout().extent() * size_of(out.dtype()));

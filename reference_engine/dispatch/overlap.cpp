@@ -65,16 +65,19 @@ void check_against_input(const Call& call, Tensor target, Tensor input, bool ele
 void check_overlap(const Call& call, Tensor target) {
   if (target.numel() == 0) return;
   const Operator& op = call.op;
-  const std::string& name = op.functional->schema.name;
+  const std::string& name = op.functional->name;
   // Every element gets the same value, so the order cannot matter.
-  if (name == "fill" || name == "zero") return;
+  if (name == "fill.Scalar" || name == "zero") return;
 
   const bool is_copy = name == "copy";
   if (is_copy && call[1].tensor()->storage == target->storage &&
       call[1].tensor().layout() == target.layout()) {
     return;
   }
-  const bool elementwise = op.pointwise || is_copy;
+  // `fill_` first copies a value that shares the target's storage.
+  const bool is_fill = name == "fill.Tensor";
+  if (is_fill && !target.layout().is_expanded()) return;
+  const bool elementwise = op.pointwise || is_copy || is_fill;
   require(!(elementwise || op.random) || !target.layout().is_expanded(),
           "unsupported operation: more than one element of the written-to tensor refers to a "
           "single memory location");

@@ -42,8 +42,23 @@ Pointwise gelu_backward_for_mode(const Call& c) {
   return {.real = approximates(c[2]) ? approximate : exact, .operands = 2};
 }
 
+void check_backward(const Call& c) {
+  const Tensor input = c[1].tensor();
+  if (input.sizes() != c.self().sizes() || !is_floating(input.dtype())) {
+    refuse("{} with a gradient of another shape, or of integers", c.op.name);
+  }
+}
+
+/// For these the input, not the gradient, decides the strides first.
+Layout input_first_rule(const Call& c) {
+  return pointwise_layout({c[1].tensor().layout(), c.self().layout()}, pointwise_rule(c).dtype);
+}
+
 Definition add_backward(Family& f, std::string_view schema, Pointwise::Real real) {
-  return f.add(schema).exposed(kHidden).pointwise({.real = real, .operands = 2});
+  return f.add(schema)
+      .exposed(kHidden)
+      .check(check_backward)
+      .pointwise({.real = real, .operands = 2});
 }
 
 /// For a backward operator that scales its first argument by a step function of its second.
@@ -67,23 +82,28 @@ void define_rectifiers(Family& f) {
       .in_place(kFunction | kMethod | kFunctional);
   add_backward(f, "threshold_backward(Tensor grad_output, Tensor self, Scalar threshold)",
                [](Reals x) { return x[1] <= x[2] ? 0 : x[0]; })
-      .rule([](const Call& c) {  // Here the input, not the gradient, decides the strides first.
-        return pointwise_layout({c[1].tensor().layout(), c.self().layout()},
-                                pointwise_rule(c).dtype);
-      })
+      .rule(input_first_rule)
       .derivative(piecewise_linear_derivative);
 
   f.add("leaky_relu(Tensor self, Scalar negative_slope=0.01)")
       .exposed(kFunctional)
       .pointwise({.real = [](Reals x) { return x[0] > 0 ? x[0] : x[0] * x[1]; }, .operands = 1})
       .derivative(
-          [](Backward& b) { b.set(op("leaky_relu_backward", {b.grad(), b.self(), b[1], false})); },
+          [](Backward& b) {
+            const bool in_place = b.node().op.effect == Effect::kInPlace;
+            b.set(op("leaky_relu_backward", {b.grad(), b.self(), b[1], in_place}));
+          },
           kSelf)
       .in_place(kFunctional);
   add_backward(f,
                "leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, "
                "bool self_is_result)",
                [](Reals x) { return x[1] > 0 ? x[0] : x[0] * x[2]; })
+      .rule([](const Call& c) {
+        require(!c[3].flag() || c[2].real() >= 0,
+                "in-place leaky_relu with a negative slope has no derivative");
+        return input_first_rule(c);
+      })
       .derivative(piecewise_linear_derivative);
 
   f.add("hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1)")
@@ -137,6 +157,7 @@ void define_smooth(Family& f) {
       .derivative([](Backward& b) { b.set(op("gelu_backward", {b.grad(), b.self(), b[1]})); });
   f.add("gelu_backward(Tensor grad_output, Tensor self, *, str approximate=none)")
       .exposed(kHidden)
+      .check(check_backward)
       .pointwise({.operands = 2, .variant = gelu_backward_for_mode});
 
   f.add("softplus(Tensor self, Scalar beta=1, Scalar threshold=20)")

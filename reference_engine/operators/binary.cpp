@@ -318,6 +318,7 @@ void define_ternary(Family& f) {
                 "Integer division with addcdiv is no longer supported");
       })
       .derivative([](Backward& b) {
+        if (!is_floating(b.layout(2).dtype)) refuse("the derivative of addcdiv by integers");
         b.set(0, b.grad());
         if (b.needs(1)) b.set(1, b.grad() * op("div.Tensor", {b[3], b.tensor(2)}));
         if (b.needs(2)) b.set(2, -b.grad() * (b.tensor(1) * b[3] / square(b.tensor(2))));

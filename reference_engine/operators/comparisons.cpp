@@ -74,6 +74,9 @@ void clamp_derivative(Backward& b) {
   const Tensor self = b.self();
   const Arg low = b.operand(1);
   const Arg high = b.operand(2);
+  if (low.is_tensor() && high.is_tensor() && b.sizes(1) != b.sizes(2)) {
+    refuse("the derivative of clamp with bounds of two shapes");
+  }
   const auto both = [](Tensor x, Tensor y) {
     return x && y ? op("logical_and", {x, y}) : x ? x : y;
   };
@@ -91,6 +94,7 @@ void clamp_derivative(Backward& b) {
 
 void check_bounds(const Call& c) {
   const PointwisePlan plan(c);
+  if (plan.dtype == DType::kBool) refuse("{} of bools", c.op.schema.name);
   bool any = false;
   for (std::size_t i = 1; i < plan.function.operands; ++i) {
     any = any || !c[i].is_none();

@@ -2,6 +2,7 @@
 
 #include "reference_engine/operators/definition.h"
 #include "reference_engine/operators/lanes.h"
+#include "reference_engine/operators/table.h"
 #include "reference_engine/operators/view_layouts.h"
 
 // Operators that move or overwrite elements without computing on them.
@@ -30,7 +31,7 @@ void check_fill_value(const Call& c, std::size_t index) {
 
 void define_overwrites(Family& f) {
   f.add("copy(Tensor self, Tensor src, bool non_blocking=False)")
-      .exposed(kHidden)
+      .exposed(kInternal)
       .ignores_self_data()
       .rule([](const Call& c) {
         require(is_expandable_to(c[1].tensor().sizes(), c.self().sizes()),
@@ -62,7 +63,7 @@ void define_overwrites(Family& f) {
         .in_place(kFunction | kMethod);
   }
   f.add("zero(Tensor self)")
-      .exposed(kHidden)
+      .exposed(kInternal)
       .ignores_self_data()
       .rule(like_self)
       .kernel([](const Call&, const Layout& result) { return Elements(result.numel()); })
@@ -141,14 +142,14 @@ void add_view_backward(Family& f, const std::string& view, const std::string& pa
   f.add(view + "_backward(Tensor grad_output, int[] input_sizes, " + parameters + ")")
       .exposed(kHidden)
       .rule([](const Call& c) {
-        if (!is_expandable_to(c.self().sizes(), written_view(c, c[1].integers()).sizes)) {
+        if (c.self().sizes() != written_view(c, c[1].integers()).sizes) {
           refuse("{} with a gradient of the wrong shape", c.op.name);
         }
         return contiguous_layout(c[1].integers(), c.self().dtype());
       })
       .kernel([](const Call& c, const Layout& result) {
         const Layout view = written_view(c, result.sizes);
-        const Elements grad = read_broadcast(c.self(), view.sizes);
+        const Elements grad = c.self().read();
         Elements elements(result.numel());
         auto part = grad.begin();
         for (const std::int64_t at : view.positions()) elements[at] = elements[at] + *part++;
@@ -213,7 +214,7 @@ void define_view_inverses(Family& f) {
   f.add(
        "as_strided_backward(Tensor grad, int[] input_sizes, int[] input_strides, int[] strides, "
        "int shift)")
-      .exposed(kHidden)
+      .exposed(kInternal)
       .rule([](const Call& c) {
         const DType dtype = c.self().dtype();
         const Layout input = strided_layout(c[1].integers(), c[2].integers(), 0, dtype);
@@ -251,8 +252,7 @@ void define_copies(Family family) {
       .exposed(kHidden)
       .not_differentiable()
       .rule([](const Call& c) {
-        require(c.self().numel() == 1, "a Tensor with {} elements cannot be converted to Scalar",
-                c.self().numel());
+        if (c.self().numel() != 1) refuse("{} of other than one element", c.op.name);
         return contiguous_layout({}, c.self().dtype());
       })
       .kernel(read_self);

@@ -132,6 +132,8 @@ Definition& Definition::out(OutDType dtype) {
   form.schema.overload = op_.schema.overload.empty() ? "out" : op_.schema.overload + "_out";
   form.name = form.schema.full_name();
   form.exposure = kHidden;
+  if (op_.pointwise && op_.pointwise->promotion == Promotion::kPredicate)
+    form.differentiable = false;
   const std::vector<std::string>& results = op_.schema.results;
   for (const std::string& name : results.empty() ? std::vector<std::string>{"out"} : results) {
     form.schema.parameters.push_back({name, ParameterType::kTensor, false, true, std::nullopt});

@@ -25,7 +25,7 @@ Layout checked_fill(const Call& c, Layout layout) {
 }
 
 void add_filled(Family& f, const std::string& name, const std::string& value) {
-  f.add(name + "(int[] size" + value + ", *, OPTIONS)")
+  f.add(name + (name == "empty" ? ".memory_format" : "") + "(int[] size" + value + ", *, OPTIONS)")
       .exposed(kFunction)
       .rule([](const Call& c) { return checked_fill(c, sized_rule(c)); })
       .kernel(fill_kernel)

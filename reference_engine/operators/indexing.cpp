@@ -150,7 +150,9 @@ class Selection {
   [[nodiscard]] Layout aligned(const Part& part, std::int64_t rank) const {
     Shape sizes(rank, 1);
     std::copy(shape_.begin(), shape_.end(), sizes.begin() + position_);
-    return *viewed_layout(expanded_layout(part.layout, shape_), sizes);
+    Layout layout = expanded_layout(part.layout, shape_);
+    if (layout.dtype == DType::kInt32) layout = preserved_layout(layout, DType::kInt64);
+    return *viewed_layout(layout, sizes);
   }
 
   Tensor self_;
@@ -181,7 +183,12 @@ Elements index_put_kernel(const Call& c, const Layout& result) {
   const Elements values = read_broadcast(c[2].tensor(), selection.result().sizes);
   Elements elements = c.self().read();
   auto value = values.begin();
+  std::vector<bool> written(elements.size());
   for (const std::int64_t at : selection.positions()) {
+    if (!c[3].flag() && written[at] && !elements[at].identical(*value)) {
+      refuse("writing two values to one index, which PyTorch leaves undefined");
+    }
+    written[at] = true;
     elements[at] = c[3].flag() ? (elements[at] + *value).to(result.dtype) : *value;
     ++value;
   }
@@ -222,7 +229,9 @@ void define_indexing(Family family) {
 
   family.add("nonzero(Tensor self)")
       .rule([](const Call& c) {
-        return contiguous_layout({count_nonzero(c.self()), c.self().dim()}, DType::kInt64);
+        const std::int64_t count = count_nonzero(c.self());
+        return Layout{
+            {count, c.self().dim()}, {1, std::max<std::int64_t>(count, 1)}, 0, DType::kInt64};
       })
       .kernel([](const Call& c, const Layout& result) {
         Elements by_dimension;

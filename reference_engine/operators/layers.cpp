@@ -79,8 +79,7 @@ std::vector<Elements> layer_norm_kernel(const Call& c, const Layouts& /*results*
 }
 
 void layer_norm_derivative(Backward& b) {
-  if (!b.grad()) return;
-  const Tensor rstd = op("detach", {b.result(2)});
+  const Tensor rstd = b.result(2);
   const Tensor normalised = (b.self() - b.result(1)) * rstd;
   const Tensor weight = b.tensor(2);
   if (b.needs(0)) {

@@ -13,8 +13,10 @@ Tensor reduced(Tensor losses, const Arg& reduction) {
 
 Tensor difference(const Call& c) {
   const DType dtype = c.self().dtype();
-  if (!is_floating(dtype) || dtype != c[1].tensor().dtype())
-    refuse("a loss of integers or of two dtypes");
+  if (!is_floating(dtype) || dtype != c[1].tensor().dtype() ||
+      c.self().sizes() != c[1].tensor().sizes()) {
+    refuse("a loss of integers, or of two dtypes or shapes");
+  }
   return c.self() - c[1];
 }
 
@@ -66,7 +68,8 @@ void define_losses(Family family) {
   const std::string by_class = "Tensor? weight=None, int reduction=1, int ignore_index=-100";
   add_loss(family, "nll_loss", by_class).composite(nll_loss);
   add_loss(family, "cross_entropy_loss", by_class).composite([](const Call& c) {
-    if (c.self().dim() != 2) refuse("cross_entropy other than for a batch of class indices");
+    if (c.self().dim() != 2 || !is_floating(c.self().dtype()))
+      refuse("cross_entropy other than for a batch of class indices");
     return op("nll_loss", {op("log_softmax.int", {c[0], 1}), c[1], c[2], c[3], c[4]});
   });
 }

@@ -109,6 +109,10 @@ Layout pointwise_rule(const Call& call) {
           ? function.real != nullptr
           : function.integer != nullptr && (function.takes_bool || plan.dtype != DType::kBool);
   if (!accepted) {
+    // With a tensor to write, which of its checks PyTorch reaches first varies by operator.
+    if (call.op.effect != Effect::kFresh && function.rejection != ErrorKind::kRuntime) {
+      refuse("{} for {}", call.op.name, name_of(plan.dtype));
+    }
     fail(function.rejection, "\"{}\" not implemented for '{}'", call.op.schema.name,
          name_of(plan.dtype));
   }

@@ -167,6 +167,9 @@ void define_products(Family family) {
       .autocast(kLower)
       .out(OutDType::kError);
   family.add("mv(Tensor self, Tensor vec)")
+      .check([](const Call& c) {
+        if (c.self().dim() == 0) fail(ErrorKind::kIndex, "mv: the matrix has no dimensions");
+      })
       .rule([](const Call& c) { return product_layout(c.self(), c[1].tensor(), 2, 1); })
       .kernel(product_kernel)
       .derivative([](Backward& b) {

@@ -3,6 +3,7 @@
 
 #include "reference_engine/operators/definition.h"
 #include "reference_engine/operators/factories.h"
+#include "reference_engine/operators/table.h"
 
 namespace lockstep::reference {
 namespace {
@@ -69,15 +70,16 @@ void add_standard(Family& f, const std::string& name, Operator::Kernel kernel) {
 }
 
 Definition add_refill(Family& f, std::string_view schema) {
-  return f.add(schema).exposed(kHidden).random().ignores_self_data().derivative(
+  return f.add(schema).exposed(kInternal).random().ignores_self_data().derivative(
       [](Backward& b) { b.set(op("zeros_like", {b.grad()})); });
 }
 
 void define_refills(Family& f) {
   add_refill(f, "uniform(Tensor self, float from=0, float to=1)")
       .rule([](const Call& c) {
+        Layout layout = require_real(c, like_self(c));
         require(c[1].real() <= c[2].real(), "uniform_ expects to return a [from, to) range");
-        return require_real(c, like_self(c));
+        return layout;
       })
       .kernel([](const Call& c, const Layout& result) {
         return uniform(c, result, c[1].real(), c[2].real());

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "reference_engine/operators/definition.h"
+#include "reference_engine/operators/factories.h"
 #include "reference_engine/operators/lanes.h"
 
 namespace lockstep::reference {
@@ -106,13 +107,20 @@ Layout accumulating_rule(const Call& c) {
 }
 
 Layout floating_rule(const Call& c) {
-  const Reduction reduction(c);
-  const DType dtype = reduction.dtype.value_or(c.self().dtype());
+  const Arg* given = argument_named(c, "dtype");
+  const DType dtype = given != nullptr ? given->dtype_or(c.self().dtype()) : c.self().dtype();
   require(is_floating(dtype), "{}(): the dtype must be floating point", c.op.schema.name);
-  return reduction.result(dtype);
+  return Reduction(c).result(dtype);
 }
 
 Layout extreme_rule(const Call& c) {
+  const Tensors outs = c.op.written(c.args);
+  require(outs.empty() || outs[0].dtype() == c.self().dtype(),
+          "Expected the dtype for input and out to match");
+  if (c.self().numel() == 0 && c.args.size() > 1 && c[1].is_integers() &&
+      c[1].integers().size() > 1) {
+    refuse("{} of an empty tensor over several dimensions", c.op.schema.name);
+  }
   const Reduction reduction(c);
   if (reduction.length() == 0) {
     const bool by_index = reduction.names_dims || c.op.schema.name.starts_with("arg");
@@ -153,21 +161,21 @@ void define_sums(Family& f) {
   const std::string some =
       "(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None)";
   for (const std::string& schema : {"sum" + all, "sum.dim_IntList" + some}) {
-    f.add(schema)
-        .rule(accumulating_rule)
-        .kernel([](const Call& c, const Layout&) { return reduce(c, total); })
-        .derivative([](Backward& b) { b.set(Reduction(b).spread(b.grad())); })
-        .out(OutDType::kUnsupported);
+    Definition sum = f.add(schema)
+                         .rule(accumulating_rule)
+                         .kernel([](const Call& c, const Layout&) { return reduce(c, total); })
+                         .derivative([](Backward& b) { b.set(Reduction(b).spread(b.grad())); });
+    if (schema.ends_with(some)) sum.out(OutDType::kUnsupported);
   }
   for (const std::string& schema : {"mean" + all, "mean.dim" + some}) {
-    f.add(schema)
-        .rule(floating_rule)
-        .kernel([](const Call& c, const Layout&) { return reduce(c, average); })
-        .derivative([](Backward& b) {
-          const Reduction reduction(b);
-          b.set(reduction.spread(b.grad()) / reduction.length());
-        })
-        .out(OutDType::kUnsupported);
+    Definition mean = f.add(schema)
+                          .rule(floating_rule)
+                          .kernel([](const Call& c, const Layout&) { return reduce(c, average); })
+                          .derivative([](Backward& b) {
+                            const Reduction reduction(b);
+                            b.set(reduction.spread(b.grad()) / reduction.length());
+                          });
+    if (schema.ends_with(some)) mean.out(OutDType::kUnsupported);
   }
   for (const std::string& schema :
        {"prod" + all, std::string("prod.dim_int(Tensor self, int dim, bool keepdim=False, *, "
@@ -275,6 +283,8 @@ Elements variance(const Call& c, const Layout& /*result*/) {
 }
 
 Tensor variance_gradient(const Backward& b, Tensor grad) {
+  if (b[1].is_integers() && b[1].integers().empty())
+    refuse("the derivative of var or std with dim=[]");
   const Reduction reduction(b);
   const Tensor centred = b.self() - op("mean.dim", {b.self(), reduction.dims, true});
   return reduction.restore(grad) * (2 / degrees_of_freedom(reduction.length(), b[2])) * centred;

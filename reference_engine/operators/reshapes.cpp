@@ -95,7 +95,8 @@ Tensor resize(const Call& c) {
 Tensor point_at(Tensor self, Tensor source, Layout layout) {
   require(self.dtype() == source.dtype(), "Could not set tensor of type {} to a tensor of type {}",
           name_of(source.dtype()), name_of(self.dtype()));
-  self.runtime().grow_storage(*source->storage, layout.extent() * size_of(layout.dtype));
+  if (layout.extent() * size_of(layout.dtype) > source->storage->size)
+    refuse("set_ past the end of a storage");
   self->storage = source->storage;
   self->layout = std::move(layout);
   return self;

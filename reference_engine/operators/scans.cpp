@@ -34,11 +34,11 @@ Elements accumulate(const Call& c, const Layout& result, Scalar start,
 }
 
 Layout softmax_rule(const Call& c) {
+  static_cast<void>(c.dim(1));
+  require(!c[2].flag(), "softmax with half to float conversion is not supported on CPU");
   if (c.self().numel() > 0 && !is_floating(c.self().dtype())) {
     fail(ErrorKind::kNotImplemented, "softmax not implemented for '{}'", name_of(c.self().dtype()));
   }
-  static_cast<void>(c.dim(1));
-  require(!c[2].flag(), "softmax with half to float conversion is not supported on CPU");
   return contiguous_layout(c.self().sizes(), c.self().dtype());
 }
 
@@ -90,6 +90,11 @@ void scatter_back(Backward& b, const Arg& dim) {
   b.set(op("scatter.src", {op("new_zeros", {b.grad(), b.sizes()}), dim, b.result(1), b.grad()}));
 }
 
+/// PyTorch's backward kernels for softmax round only once.
+Tensor widened(Tensor tensor) {
+  return to_dtype(tensor, promote_types(tensor.dtype(), DType::kFloat32));
+}
+
 void define_softmax(Family& f) {
   f.add("_softmax(Tensor self, int dim, bool half_to_float)")
       .exposed(kHidden)
@@ -97,8 +102,9 @@ void define_softmax(Family& f) {
       .kernel(softmax_kernel)
       .derivative(
           [](Backward& b) {
-            const Tensor weighted = b.grad() * b.result();
-            b.set(contiguous(weighted - (b.result() * sum(weighted, {b.dim(1)}, true))));
+            const Tensor result = widened(b.result());
+            const Tensor weighted = b.grad() * result;
+            b.set(contiguous(weighted - (result * sum(weighted, {b.dim(1)}, true))));
           },
           kResult);
   f.add("_log_softmax(Tensor self, int dim, bool half_to_float)")
@@ -107,13 +113,13 @@ void define_softmax(Family& f) {
       .kernel(softmax_kernel)
       .derivative(
           [](Backward& b) {
-            const Tensor total = sum(b.grad(), {b.dim(1)}, true);
-            b.set(contiguous(b.grad() - (op("exp", {b.result()}) * total)));
+            const Tensor total = sum(widened(b.grad()), {b.dim(1)}, true);
+            b.set(contiguous(b.grad() - (op("exp", {widened(b.result())}) * total)));
           },
           kResult);
   for (const std::string name : {"softmax", "log_softmax"}) {
     f.add(name + ".int(Tensor self, int dim, ScalarType? dtype=None)")
-        .exposed(kFunction | kMethod | kFunctional)
+
         .composite([](const Call& c) {
           const Tensor self = to_dtype(c.self(), c[2].dtype_or(c.self().dtype()));
           return op("_" + c.op.schema.name, {self, c[1], false});

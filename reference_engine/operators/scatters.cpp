@@ -99,6 +99,7 @@ void check_element_index(const Call& c, Tensor source) {
       require(d == except || sizes[d] <= limits[d], "Size does not match at dimension {}", d);
     }
   };
+  if (source && source.dim() < index.dim()) refuse("{} from a source of lower rank", c.op.name);
   check_fits(c.self(), dim);
   if (source) check_fits(source, -1);
 }
@@ -142,8 +143,8 @@ void check_slice_index(const Call& c) {
 
 Layout slice_write_rule(const Call& c) {
   const Tensor source = c[3].tensor();
-  require(source.dtype() == c.self().dtype(), "self and source must have the same scalar type");
   if (source.sizes() != slices_sizes(c)) refuse("{} with a source of another shape", c.op.name);
+  require(source.dtype() == c.self().dtype(), "self and source must have the same scalar type");
   return contiguous_like_self(c);
 }
 
@@ -189,8 +190,8 @@ void define_by_slice(Family& f) {
       .rule(slice_write_rule)
       .kernel([](const Call& c, const Layout& result) {
         Elements values = c[3].tensor().read();
-        if (!is_floating(result.dtype) && c[4].scalar().is_floating())
-          refuse("a float alpha for integers");
+        if (category_of(result.dtype) < c[4].scalar().category() && c[4].real() != 1)
+          refuse("an alpha of a wider kind than its tensor");
         for (Scalar& value : values) value = value * c[4].scalar();
         return write_at(c.self(), slice_positions(c), values, true);
       })

@@ -7,6 +7,10 @@
 
 namespace lockstep::reference {
 
+/// The exposure of an operator that only serves a derivative or an in-place form, and is not even
+/// in `torch.ops.aten`.
+inline constexpr unsigned kInternal = 8;
+
 /// Every operator, with its derived in-place and `out=` forms. Built once and never changed.
 const std::deque<Operator>& all_operators();
 /// By full name, such as "add.Tensor" or "add_.Tensor". Null if there is none.

@@ -239,11 +239,9 @@ void define_splits(Family& f) {
 void define_views(Family family) {
   family.add("alias(Tensor self)").exposed(kHidden).view(same_layout).derivative(pass_through);
   family.add("detach(Tensor self)").view(same_layout).not_differentiable();
-  family.add("lift_fresh(Tensor self)")
-      .exposed(kHidden)
-      .view(same_layout)
-      .untracked()
-      .derivative(pass_through);
+  family.add("lift_fresh(Tensor self)").exposed(kHidden).composite([](const Call& c) {
+    return c.self();
+  });
   family.add("view(Tensor self, int[] size)")
       .exposed(kMethod)
       .view(view_rule)

@@ -63,6 +63,7 @@ Shape CallGenerator::some_shape() {
 }
 
 Shape CallGenerator::shape_for(const Parameter& parameter) {
+  if (!tensors_.empty() && op_.family == "layers" && chance(80)) return {3};
   if (tensors_.empty() || chance(cubic_ ? 40 : 65)) return shape_;
   if (parameter.name == "value") return {};
   if (cubic_ || chance(30)) return some_shape();
@@ -94,7 +95,9 @@ std::string CallGenerator::add_tensor(const Shape& sizes, DType dtype, bool is_i
   tensors_.push_back(fmt::format(
       "_tensor([{}], {}, torch.{}, '{}', {})", join(values), str(sizes), name_of(dtype),
       pick({"plain", "plain", "plain", "transposed", "transposed", "gapped", "expanded"}),
-      is_floating(dtype) && chance(op_.effect == Effect::kOut ? 5 : 70) ? "True" : "False"));
+      is_floating(dtype) && chance(op_.effect == Effect::kOut || tensors_.size() > 2 ? 15 : 70)
+          ? "True"
+          : "False"));
   return fmt::format("t{}", tensors_.size() - 1);
 }
 

@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
-#include <set>
 
 #include "core/judge.h"
 #include "harness/torch/torch_target.h"
@@ -17,9 +16,6 @@ namespace {
 constexpr std::size_t kValidCalls = 16;
 constexpr std::size_t kInvalidCalls = 4;
 constexpr int kMostAttempts = 1500;
-
-/// ATen has no such operator. The derivative of `as_strided` covers it.
-const std::set<std::string> kOurOwn = {"as_strided_backward"};
 
 core::Target& torch_target() {
   static const auto kTarget = [] {
@@ -83,8 +79,10 @@ TEST(OperatorsAgainstTorch, EveryOperatorAgrees) {
   auto seed =
       static_cast<std::uint32_t>(chosen_seed != nullptr ? std::stoul(chosen_seed) * 10000 : 0);
   std::size_t total = 0;
+  std::size_t entries = 0;
   for (const Operator& op : all_operators()) {
-    if (kOurOwn.contains(op.name)) continue;
+    if (op.exposure == kInternal) continue;  // The entries that use it test it.
+    ++entries;
     const std::vector<std::string> calls = draw_calls(op, ++seed);
     total += calls.size();
     const core::Result together = judge(calls);
@@ -98,7 +96,7 @@ TEST(OperatorsAgainstTorch, EveryOperatorAgrees) {
     }
     ADD_FAILURE() << op.name << (report.empty() ? ": " + describe(together) : report);
   }
-  std::printf("%zu calls of %zu table entries\n", total, all_operators().size() - kOurOwn.size());
+  std::printf("%zu calls of %zu table entries\n", total, entries);
 }
 
 }  // namespace
