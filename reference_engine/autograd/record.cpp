@@ -83,6 +83,18 @@ void track_views(const Call& call, const Tensors& views) {
   }
 }
 
+[[noreturn]] void reject_out(const Call& call) {
+  try {
+    static_cast<void>(call.op.infer(call));
+  } catch (const TensorError&) {
+    refuse("{} with a tensor that requires grad, and wrong in another way too", call.op.name);
+  }
+  fail(ErrorKind::kRuntime,
+       "{}(): functions with out=... arguments don't support automatic differentiation, but one of "
+       "the arguments requires grad.",
+       call.op.schema.name);
+}
+
 /// `resize_` and `set_`, whose changes autograd cannot follow.
 Tensors change_metadata(const Call& call) {
   const Tensor self = call.self();
@@ -105,10 +117,7 @@ Tensors call_with_autograd(const Call& call) {
   if (op.effect == Effect::kInPlaceView && op.body != nullptr) return change_metadata(call);
 
   const bool records = any_requires_grad(call);
-  require(!records || op.effect != Effect::kOut,
-          "{}(): functions with out=... arguments don't support automatic differentiation, but "
-          "one of the arguments requires grad.",
-          op.schema.name);
+  if (records && op.effect == Effect::kOut) reject_out(call);
   const Tensors written = op.written(call.args);
   const bool in_place = !written.empty();
   const bool has_history = records && (!in_place || is_floating(written.front().dtype()));

@@ -79,9 +79,10 @@ void install_tensor_operators() {
                                       {"__rmatmul__", "matmul"}}) {
     define_own(special, reflected(name));
   }
-  define_own("__rtruediv__", [](Run& run, const PyArgs& args) {
+  const Native divide_into = [](Run& run, const PyArgs& args) {
     return call_operator(run, "mul", {call_operator(run, "reciprocal", {args[0]}), args[1]});
-  });
+  };
+  define_binary("__rtruediv__", overridable("Tensor.__rdiv__", divide_into, true));
 
   ClassBuilder(tensor_class())
       .constant("__neg__", method_named("neg"))

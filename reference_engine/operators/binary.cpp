@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -197,6 +198,12 @@ void define_division(Family& f) {
   f.add("floor_divide(Operand self, Operand other)")
       .checks_data()
       .pointwise(kFloorDivision)
+      .check([](const Call& c) {
+        const Tensors tensors = tensors_in(c.args);
+        if (c.op.effect == Effect::kOut && std::ranges::any_of(tensors, &Tensor::requires_grad)) {
+          refuse("floor_divide with out= and a tensor that requires grad");
+        }
+      })
       .derivative([](Backward&) {
         fail(ErrorKind::kRuntime, "derivative for aten::floor_divide is not implemented");
       })

@@ -140,7 +140,7 @@ Tensor view_of_grad(const Backward& b) {
 
 void add_view_backward(Family& f, const std::string& view, const std::string& parameters) {
   f.add(view + "_backward(Tensor grad_output, int[] input_sizes, " + parameters + ")")
-      .exposed(kHidden)
+      .exposed(view == "unfold" ? kInternal : unsigned{kHidden})
       .rule([](const Call& c) {
         if (c.self().sizes() != written_view(c, c[1].integers()).sizes) {
           refuse("{} with a gradient of the wrong shape", c.op.name);

@@ -116,6 +116,10 @@ void define_repeat(Family& f) {
         Shape sizes = c[1].integers();
         const std::int64_t added = std::ssize(sizes) - c.self().dim();
         require(added >= 0, "Number of repeat dims can not be smaller than number of dimensions");
+        if (c.self().numel() == 0 &&
+            std::ranges::any_of(sizes, [](std::int64_t n) { return n < 0; })) {
+          refuse("repeating an empty tensor a negative number of times");
+        }
         Shape factors = sizes;
         factors.push_back(c.self().numel());
         check_sizes(factors);

@@ -119,6 +119,7 @@ Tensor batch_norm(const Call& c) {
   check_operands(c, {input.size(1)});
   const Tensor running_mean = c[3].tensor();
   const Tensor running_var = c[4].tensor();
+  if (bool(running_mean) != bool(running_var)) refuse("batch_norm with one running statistic");
   for (const Tensor running : {running_mean, running_var}) {
     require(running || c[5].flag(), "running statistics must be defined in evaluation mode");
     if (running && running.requires_grad()) refuse("running statistics that require grad");

@@ -115,8 +115,9 @@ Layout floating_rule(const Call& c) {
 
 Layout extreme_rule(const Call& c) {
   const Tensors outs = c.op.written(c.args);
-  require(outs.empty() || outs[0].dtype() == c.self().dtype(),
-          "Expected the dtype for input and out to match");
+  if (!outs.empty() && outs[0].dtype() != c.self().dtype() && c.op.schema.results.empty()) {
+    fail(ErrorKind::kRuntime, "Expected the dtype for input and out to match");
+  }
   if (c.self().numel() == 0 && c.args.size() > 1 && c[1].is_integers() &&
       c[1].integers().size() > 1) {
     refuse("{} of an empty tensor over several dimensions", c.op.schema.name);
@@ -193,10 +194,10 @@ void define_sums(Family& f) {
         .autocast(Autocast::kFloat32);
   }
   f.add("trace(Tensor self)").autocast(Autocast::kFloat32).composite([](const Call& c) {
-    require(c.self().dim() == 2, "trace: expected a matrix");
     if (c.self().dtype() == DType::kBool || is_reduced_precision(c.self().dtype())) {
       refuse("trace of {}", name_of(c.self().dtype()));
     }
+    require(c.self().dim() == 2, "trace: expected a matrix");
     return op("sum", {op("diagonal", {c[0]})});
   });
 }

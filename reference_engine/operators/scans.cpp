@@ -18,6 +18,8 @@ Layout cumulative_rule(const Call& c) {
   const bool keeps_dtype = is_floating(own) || c.op.effect == Effect::kInPlace;
   const DType dtype = c[2].dtype_or(keeps_dtype ? own : DType::kInt64);
   if (dtype == DType::kBool) refuse("{} in bool", c.op.name);
+  require(c.op.effect != Effect::kInPlace || dtype == own,
+          "the dtype must be that of the tensor written");
   return contiguous_layout(c.self().sizes(), dtype);
 }
 
@@ -146,7 +148,7 @@ void define_sorting(Family& f) {
        "(values, indices)")
       .rule([](const Call& c) {
         const std::int64_t k = c[1].integer();
-        require(k >= 0 && k <= c.self().size(c.dim(2)), "selected index k out of range");
+        require(k <= c.self().size(c.dim(2)) && k >= 0, "selected index k out of range");
         Shape sizes = c.self().sizes();
         if (!c[4].flag() || c.self().dtype() == DType::kBool || (sizes.empty() && k == 0)) {
           refuse("topk that is unsorted, of bools or of none of a 0-dim tensor");
@@ -181,7 +183,8 @@ void define_scans(Family family) {
       .rule(cumulative_rule)
       .kernel([](const Call& c, const Layout& result) {
         return accumulate(c, result, 1, [](Scalar a, Scalar b) { return a * b; });
-      });
+      })
+      .derivative([](Backward&) { refuse("the derivative of cumprod"); });
   define_softmax(family);
   define_sorting(family);
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "reference_engine/operators/definition.h"
+#include "reference_engine/operators/table.h"
 #include "reference_engine/operators/view_layouts.h"
 
 namespace lockstep::reference {
@@ -239,7 +240,7 @@ void define_splits(Family& f) {
 void define_views(Family family) {
   family.add("alias(Tensor self)").exposed(kHidden).view(same_layout).derivative(pass_through);
   family.add("detach(Tensor self)").view(same_layout).not_differentiable();
-  family.add("lift_fresh(Tensor self)").exposed(kHidden).composite([](const Call& c) {
+  family.add("lift_fresh(Tensor self)").exposed(kInternal).composite([](const Call& c) {
     return c.self();
   });
   family.add("view(Tensor self, int[] size)")
