@@ -131,7 +131,8 @@ Tensors call_with_autograd(const Call& call) {
   if (op.effect == Effect::kView && op.tracks_view) track_views(call, results);
   if (records && op.derivative != nullptr && !is_floating(results.front().dtype())) {
     // Elsewhere PyTorch trips over its own assertion.
-    const bool may_leave_floats = op.pointwise || op.name == "_to_copy" || op.name == "copy_";
+    const bool may_leave_floats =
+        (op.pointwise && !in_place) || op.name == "_to_copy" || op.name == "copy_";
     if (!may_leave_floats) refuse("{} from a tensor that requires grad to an integer", op.name);
   }
   if (node != nullptr) attach(*node, results, in_place);

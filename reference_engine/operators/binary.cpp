@@ -277,11 +277,16 @@ void define_powers(Family& f) {
       })
       .derivative(power_derivative, kResult);
   f.add("ldexp.Tensor(Tensor self, Tensor other)")
+      .check([](const Call& c) {
+        if (c[1].tensor().dtype() == DType::kBool) refuse("ldexp with a bool exponent");
+      })
       .pointwise({.promotion = kIntToFloat,
                   .real = [](Reals x) { return x[0] * std::exp2(x[1]); },
                   .operands = 2})
       .derivative(
           [](Backward& b) {
+            // PyTorch takes the power in integers here, so a negative exponent gives zero.
+            if (!is_floating(b.layout(1).dtype)) refuse("the derivative of ldexp by an integer");
             const Tensor result = b.result();
             if (b.needs(0))
               b.set(0, b.grad() * op("exp2", {to_dtype(b.tensor(1), result.dtype())}));

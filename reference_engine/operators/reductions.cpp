@@ -276,6 +276,7 @@ double degrees_of_freedom(std::int64_t count, const Arg& correction) {
 Elements variance(const Call& c, const Layout& /*result*/) {
   return reduce(c, [&c, is_root = c.op.schema.name == "std"](Lane lane) {
     const double mean = average(lane).real();
+    if (lane.empty()) return mean;  // NaN, whatever the correction.
     double squares = 0;
     for (const Scalar element : lane) squares += (element.real() - mean) * (element.real() - mean);
     const double result = squares / degrees_of_freedom(std::ssize(lane), c[2]);
@@ -363,7 +364,10 @@ void define_statistics(Family& f) {
           },
           kResult);
   f.add("norm.ScalarOpt_dim(Tensor self, Scalar p=2, int[1]? dim=None, bool keepdim=False)")
-      .composite([](const Call& c) { return op("linalg_vector_norm", {c[0], c[1], c[2], c[3]}); });
+      .composite([](const Call& c) {
+        if (c[2].is_integers() && c[2].integers().size() > 2) refuse("norm over three dimensions");
+        return op("linalg_vector_norm", {c[0], c[1], c[2], c[3]});
+      });
 }
 
 }  // namespace
