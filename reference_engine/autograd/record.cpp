@@ -129,7 +129,8 @@ Tensors call_with_autograd(const Call& call) {
   if (in_place) results = written;
   for (const Tensor tensor : written) ++*tensor->version;
   if (op.effect == Effect::kView && op.tracks_view) track_views(call, results);
-  if (records && op.derivative != nullptr && !is_floating(results.front().dtype())) {
+  const bool gives_integers = !results.empty() && !is_floating(results.front().dtype());
+  if (records && op.derivative != nullptr && gives_integers) {
     // Elsewhere PyTorch trips over its own assertion.
     const bool may_leave_floats =
         (op.pointwise && !in_place) || op.name == "_to_copy" || op.name == "copy_";

@@ -272,6 +272,11 @@ def custom_function_returns_its_input():
 
 
 @check
+def no_views_at_all():
+    return leaf(0, 2).unbind()
+
+
+@check
 def swap():
     a, b = torch.nn.Parameter(torch.ones(2)), torch.zeros(3)
     a.note = "a"
