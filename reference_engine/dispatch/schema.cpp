@@ -46,6 +46,7 @@ Arg parse_default(const std::string& text, ParameterType type) {
   if (text == "None") return {};
   if (text == "True" || text == "False") return text == "True";
   if (text == "[]") return Shape{};
+  if (text == "long") return DType::kInt64;
   if (type == kString || type == kMemoryFormat) return text;
   if (type == kFloat || text.find_first_of(".e") != std::string::npos) return std::stod(text);
   return std::stoi(text);

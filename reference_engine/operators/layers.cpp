@@ -116,6 +116,7 @@ Tensor batch_norm(const Call& c) {
   if (input.dim() < 2 || input.dim() > 3 || is_reduced_precision(input.dtype())) {
     refuse("batch_norm of this rank or dtype");
   }
+  if (c[7].real() <= 0) refuse("batch_norm without a positive eps");
   check_operands(c, {input.size(1)});
   const Tensor running_mean = c[3].tensor();
   const Tensor running_var = c[4].tensor();

@@ -123,6 +123,9 @@ void define_addmm(Family& f) {
   f.add("addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1)")
       .rule([](const Call& c) {
         Layout result = product_layout(c[1].tensor(), c[2].tensor(), 2, 2);
+        if (!is_floating(result.dtype) && (c[3].scalar() * c[4].scalar()).is_floating()) {
+          refuse("addmm of integers with a float factor");
+        }
         require(c.self().dtype() == result.dtype, "self and mat2 must have the same dtype");
         require(is_expandable_to(c.self().sizes(), result.sizes),
                 "addmm: self cannot be expanded to the size of the product");

@@ -113,9 +113,11 @@ std::int64_t lower_bound_of(const Call& c) {
 }
 
 void define_integers(Family& f) {
-  for (const char* schema : {"randint(int high, int[] size, *, OPTIONS)",
-                             "randint.low(int low, int high, int[] size, *, OPTIONS)"}) {
-    f.add(schema)
+  const std::string options =
+      "*, ScalarType dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None)";
+  for (const char* head :
+       {"randint(int high, int[] size, ", "randint.low(int low, int high, int[] size, "}) {
+    f.add(head + options)
         .exposed(kFunction)
         .random()
         .rule([](const Call& c) {
@@ -136,7 +138,7 @@ void define_integers(Family& f) {
           });
         });
   }
-  f.add("randperm(int n, *, OPTIONS)")
+  f.add("randperm(int n, " + options)
       .exposed(kFunction)
       .random()
       .rule([](const Call& c) {

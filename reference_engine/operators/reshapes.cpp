@@ -93,8 +93,7 @@ Tensor resize(const Call& c) {
 }
 
 Tensor point_at(Tensor self, Tensor source, Layout layout) {
-  require(self.dtype() == source.dtype(), "Could not set tensor of type {} to a tensor of type {}",
-          name_of(source.dtype()), name_of(self.dtype()));
+  if (self.dtype() != source.dtype()) refuse("set_ to a tensor of another dtype");
   if (layout.extent() * size_of(layout.dtype) > source->storage->size)
     refuse("set_ past the end of a storage");
   self->storage = source->storage;
@@ -122,7 +121,9 @@ void define_metadata_writes(Family& f) {
         require(source.layout().is_contiguous(),
                 "passed in tensor to be used as storage must be contiguous");
         const Shape& sizes = c[3].integers();
-        const Shape& given = c[4].integers();
+        const Shape& given = c[4].integers().empty() && sizes == c.self().sizes()
+                                 ? c.self().strides()
+                                 : c[4].integers();
         const Shape strides =
             given.empty() ? contiguous_layout(sizes, source.dtype()).strides : given;
         Layout layout = strided_layout(sizes, strides, c[2].integer(), source.dtype());
