@@ -37,3 +37,6 @@ lockstep_tests(capture_tests SOURCES tests/capture_test.cpp tests/suite_test.cpp
   LINK lockstep_compiled lockstep_harness)
 lockstep_tests(backend_tests SOURCES tests/region_test.cpp LINK lockstep_backend)
 lockstep_benchmark(fusion_benchmark SOURCES benchmarks/fusion_benchmark.cpp LINK lockstep_backend)
+lockstep_tests(compiled_operator_tests
+  SOURCES tests/operators_test.cpp ../reference_engine/tests/call_generator.cpp
+  LINK lockstep_compiled)

@@ -38,7 +38,7 @@ def _tensor(values, shape, dtype, layout, tracked):
 def _attempt(function, in_place, *leaves):
     inputs = [t.clone() if in_place and t.requires_grad else t for t in leaves]
     try:
-        result = function(*inputs)
+        result = torch.compile(function)(*inputs)
     except Exception as error:
         return "raised", type(error).__name__
     outputs = result if isinstance(result, (tuple, list)) else [result]
@@ -48,10 +48,12 @@ def _attempt(function, in_place, *leaves):
     grads = None
     try:
         if outputs and tracked:
-            grads = torch.autograd.grad(outputs, tracked, weights, allow_unused=True)
-            grads = [g if g is None else g.clone(memory_format=torch.contiguous_format) for g in grads]
+            torch.autograd.backward(outputs, weights)
+            grads = [t.grad if t.grad is None else t.grad.clone() for t in tracked]
     except Exception as error:
         grads = type(error).__name__
+    for t in tracked:
+        t.grad = None
     return "returned", inputs, result, grads
 )";
 }
