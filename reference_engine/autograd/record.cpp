@@ -98,15 +98,16 @@ void track_views(const Call& call, const Tensors& views) {
 /// `resize_` and `set_`, whose changes autograd cannot follow.
 Tensors change_metadata(const Call& call) {
   const Tensor self = call.self();
-  const Shape before = self.sizes();
+
   const bool is_set = call.op.schema.name == "set_";
   if (is_set && any_requires_grad(call)) {
     check_writable(self, true);
     refuse("set_ on tensors that require grad");
   }
   require(is_set || !self.requires_grad(), "cannot resize variables that require grad");
+  const bool changes = is_set || self.sizes() != call[1].integers();
   call_below_autograd(call);
-  if (is_set || self.sizes() != before) ++*self->version;
+  if (changes) ++*self->version;
   return {self};
 }
 
