@@ -4,6 +4,7 @@
 
 #include "reference_engine/operators/definition.h"
 #include "reference_engine/operators/pointwise.h"
+#include "reference_engine/operators/table.h"
 
 namespace lockstep::reference {
 namespace {
@@ -195,6 +196,10 @@ void define_division(Family& f) {
       .in_place()
       .out(OutDType::kCast);
   f.alias("divide", "div");
+  f.add("div.Scalar(Tensor self, Scalar other)")
+      .exposed(kInternal)
+      .pointwise(kTrueDivision)
+      .derivative(division_derivative);
   f.add("floor_divide(Operand self, Operand other)")
       .checks_data()
       .pointwise(kFloorDivision)

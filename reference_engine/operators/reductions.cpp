@@ -169,13 +169,14 @@ void define_sums(Family& f) {
     if (schema.ends_with(some)) sum.out(OutDType::kUnsupported);
   }
   for (const std::string& schema : {"mean" + all, "mean.dim" + some}) {
-    Definition mean = f.add(schema)
-                          .rule(floating_rule)
-                          .kernel([](const Call& c, const Layout&) { return reduce(c, average); })
-                          .derivative([](Backward& b) {
-                            const Reduction reduction(b);
-                            b.set(reduction.spread(b.grad()) / reduction.length());
-                          });
+    Definition mean =
+        f.add(schema)
+            .rule(floating_rule)
+            .kernel([](const Call& c, const Layout&) { return reduce(c, average); })
+            .derivative([](Backward& b) {
+              const Reduction reduction(b);
+              b.set(op("div.Scalar", {reduction.spread(b.grad()), reduction.length()}));
+            });
     if (schema.ends_with(some)) mean.out(OutDType::kUnsupported);
   }
   for (const std::string& schema :
