@@ -128,6 +128,9 @@ class FeatureReader {
       case Syntax::kDelete:
         found_.insert(node[0].is(Syntax::kAttribute) ? "setattr.delete" : "container.list");
         return;
+      case Syntax::kClass:
+        if (place == Place::kFunction) found_.insert("classes.closure_class");
+        return;
       case Syntax::kGlobal:
         found_.insert("setattr.global");
         return;

@@ -32,6 +32,7 @@ TEST(Features, ArithmeticAndNamesLeaveNoMark) {
 TEST(Features, PlaceAndNumberOfCallsCount) {
   EXPECT_THAT(features_of(compiled("return x") + "y = f(torch.ones(3))\ny.add_(1)\n"),
               ElementsAre("scenario.repeat", "scenario.write_to_result"));
+  EXPECT_THAT(features_of(compiled("class Local: pass")), ElementsAre("classes.closure_class"));
   EXPECT_THAT(features_of(compiled("x.data = x * 2")), ElementsAre("memory.data_assignment"));
 }
 
