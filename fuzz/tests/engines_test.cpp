@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <fstream>
 
 #include "compiled_engine/faults/faults.h"
-#include "core/files.h"
 #include "core/text.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/libfuzzer/case_file_check.h"
@@ -22,7 +22,8 @@ const Policy kEverything = {.features = {"limits"}};
 std::vector<std::string> corpus(const std::string& target) {
   std::vector<std::string> inputs;
   for (const auto& file : std::filesystem::directory_iterator("fuzz/corpus/" + target)) {
-    inputs.push_back(core::read_text(file.path(), 1 << 20));
+    std::ifstream bytes(file.path(), std::ios::binary);
+    inputs.emplace_back(std::istreambuf_iterator<char>(bytes), std::istreambuf_iterator<char>());
   }
   EXPECT_GE(inputs.size(), 5U);
   return inputs;

@@ -41,8 +41,8 @@ async def fetch(
 
 def model(x):
     spread = statistics.mean([1, 2, 3])
-    y = x * spread
-    return y + 1 if torch.compiler.is_compiling() else y
+    x.mul_(spread)
+    return x + torch.compiler.is_compiling()
 
 phase = 2j
 out = torch.compile(model)(torch.randn(64, 64))
@@ -52,8 +52,8 @@ out = torch.compile(model)(torch.randn(64, 64))
   ASSERT_EQ(symptom_of(before), "silent value");
   const core::Case reduced = reduce_divergence(script, before, pair, {}).test_case;
   EXPECT_EQ(symptom_of(core::judge(reduced, *pair.baseline, *pair.target)), "silent value");
-  EXPECT_THAT(reduced.source(), testing::Not(testing::ContainsRegex("async|statistics|2j|64")));
-  EXPECT_LE(core::split_lines(reduced.source()).size(), 8U) << reduced.source();
+  EXPECT_THAT(reduced.source(), testing::Not(testing::ContainsRegex("async|2j|64")));
+  EXPECT_LE(core::split_lines(reduced.source()).size(), 9U) << reduced.source();
 }
 
 }  // namespace

@@ -54,14 +54,34 @@ TensorObject& hook_owner(Run& run, Value self) {
   return object;
 }
 
+struct HookRunner {
+  Run* run;
+  Dict* table;
+
+  Tensor operator()(Tensor grad) const { return run_grad_hooks(*run, *table, grad); }
+};
+
+/// A write in place leaves a tensor's hooks with its old history, and the tensor with none.
+void forget_old_hooks(TensorObject& object) {
+  const Tensor tensor = object.tensor();
+  const Node* node = grad_fn(tensor);
+  if (node == nullptr) return;
+  const auto runs_table = [&](const GradHook& hook) {
+    const auto* runner = hook.target<HookRunner>();
+    return runner != nullptr && runner->table == object.backward_hooks;
+  };
+  if (std::ranges::none_of(node->slots[tensor->history.slot].hooks, runs_table)) {
+    object.backward_hooks = nullptr;
+  }
+}
+
 Value register_hook(Run& run, const PyArgs& args) {
   const auto [self, hook] = args.bind({"self", "hook"});
   TensorObject& object = hook_owner(run, self);
-  // All of a tensor's hooks stay where its first one was put, even after a write in place.
+  forget_old_hooks(object);
   if (object.backward_hooks == nullptr) {
     auto& table = run.make<Dict>(language::types().ordered_dict);
-    add_grad_hook(object.tensor(),
-                  [&run, &table](Tensor grad) { return run_grad_hooks(run, table, grad); });
+    add_grad_hook(object.tensor(), HookRunner{&run, &table});
     object.backward_hooks = &table;
   }
   return add_hook(run, *object.backward_hooks, hook);
@@ -173,7 +193,10 @@ void install_tensor_state() {
     return self;
   });
   tensor_method("detach_", [](Run&, const PyArgs& args) {
-    detach_in_place(expect_tensor(args.bind({"self"})[0]));
+    auto& object = expect<TensorObject>(args.bind({"self"})[0]);
+    if (object.backward_hooks != nullptr && object.tensor() == object.held())
+      forget_old_hooks(object);
+    detach_in_place(object.tensor());
     return args[0];
   });
   tensor_method("retain_grad", [](Run& run, const PyArgs& args) {

@@ -49,6 +49,8 @@ Tensors prepare_outs(const Call& call, const Layouts& results) {
     check_out_dtype(call.op, results[i].dtype, outs[i].dtype());
   }
   for (std::size_t i = 0; i < outs.size(); ++i) {
+    // PyTorch looks for self-overlap before a resize could remove it.
+    if (outs[i].layout().is_expanded()) check_overlap(call, outs[i]);
     resize_out(call, outs[i], results[i]);
     check_overlap(call, outs[i]);
   }

@@ -84,8 +84,8 @@ void caught_exception(Writer& w) {
   const Operand subject = w.tensor(is_numeric);
   const std::string name = w.fresh("recovered");
   const std::string_view failing = w.one_of({
-      "    if $t.dim() < 3:\n        raise ValueError(\"too flat\")\n    $name = $t\n"
-      "except ValueError:\n",
+      ("    if $t.dim() < 3:\n        raise ValueError(\"too flat\")\n    $name = $t\n"
+       "except ValueError:\n"),
       "    $name = $t.missing\nexcept AttributeError:\n",
       "    $name = $t[99]\nexcept IndexError:\n",
       "    $name = $t.view(-1, 97)\nexcept RuntimeError:\n",

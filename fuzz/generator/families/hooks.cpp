@@ -6,9 +6,9 @@ namespace lockstep::fuzz {
 namespace {
 
 /// Defines a hook as a function, a closure or a partial, and returns the expression for it.
-std::string write_hook(Writer& w, std::string_view names, std::vector<Argument> parameters,
+std::string write_hook(Writer& w, std::string_view names, const std::vector<Argument>& parameters,
                        const Action& write_body) {
-  const std::string name = w.fresh(names);
+  std::string name = w.fresh(names);
   const bool is_closure = w.opts_for("hooks.closure", 0.4);
   const bool is_partial = !is_closure && w.opts_for("hooks.partial", 0.4);
   std::vector<Argument> visible = parameters;

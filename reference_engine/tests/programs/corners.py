@@ -50,3 +50,16 @@ write_through_leaf_view = fails(lambda: leaf_view[0].add_(1))
 base = torch.ones(2, requires_grad=True)
 outlives_requires_grad = base[:]
 base.requires_grad_(False).add_(1)
+
+expanded_out_is_not_resized = fails(lambda: torch.add(torch.ones(1, 3), 4, out=torch.ones(1).expand(3)))
+
+seen = []
+source = torch.ones(2, requires_grad=True)
+hooked_twice = source.clone()
+hooked_twice.register_hook(lambda grad: seen.append(grad * 1))
+hooked_twice.mul_(3).register_hook(lambda grad: seen.append(grad + 0))
+hooked_twice.sum().backward()
+
+rebased = torch.ones(2, requires_grad=True)
+rebased.register_hook(lambda grad: grad)
+rebased.requires_grad_(False).add_(source).detach_()
