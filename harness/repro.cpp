@@ -72,7 +72,8 @@ std::string compiler_setup(const core::TargetInfo& target, const std::string& so
       contains(backend, ":") ? fmt::format("pkgutil.resolve_name({})", core::python_quoted(backend))
                              : core::python_quoted(backend);
   std::string text;
-  if (contains(backend, ":")) text = "sys.path.append(os.getcwd())  # where the back end may live\n";
+  if (contains(backend, ":"))
+    text = "sys.path.append(os.getcwd())  # where the back end may live\n";
   if (backend == "inductor") {
     text = "import torch._inductor.config\ntorch._inductor.config.fallback_random = True\n";
   }
