@@ -8,6 +8,11 @@ failures:
     versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [state]
     reason: An always_call hook does not run when a traced forward raises.
+  - case: argument-aliases-a-buffer-on-second-call
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value]
+    reason: Nothing guards that an argument and a buffer are separate.
   - case: as-strided-of-view-addresses-storage
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -19,6 +24,11 @@ failures:
     versions: ["2.8", "2.13", "2.14"]
     facets: [error]
     reason: Deleting a tensor's Python attribute raises while tracing.
+  - case: attribute-update-after-tensor-hook-is-kept
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value]
+    reason: The update after register_hook is lost.
   - case: backward-pre-hook-added-after-first-call
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -49,6 +59,11 @@ failures:
     facets: [value]
     reason: Code compiled for a leaf is reused for a tensor with a history.
     link: https://github.com/pytorch/pytorch/pull/126960
+  - case: call-method-replaced-on-class-inside-call
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value]
+    reason: Tracing goes on with the old __call__.
   - case: class-attribute-assigned-in-call
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -95,6 +110,11 @@ failures:
     facets: [state]
     reason: The compiler leaves an attribute of its own, fake_device, on the caller's tensor.
     link: https://github.com/pytorch/pytorch/issues/113030
+  - case: differentiable-input-and-list-item-both-written
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value]
+    reason: The two inputs' new values are written back to the wrong tensors.
   - case: disjoint-inputs-after-overlapping-call
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -107,6 +127,11 @@ failures:
     facets: [error]
     reason: Slicing a DTensor of symbolic size raises while tracing.
     link: https://github.com/pytorch/pytorch/issues/152954
+  - case: dtype-view-written-in-place-is-itself
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [identity]
+    reason: The view and the result of writing it come out as two objects.
   - case: effects-before-failing-operator-are-kept
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -137,6 +162,11 @@ failures:
     reason: By default an empty table of module hooks is not guarded (skip_nnmodule_hook_guards).
     link: https://github.com/pytorch/pytorch/issues/117758
     intended: true
+  - case: forward-replaced-on-class-between-calls
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value, identity]
+    reason: A module class's forward is not guarded.
   - case: global-comes-to-hide-a-builtin
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -175,6 +205,11 @@ failures:
     reason: A compiled region is one autograd node, so no gradient flows from one of its results into another.
     link: https://github.com/pytorch/pytorch/issues/132929
     intended: true
+  - case: hook-on-unused-intermediate-stays-silent
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [state]
+    reason: The compiled backward hands the unused intermediate a gradient.
   - case: hooks-swap-parameter-and-restore-it
     target: torch:aot_eager
     versions: ["2.8"]
@@ -227,6 +262,11 @@ failures:
     facets: [error]
     reason: Backward finds that a saved tensor was overwritten by the write to the argument.
     link: https://github.com/pytorch/pytorch/issues/185497
+  - case: inputs-separate-after-sharing-memory
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value]
+    reason: A graph for aliased inputs is reused for separate ones.
   - case: inputs-share-memory-on-second-call
     target: torch:aot_eager
     versions: ["2.13"]
@@ -237,6 +277,11 @@ failures:
     versions: ["2.8"]
     facets: [value]
     reason: An instance attribute that hides a method goes unnoticed.
+  - case: instance-dict-entry-hides-buffer-on-next-call
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value]
+    reason: Nothing guards that the instance dict lacks the buffer's name.
   - case: instance-dict-shadows-submodule
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14"]
@@ -324,6 +369,11 @@ failures:
     facets: [value]
     reason: The dtype of the out= tensors is not checked, and they are written.
     link: https://github.com/pytorch/pytorch/issues/137213
+  - case: out-argument-that-aliases-an-operand-is-returned
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [identity]
+    reason: The result is a new view, not the out= tensor.
   - case: output-reshaped-in-place-is-not-a-view
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -382,6 +432,11 @@ failures:
     versions: ["2.13", "2.14", "2.16"]
     facets: [error]
     reason: Removing a hook from an intermediate fails an internal assertion.
+  - case: retained-gradient-after-write-through-data
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value]
+    reason: The retained gradient misses the use before retain_grad.
   - case: returned-generator-stays-lazy
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -577,6 +632,11 @@ failures:
     versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: Two writes to the one inner tensor fail the check that the graph is functional.
+  - case: write-after-data-assignment-reaches-the-giver
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value]
+    reason: The first call's graph is reused although the inputs now share memory.
   - case: write-through-eval-dropout-reaches-input
     target: torch:aot_eager
     versions: ["2.8", "2.13"]
