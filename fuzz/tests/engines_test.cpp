@@ -68,6 +68,7 @@ TEST(PlantedFaults, AreAllFoundAndReducedFromNoSeeds) {
     EXPECT_LT(index, kMostPrograms) << fault.name;
     if (index == kMostPrograms) continue;
     const core::Case reduced = reduce(programs[index], diverges).test_case;
+    RecordProperty(std::string(fault.name), static_cast<int>(index + 1));
     EXPECT_LE(core::split_lines(reduced.source()).size(), 45U) << reduced.source();
     // The fault is to blame, and not a real bug.
     EXPECT_EQ(complaint_about(DifferentialCheck().judge(reduced)), "") << fault.name;

@@ -46,7 +46,7 @@ TEST(Generator, ASeedMeansTheSameEverywhere) {
     for (const Generated& program : programs({.seed = seed}, 100))
       text += program.test_case.source();
   }
-  EXPECT_EQ(language::hash_text(text), 14433435665539145868U);
+  EXPECT_EQ(language::hash_text(text), 464139567051060313U);
 }
 
 TEST(Generator, ProgramsDifferByIndexAndBySeed) {
@@ -62,10 +62,10 @@ TEST(Generator, ProgramsDifferByIndexAndBySeed) {
 // A piece that always fails would be taken back silently.
 TEST(Generator, EveryFeatureCanBeWritten) {
   for (const FeatureInfo& feature : all_features()) {
-    const Policy policy = {
-        .features = {std::string(feature.name), "autograd.leaf_input", "subclass.metadata",
-                     "setattr.layer", "container.dict", "scenario.compiled_module"},
-        .rounding_chance = 0.5};
+    const Policy policy = {.features = {std::string(feature.name), "autograd.leaf_input",
+                                        "subclass.metadata", "setattr.layer", "container.dict",
+                                        "setattr.object_argument", "scenario.compiled_module"},
+                           .rounding_chance = 0.5};
     bool used = false;
     for (std::uint64_t index = 0; index < 400 && !used; ++index) {
       const Features features = generate(policy, index).features;

@@ -21,7 +21,8 @@ void new_shape(Writer& w) {
   w.require(!old_sizes.empty());
   if (w.failed()) return;
   Sizes sizes = old_sizes;
-  sizes[w.random().below(sizes.size())] += w.random().between(1, 2);
+  const std::int64_t growth = w.random().between(1, 2);
+  sizes[w.random().below(sizes.size())] += growth;
   for (Argument& argument : w.call().arguments) {
     if (argument.kind != Kind::kTensor) continue;
     const Operand old = w.operand(argument.value);

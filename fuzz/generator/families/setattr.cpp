@@ -145,9 +145,10 @@ void replace_submodule(Writer& w) {
 }
 
 void replace_forward(Writer& w) {
-  w.say(w.fill(w.one_of({"$layer.forward = lambda value: value * $k",
-                         "type($layer).forward = lambda self, value: value + $k"}),
-               {{"layer", need_layer(w)}}));
+  const std::string_view pattern =
+      w.one_of({"$layer.forward = lambda value: value * $k",
+                "type($layer).forward = lambda self, value: value + $k"});
+  w.say(w.fill(pattern, {{"layer", need_layer(w)}}));
 }
 
 void switch_mode(Writer& w) {
@@ -196,25 +197,25 @@ void walk_module(Writer& w) {
         w.tensor(is_float), {{"module", module}});
 }
 
+void other_object(Writer& w) {
+  Argument& argument = pick_argument(w, Kind::kObject);
+  const Variable other = w.find(Kind::kObject, [&](auto name) { return name != argument.value; });
+  w.require(!other.name.empty());
+  argument.value = other.name;
+}
+
 void object_argument(Writer& w) {
-  if (!w.in_function()) {
-    Argument& argument = pick_argument(w, Kind::kObject);
-    const Variable other = w.find(Kind::kObject, [&](auto name) { return name != argument.value; });
-    w.require(!other.name.empty());
-    argument.value = other.name;
-    return;
-  }
   const std::string known = w.need(Kind::kObject, make_object).name;
   std::string value = known;
-  if (w.chance(0.6)) {
+  if (w.chance(0.8)) {
     value = w.fresh("rival");
     w.at_top([&] { w.say(value + " = type(" + known + ")()"); });
   }
   const std::string parameter = w.add_parameter("stats", value, Kind::kObject);
   w.declare_member(parameter, "count", Kind::kNumber);
   w.use({{"$t + $k if $one is $two else $t * $k", "routed"},
-         {"$one.count += 1"},
-         {"$one.count = $two.count + $k"}},
+         {"$t * $k if $one is not $two else $t", "routed"},
+         {"$one.count += 1\n$two.count += $k"}},
         w.tensor(is_numeric), {{"one", parameter}, {"two", known}});
 }
 
@@ -239,7 +240,10 @@ constexpr Piece kPieces[] = {
     {"setattr.nonlocal", "a closure's variable is assigned", kBody, closure_variable},
     {"setattr.module_tables", "a walk over a module's parameters or buffers", kBody, walk_module,
      kBreaks},
-    {"setattr.object_argument", "an object as an argument", kAnywhere, object_argument},
+    {"setattr.object_argument", "an object as an argument", kBody, object_argument},
+    {"setattr.other_object",
+     "a call with another object, perhaps one that it also uses as a global", kChange, other_object,
+     kCore, 6},
     {"setattr.class_attribute", "an attribute of a class"},
     {"setattr.property", "a property, `__setattr__` or `__getattr__`"},
     {"setattr.instance_dict", "assignment through `__dict__`", kOption, nullptr, kBreaks},
