@@ -73,7 +73,7 @@ void write_file(const std::string& file, std::string_view text) {
   const std::string draft = replace ? fmt::format("{}.{}.tmp", file, gettid()) : file;
   fs::create_directories(fs::path(file).parent_path(), error);
   std::ofstream out(draft, std::ios::binary);
-  out.write(text.data(), std::ssize(text));
+  out << text;
   out.close();
   error.assign(out ? 0 : errno, std::generic_category());
   if (replace && !error) fs::rename(draft, file, error);
