@@ -64,6 +64,14 @@ lockstep_library(reference
     bindings/torch_dispatch.cpp
     bindings/torch_function.cpp
     bindings/values.cpp
+    dtensor/collectives.cpp
+    dtensor/conversions.cpp
+    dtensor/dtensor.cpp
+    dtensor/module.cpp
+    dtensor/process_group.cpp
+    dtensor/sharding.cpp
+    dtensor/spec.cpp
+    dtensor/strategies.cpp
     library/compile.cpp
     library/custom_op.cpp
     library/deepcopy.cpp
@@ -92,9 +100,12 @@ lockstep_tests(operator_tests LABEL torch WHOLE
   SOURCES tests/call_generator.cpp tests/operators_against_torch_test.cpp
   LINK lockstep_reference lockstep_harness)
 
-lockstep_tests(reference_target_tests SOURCES tests/subset_test.cpp tests/target_test.cpp
+lockstep_tests(reference_target_tests
+  SOURCES tests/ranks_test.cpp tests/subset_test.cpp tests/target_test.cpp
   LINK lockstep_reference)
 lockstep_tests(reference_conformance_tests SOURCES tests/conformance_test.cpp
   LINK lockstep_reference lockstep_harness LABEL torch WHOLE)
+lockstep_tests(dtensor_conformance_tests SOURCES tests/dtensor_against_torch_test.cpp
+  LINK lockstep_compiled lockstep_harness LABEL torch WHOLE)
 lockstep_benchmark(reference_suite_benchmark SOURCES benchmarks/suite_benchmark.cpp
   LINK lockstep_reference lockstep_harness)

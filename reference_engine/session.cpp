@@ -4,6 +4,7 @@
 #include "language/vm/compiler.h"
 #include "language/vm/interpreter.h"
 #include "reference_engine/bindings/tensor_object.h"
+#include "reference_engine/dtensor/module.h"
 #include "reference_engine/library/compile.h"
 #include "reference_engine/library/custom_op.h"
 #include "reference_engine/library/deepcopy.h"
@@ -21,6 +22,7 @@ const language::Library& library() {
     define_tensor_deepcopy();
     install_custom_op(made);
     install_two_tensor(made);
+    dtensor::install(made);
     pytree::install(made);
     nn::install_nn(made);
     return made;

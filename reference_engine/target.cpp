@@ -4,6 +4,7 @@
 
 #include "language/syntax/parser.h"
 #include "language/vm/compiler.h"
+#include "reference_engine/dtensor/process_group.h"
 #include "reference_engine/observe/observer.h"
 #include "reference_engine/session.h"
 
@@ -42,10 +43,12 @@ core::Failure describe(const Raised& raised, const Node& statement) {
 
 class ObservedRun {
  public:
-  ObservedRun(const core::Request& request, const CompilerFactory& factory)
+  ObservedRun(const core::Request& request, const CompilerFactory& factory,
+              dtensor::Membership membership = {})
       : request_(request),
         session_({}, {.seed = core::kRandomSeed, .widen_floats = request.widen}),
         observer_(session_.run()) {
+    session_.run().state<dtensor::Membership>() = membership;
     if (factory) {
       compiler_of(session_.run()) = factory(session_.run(), request);
     }
@@ -53,16 +56,16 @@ class ObservedRun {
 
   core::Observation observe() && {
     try {
-      if (request_.ranks > 0) {
-        language::unsupported("a process group (`ranks`)");
-      }
       run_statements();
     } catch (Unsupported& refusal) {
       refusal.locate(line_);
       return {.ending = core::Ending::kUnsupported,
               .failure = {
                   .line = refusal.line(), .end_line = refusal.line(), .message = refusal.what()}};
-    } catch (const std::logic_error& error) {  // An engine broke one of its own rules.
+    } catch (const dtensor::Abandoned& error) {
+      observation_.ending = core::Ending::kAbandoned;
+      observation_.failure = {.line = line_, .end_line = line_, .message = error.what()};
+    } catch (const std::logic_error& error) {  // A mismatched collective, or a bug in an engine.
       observation_.ending = core::Ending::kCrashed;
       observation_.failure = {.line = line_, .end_line = line_, .message = error.what()};
     }
@@ -146,10 +149,16 @@ class EngineTarget final : public core::Target {
   [[nodiscard]] const core::TargetInfo& info() const override { return info_; }
 
   std::vector<core::Observation> run(const core::Request& request) override {
-    std::vector<core::Observation> ranks;
-    ranks.push_back(ObservedRun(request, factory_).observe());
-    ranks.resize(std::max(1, request.ranks),
-                 {.ending = ranks[0].ending, .failure = ranks[0].failure});
+    std::vector<core::Observation> ranks(std::max(1, request.ranks));
+    if (request.ranks == 0) {
+      ranks[0] = ObservedRun(request, factory_).observe();
+      return ranks;
+    }
+    dtensor::ProcessGroup group(request.ranks);
+    group.run([&](int rank) {
+      ranks[rank] = ObservedRun(request, factory_, {&group, rank}).observe();
+      return ranks[rank].ending == core::Ending::kCompleted;
+    });
     return ranks;
   }
 

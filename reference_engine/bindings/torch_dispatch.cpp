@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "reference_engine/bindings/native_dispatch.h"
 #include "reference_engine/bindings/python.h"
 #include "reference_engine/dispatch/layers.h"
 #include "reference_engine/operators/table.h"
@@ -126,6 +127,7 @@ class Dispatcher final : public PythonDispatch {
  public:
   explicit Dispatcher(Run& run) : run_(run) {}
 
+  [[nodiscard]] Run& run() const { return run_; }
   [[nodiscard]] bool has_mode() const override { return modes().top().is_present(); }
 
   Tensors dispatch(const Operator& op, const Args& args) override {
@@ -133,6 +135,11 @@ class Dispatcher final : public PythonDispatch {
     const Values overriders =
         overriding_arguments(wrap_all(run_, tensors_in(args)),
                              [](Value value) { return tensor_of(value)->python_dispatch; });
+    if (!has_mode()) {
+      const Value first = find_member(run_, type_of(overriders.front()), kProtocol);
+      if (const auto* native = first.as<NativeDispatch>())
+        return (*native)({runtime_of(run_), op, args});
+    }
     const auto [positional, keywords] = python_arguments(op, args);
     const std::array<Value, 4> arguments{aten().overloads.at(&op), types_of(run_, overriders),
                                          positional, keywords};
@@ -227,6 +234,8 @@ bool defines_torch_dispatch(Run& run, const Class& type) {
 std::unique_ptr<PythonDispatch> make_python_dispatch(Run& run) {
   return std::make_unique<Dispatcher>(run);
 }
+
+Run& run_of(Runtime& runtime) { return dynamic_cast<Dispatcher&>(*runtime.python).run(); }
 
 void install_torch_dispatch(Library& library) {
   language::ModuleBuilder operators = library.module("torch.ops.aten");

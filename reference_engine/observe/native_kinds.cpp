@@ -15,7 +15,7 @@ constexpr std::string_view kInPython =
     "namedtuple. torch._dynamo. torch.autograd. torch.compiler. torch.nn.functional. "
     "torch.nn.init. "
     "torch.nn.modules.module. torch.utils. torch.utils._python_dispatch. torch.utils._pytree. "
-    "typing. "
+    "typing. torch.distributed. torch.distributed.device_mesh. torch.distributed.tensor. "
     "functools.wraps torch.cuda. torch.library. torch.atleast_1d torch.is_tensor torch.manual_seed "
     "torch.norm torch.set_default_dtype torch.split ";
 constexpr std::string_view kBuiltIn =

@@ -3,6 +3,7 @@
 #include "language/runtime/protocols.h"
 #include "reference_engine/autograd/history.h"
 #include "reference_engine/bindings/tensor_object.h"
+#include "reference_engine/dtensor/dtensor.h"
 #include "reference_engine/library/compile.h"
 #include "reference_engine/tensor/error.h"
 
@@ -103,6 +104,12 @@ core::TensorFacts Observer::read_tensor(Value value, std::vector<Held>& held) {
       .is_view = static_cast<bool>(tensor->view.base),
       .is_parameter = is_parameter(run_, value),
       .requires_grad = tensor.requires_grad()};
+  if (has_type(value, dtensor::pending_class())) {
+    language::unsupported("keeping an AsyncCollectiveTensor in a variable");
+  }
+  if (dtensor::is_dtensor(tensor)) {
+    facts.placement = dtensor::spec_of(tensor).str();
+  }
   const bool is_wrapper = tensor->python_dispatch &&
                           (!tensor->storage->has_data || tensor->storage->size == 0 ||
                            find_member(run_, type_of(value), "__tensor_flatten__").is_present());

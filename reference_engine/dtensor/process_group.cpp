@@ -1,0 +1,99 @@
+#include "reference_engine/dtensor/process_group.h"
+
+#include <algorithm>
+#include <future>
+#include <utility>
+
+namespace lockstep::reference::dtensor {
+
+void ProcessGroup::run(const std::function<bool(int)>& body) {
+  std::vector<std::future<void>> threads;
+  threads.reserve(ranks_.size());
+  for (int rank = 0; rank < size(); ++rank) {
+    threads.push_back(std::async(std::launch::async, [&, rank] { run_rank(rank, body); }));
+  }
+  for (std::future<void>& thread : threads) thread.get();
+}
+
+void ProcessGroup::run_rank(int rank, const std::function<bool(int)>& body) {
+  std::unique_lock lock(mutex_);
+  turn_passed_.wait(lock, [&] { return turn_ == rank; });
+  lock.unlock();
+  bool completed = false;
+  std::exception_ptr error;
+  try {
+    completed = body(rank);
+  } catch (...) {
+    error = std::current_exception();  // The others must get their turn first.
+  }
+  lock.lock();
+  ranks_[rank].state = completed ? State::kCompleted : State::kFailed;
+  pass_turn();
+  if (error) std::rethrow_exception(error);
+}
+
+std::vector<Elements> ProcessGroup::exchange(int rank, Collective collective, Elements given) {
+  std::unique_lock lock(mutex_);
+  Rank& self = ranks_[rank];
+  self = {State::kWaiting, std::move(collective), std::move(given)};
+  complete_if_all_wait(self.collective);
+  if (self.state == State::kWaiting) {
+    pass_turn();
+    turn_passed_.wait(lock, [&] { return turn_ == rank; });
+  }
+  if (self.error) std::rethrow_exception(self.error);
+  return std::move(self.received);
+}
+
+void ProcessGroup::complete_if_all_wait(const Collective& collective) {
+  const bool all_wait = std::ranges::all_of(collective.members, [&](std::int64_t member) {
+    const Rank& other = ranks_[member];
+    return other.state == State::kWaiting && other.collective.members == collective.members &&
+           other.collective.description == collective.description;
+  });
+  if (!all_wait) return;
+  std::vector<Elements> all;
+  for (const std::int64_t member : collective.members) {
+    all.push_back(std::move(ranks_[member].given));
+  }
+  for (const std::int64_t member : collective.members) {
+    ranks_[member].received = all;
+    ranks_[member].state = State::kReady;
+  }
+}
+
+void ProcessGroup::pass_turn() {
+  if (std::ranges::count(ranks_, State::kReady, &Rank::state) == 0) end_deadlock();
+  turn_ = static_cast<int>(std::ranges::find(ranks_, State::kReady, &Rank::state) - ranks_.begin());
+  turn_passed_.notify_all();
+}
+
+void ProcessGroup::end_deadlock() {
+  const bool any_failed = std::ranges::count(ranks_, State::kFailed, &Rank::state) > 0;
+  for (Rank& rank : ranks_) {
+    if (rank.state != State::kWaiting) continue;
+    const std::string situation = describe(rank.collective.members);
+    rank.error =
+        any_failed ? std::make_exception_ptr(Abandoned("was abandoned: " + situation))
+                   : std::make_exception_ptr(Mismatch("met a mismatched collective: " + situation));
+  }
+  for (Rank& rank : ranks_) {
+    if (rank.state == State::kWaiting) rank.state = State::kReady;
+  }
+}
+
+std::string ProcessGroup::describe(const Shape& members) const {
+  std::string text;
+  for (const std::int64_t member : members) {
+    const Rank& rank = ranks_[member];
+    text += (text.empty() ? "rank " : "; rank ") + std::to_string(member);
+    if (rank.state == State::kWaiting) {
+      text += " waits in " + rank.collective.description;
+    } else {
+      text += rank.state == State::kFailed ? " has failed" : " has ended";
+    }
+  }
+  return text;
+}
+
+}  // namespace lockstep::reference::dtensor
