@@ -31,7 +31,7 @@ class Region final : public CompiledRegion {
            });
   }
 
-  std::optional<Tensors> run(const Tensors& inputs) override {
+  std::optional<Tensors> run(const Tensors& inputs, CallbackCopier* callbacks) override {
     const InputSet set = gather(inputs);
     std::vector<Storage*> memory;
     for (const auto& [traced, input] : trace_.input_storages) {
@@ -48,7 +48,7 @@ class Region final : public CompiledRegion {
       if (generator) runtime_.generator = *generator;
       return std::nullopt;
     }
-    return epilogue_.run(runtime_, set, std::move(results));
+    return epilogue_.run(runtime_, set, std::move(results), callbacks);
   }
 
   [[nodiscard]] std::size_t operator_count() const override { return operator_count_; }

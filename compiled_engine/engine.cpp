@@ -87,7 +87,7 @@ class Engine final : public reference::Compiler, public FrameRunner {
     return call(run_, function, args);
   }
 
-  /// Nothing if the rest of the frame must run eagerly; otherwise as run_epilogue.
+  /// Nothing if the rest of the frame must run eagerly; otherwise as `replay`.
   std::optional<Value> run_stretch(Frame& frame) {
     const Versions versions = cache_[{frame.code, frame.position}];
     for (auto version = versions.rbegin(); version != versions.rend(); ++version) {
@@ -145,16 +145,12 @@ class Engine final : public reference::Compiler, public FrameRunner {
   std::optional<Value> run_match(Stretch& stretch, const Match& match, Frame& frame) {
     if (stretch.cause)
       refuse_if_full_graph(fmt::format("{} (line {})", stretch.cause->reason, stretch.cause->line));
-    std::optional<Tensors> outputs;
-    try {
-      outputs = stretch.region->run(match.inputs);
-    } catch (const reference::TensorError& error) {
-      reference::rethrow_in_python(run_, error);
-    }
-    if (!outputs) return std::nullopt;
+    const std::optional<Value> result =
+        replay(run_, stretch, match.binding, match.inputs, frame, options_.fault);
+    if (!result) return std::nullopt;
     counts_.cache_hits +=
         std::exchange(stretch.has_run, true) && stretch.region->operator_count() > 0 ? 1 : 0;
-    return run_epilogue(run_, stretch, match.binding, *outputs, frame, options_.fault);
+    return result;
   }
 
   void refuse_if_full_graph(const std::string& reason) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiled_engine/faults/faults.h"
+#include "reference_engine/autograd/program_node.h"
 #include "reference_engine/dispatch/runtime.h"
 
 /// The boundary between capture, which deals in Python objects, and the tensor compiler.
@@ -25,6 +26,14 @@ struct Stage {
   std::string text;
 };
 
+/// Tensor hooks and custom Functions hold Python objects, of which each run needs its own.
+class CallbackCopier {
+ public:
+  virtual ~CallbackCopier() = default;
+  virtual reference::GradHook copy(const reference::GradHook& hook) = 0;
+  virtual reference::Node* copy(const reference::ProgramNode& node) = 0;
+};
+
 /// What one captured stretch of a function does to tensors: their data, layouts, aliasing,
 /// versions, gradients and autograd history.
 class CompiledRegion {
@@ -36,8 +45,9 @@ class CompiledRegion {
   [[nodiscard]] virtual bool accepts(const Tensors& inputs) const = 0;
   /// Updates `inputs` and returns a tensor for each output, which has no Python object yet unless
   /// it is an input. If an operator raises on its data, it changes nothing and returns nothing:
-  /// the caller then runs the function eagerly, to raise at the right place.
-  virtual std::optional<Tensors> run(const Tensors& inputs) = 0;
+  /// the caller then runs the function eagerly, to raise at the right place. `callbacks` may be
+  /// null if the trace had none.
+  virtual std::optional<Tensors> run(const Tensors& inputs, CallbackCopier* callbacks) = 0;
 
   /// How many operators were traced. A region without any is no graph.
   [[nodiscard]] virtual std::size_t operator_count() const = 0;
@@ -62,6 +72,8 @@ class RegionTracer {
   /// gradient) and whose Python objects were made during it. Capture must rebuild those objects
   /// too, with `add_output`. Call it after the last output, and again until it returns none.
   virtual Tensors hidden_outputs() = 0;
+  /// Shows `callbacks` every hook and custom Function that outlives the capture.
+  virtual void show_callbacks(CallbackCopier& callbacks) = 0;
 
   /// Stops tracing and compiles. `inputs` may have grown until now.
   virtual std::unique_ptr<CompiledRegion> finish() = 0;

@@ -66,6 +66,10 @@ bool has_subclass(const Tensors& tensors) {
                              [](Tensor tensor) { return tensor && tensor->python_dispatch; });
 }
 
+bool has_hooks(const Node& node) {
+  return std::ranges::any_of(node.slots, [](const auto& slot) { return !slot.hooks.empty(); });
+}
+
 bool has_mode(const Runtime& runtime) {
   return runtime.python != nullptr && runtime.python->has_mode();
 }
@@ -122,8 +126,11 @@ std::vector<std::unique_ptr<Segment>> derive_backward(Runtime& runtime, const Tr
   for (Node* node : nodes) {
     const auto feeder = first_feeder.find(node);
     const bool is_inner = feeder != first_feeder.end() && feeder->second == runs.size() - 1;
-    if (!is_inner || (roots.contains(node) && options.fault != Fault::kOutputNotCut))
+    const bool escapes = roots.contains(node) && options.fault != Fault::kOutputNotCut;
+    if (!is_inner || escapes || has_hooks(*node) || runs_program(*node) ||
+        runs_program(*runs.back().front())) {
       runs.emplace_back();
+    }
     runs.back().push_back(node);
     for (const Edge& edge : node->edges) first_feeder.try_emplace(edge.node, runs.size() - 1);
   }
@@ -139,6 +146,7 @@ Segment::Segment(Runtime& runtime, Nodes members, CompileOptions options)
     : runtime_(runtime), members_(std::move(members)), options_(options) {
   // The type of a subclass's gradient cannot be known yet, so its nodes stay eager.
   if (has_subclass(saved_tensors(members_)) || has_mode(runtime)) return;
+  if (runs_program(*members_.front())) return;
   Tensors grads;
   for (const reference::Slot& slot : members_.front()->slots) {
     Layout layout = contiguous_layout(slot.sizes, slot.dtype);
@@ -184,7 +192,7 @@ std::optional<Tensors> Segment::try_variant(const Variant& variant, const Tensor
   Tensors inputs;
   for (const std::size_t source : variant.sources) inputs.push_back(operands[source]);
   if (!variant.region->accepts(inputs)) return std::nullopt;
-  const std::optional<Tensors> outputs = variant.region->run(inputs);
+  const std::optional<Tensors> outputs = variant.region->run(inputs, nullptr);
   if (!outputs) return std::nullopt;
   Tensors exits;
   for (const std::optional<std::size_t> output : variant.exits)

@@ -8,7 +8,14 @@ namespace lockstep::compiled {
 using reference::Node;
 using reference::SavedTensor;
 
+bool runs_program(const Node& node) {
+  const auto* slices = dynamic_cast<const reference::CopySlices*>(&node);
+  return dynamic_cast<const reference::ProgramNode*>(slices != nullptr ? slices->write : &node) !=
+         nullptr;
+}
+
 std::vector<SavedTensor*> saved_by(Node& node) {
+  if (auto* function = dynamic_cast<reference::ProgramNode*>(&node)) return function->saved();
   if (const auto* slices = dynamic_cast<reference::CopySlices*>(&node)) {
     return slices->write != nullptr ? saved_by(*slices->write) : std::vector<SavedTensor*>();
   }
@@ -35,6 +42,8 @@ Survivors find_survivors(const Trace& trace, const SavedFilter& keeps) {
   for (reference::TensorImpl* input : trace.stand_ins.objects()) found.tensors.add(input);
   for (reference::TensorImpl* output : trace.outputs.objects()) found.tensors.add(output);
 
+  for (Node* history : trace.input_histories) add_node(history);
+
   // Both lists grow while they are walked.
   std::size_t tensors_done = 0;
   std::size_t nodes_done = 0;
@@ -60,9 +69,10 @@ Survivors find_survivors(const Trace& trace, const SavedFilter& keeps) {
 }
 
 Tensors tensors_with_visible_objects(const Trace& trace) {
-  // A saved tensor meets Python again only as an argument of its own `__torch_dispatch__`.
-  const Survivors survivors =
-      find_survivors(trace, [](const Node&, Tensor saved) { return saved->python_dispatch; });
+  // A saved tensor meets Python again only in its own `__torch_dispatch__` or a custom Function.
+  const Survivors survivors = find_survivors(trace, [](const Node& node, Tensor saved) {
+    return saved->python_dispatch || runs_program(node);
+  });
   Tensors visible;
   for (reference::TensorImpl* tensor : survivors.tensors.objects()) {
     if (tensor->object != nullptr) visible.emplace_back(tensor);

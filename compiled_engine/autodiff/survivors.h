@@ -19,6 +19,9 @@ Survivors find_survivors(const Trace& trace, const SavedFilter& keeps);
 /// Those of the survivors whose Python objects a program could get to see.
 Tensors tensors_with_visible_objects(const Trace& trace);
 
+/// Whether the node's backward is a custom Function's.
+bool runs_program(const reference::Node& node);
+
 /// The tensors that a node saved; for a write to a view, those that the write saved.
 std::vector<reference::SavedTensor*> saved_by(reference::Node& node);
 

@@ -23,8 +23,8 @@ void measure(benchmark::State& state, bool compiles) {
     tracer->add_output(chain(input));
     const auto region = tracer->finish();
     state.ResumeTiming();
-    Tensor output =
-        compiles && region->accepts({input}) ? region->run({input})->front() : chain(input);
+    Tensor output = compiles && region->accepts({input}) ? region->run({input}, nullptr)->front()
+                                                         : chain(input);
     benchmark::DoNotOptimize(output);
   }
   state.SetItemsProcessed(state.iterations() * kElements);

@@ -28,10 +28,15 @@ class EscapeAnalysis {
     add({stretch_.result});
     add(stretch_.exit.locals);
     add(stretch_.exit.stack);
+    for (const auto& [tensor, table] : stretch_.hook_tables) add({*table});
     for (const Write& write : stretch_.journal) {
       if (write.kind == Write::Kind::kReplaceEntries && !has_plain_keys(write.values)) return false;
       add(write.values);
     }
+    TranslatingCopier callbacks([this](Value held) {
+      add({held});
+      return held;
+    });
     do {
       while (!pending_.empty()) {
         Object& object = *pending_.back();
@@ -42,6 +47,7 @@ class EscapeAnalysis {
         stretch_.hidden.emplace_back(*hidden->object);
         add({*hidden->object});
       }
+      tracer_.show_callbacks(callbacks);
     } while (!pending_.empty());
     return true;
   }
@@ -78,6 +84,7 @@ class EscapeAnalysis {
   bool visit(Object& object) {
     if (const auto* tensor = Value(object).as<TensorObject>()) {
       stretch_.outputs[&object] = tracer_.add_output(tensor->held());
+      if (tensor->backward_hooks != nullptr) add({*tensor->backward_hooks});
       if (fault_ == Fault::kDataclassMetadataRefused) refuse_dataclass_metadata(object);
     } else if (!can_rebuild(object) ||
                (object.layout() == Layout::kDict && !has_plain_keys(contents_of(run_, object)))) {
@@ -127,7 +134,10 @@ class Attempt {
   }
   Attempt(const Attempt&) = delete;
   Attempt& operator=(const Attempt&) = delete;
-  ~Attempt() { run_.swap_heap(outer_heap_); }
+  ~Attempt() {
+    take_new_hook_tables();
+    run_.swap_heap(outer_heap_);
+  }
 
   /// Runs until the frame returns or has begun `limit` instructions. False if it got stuck first.
   bool advance(std::int64_t limit) {
@@ -160,6 +170,7 @@ class Attempt {
     if (stretch.result.is_present()) stretch.exit = {};
     stretch.exit_modes = runtime_.modes;
     stretch.journal = heap_.journal();
+    stretch.hook_tables = take_new_hook_tables();
     try {
       if (!EscapeAnalysis(run_, stretch, *tracer_, options_.fault).perform()) return nullptr;
       stretch.region = tracer_->finish();
@@ -171,6 +182,7 @@ class Attempt {
     const Tensors& inputs = tracer_->inputs();
     for (const Tensor input : inputs) {
       stretch.inputs.push_back(input->object);
+      stretch.sightings.hook_tables[input->object] = hook_table_of(*input->object);
       if (input->grad && std::find(inputs.begin(), inputs.end(), input->grad) != inputs.end()) {
         stretch.sightings.gradients[input->object] = input->grad->object;
       }
@@ -181,6 +193,17 @@ class Attempt {
   std::optional<GraphBreak> cause;
 
  private:
+  /// A tensor keeps its table outside the heap, so the capture wrote to the older object itself.
+  std::vector<std::pair<Object*, Dict*>> take_new_hook_tables() {
+    std::vector<std::pair<Object*, Dict*>> taken;
+    for (const Tensor input : tracer_->inputs()) {
+      Dict*& table = input->object->backward_hooks;
+      if (table != nullptr && heap_.watermark().is_new(*table))
+        taken.emplace_back(input->object, std::exchange(table, nullptr));
+    }
+    return taken;
+  }
+
   Run& run_;
   CompileOptions options_;
   reference::Runtime& runtime_;

@@ -17,16 +17,24 @@ using reference::TensorObject;
 
 class Epilogue {
  public:
-  Epilogue(Run& run, const Stretch& stretch, const Binding& binding, const Tensors& outputs,
-           Fault fault)
+  Epilogue(Run& run, const Stretch& stretch, const Binding& binding, Fault fault)
       : run_(run),
         heap_(run.heap()),
         stretch_(stretch),
         binding_(binding),
-        outputs_(outputs),
+
         fault_(fault) {}
 
+  bool run_region(const Tensors& inputs) {
+    // Callbacks hold dicts and classes, whose copies need no tensor until they are filled.
+    TranslatingCopier callbacks([this](Value value) { return translate(value); });
+    std::optional<Tensors> outputs = stretch_.region->run(inputs, &callbacks);
+    if (outputs) outputs_ = std::move(*outputs);
+    return outputs.has_value();
+  }
+
   Value perform(Frame& frame) {
+    reference::runtime_of(run_).modes = stretch_.exit_modes;
     translate(stretch_.hidden);
     const Value result = translate(stretch_.result);
     if (result.is_absent()) frame = translate(stretch_.exit);
@@ -34,6 +42,8 @@ class Epilogue {
       if (!is_lost(write))
         writes_.push_back({write.kind, &binding_[*write.target], translate(write.values)});
     }
+    for (const auto& [tensor, table] : stretch_.hook_tables)
+      translate(*tensor).as<TensorObject>()->backward_hooks = translate(*table).as<Dict>();
     while (!unfilled_.empty()) {
       const auto [original, copy] = unfilled_.back();
       unfilled_.pop_back();
@@ -113,14 +123,19 @@ class Epilogue {
       case Layout::kGenerator:
         return run_.make<Generator>(Frame());
       case Layout::kForeign:
-        return wrap_output(type, outputs_[stretch_.outputs.at(&original)]);
+        return wrap_output(type, *value.as<TensorObject>());
       default:
         return run_.instance(type);
     }
   }
 
-  Object& wrap_output(Class& type, Tensor tensor) {
-    return tensor->object != nullptr ? *tensor->object : run_.make<TensorObject>(type, tensor);
+  Object& wrap_output(Class& type, const TensorObject& original) {
+    const Tensor tensor = outputs_[stretch_.outputs.at(&original)];
+    TensorObject& copy =
+        tensor->object != nullptr ? *tensor->object : run_.make<TensorObject>(type, tensor);
+    if (original.backward_hooks != nullptr)
+      copy.backward_hooks = translate(*original.backward_hooks).as<Dict>();
+    return copy;
   }
 
   Class& copy_class(const Class& original) {
@@ -180,7 +195,7 @@ class Epilogue {
   language::Heap& heap_;
   const Stretch& stretch_;
   const Binding& binding_;
-  const Tensors& outputs_;
+  Tensors outputs_;
   Fault fault_;
   std::unordered_map<const Object*, Object*> copies_;
   std::vector<std::pair<Object*, Object*>> unfilled_;
@@ -189,10 +204,15 @@ class Epilogue {
 
 }  // namespace
 
-Value run_epilogue(Run& run, const Stretch& stretch, const Binding& binding, const Tensors& outputs,
-                   Frame& frame, Fault fault) {
-  reference::runtime_of(run).modes = stretch.exit_modes;
-  return Epilogue(run, stretch, binding, outputs, fault).perform(frame);
+std::optional<Value> replay(Run& run, const Stretch& stretch, const Binding& binding,
+                            const Tensors& inputs, Frame& frame, Fault fault) {
+  Epilogue epilogue(run, stretch, binding, fault);
+  try {
+    if (!epilogue.run_region(inputs)) return std::nullopt;
+  } catch (const reference::TensorError& error) {
+    reference::rethrow_in_python(run, error);
+  }
+  return epilogue.perform(frame);
 }
 
 bool can_rebuild(Object& object) {

@@ -1,13 +1,30 @@
 #pragma once
 
 #include "compiled_engine/capture/stretch.h"
+#include "reference_engine/bindings/callbacks.h"
 
 namespace lockstep::compiled {
 
-/// Builds this run's copies of what the stretch made, replays its journal, and moves the frame to
-/// its end. `outputs` are the region's. Returns the function's result, or an absent value.
-Value run_epilogue(Run& run, const Stretch& stretch, const Binding& binding, const Tensors& outputs,
-                   language::Frame& frame, Fault fault);
+/// Runs the region, builds this run's copies of what the stretch made, replays its journal, and
+/// moves the frame to its end. Returns the function's result, or an absent value. Returns nothing,
+/// and changes nothing, if the region fails on its data.
+std::optional<Value> replay(Run& run, const Stretch& stretch, const Binding& binding,
+                            const Tensors& inputs, language::Frame& frame, Fault fault);
+
+class TranslatingCopier final : public CallbackCopier {
+ public:
+  explicit TranslatingCopier(reference::Translate translate) : translate_(std::move(translate)) {}
+
+  reference::GradHook copy(const reference::GradHook& hook) override {
+    return reference::translate_hook(hook, translate_);
+  }
+  reference::Node* copy(const reference::ProgramNode& node) override {
+    return reference::translate_node(node, translate_);
+  }
+
+ private:
+  reference::Translate translate_;
+};
 
 /// For any object but a tensor.
 bool can_rebuild(Object& object);

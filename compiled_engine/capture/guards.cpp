@@ -25,6 +25,11 @@ Values fixed_parts(Object& object) {
   return parts;
 }
 
+Value hook_table_of(Object& tensor) {
+  Dict* table = Value(tensor).as<TensorObject>()->backward_hooks;
+  return table != nullptr ? Value(*table) : Value::none();
+}
+
 Binding::Binding(Run& run, Sightings& sightings, Fault fault)
     : run_(run), sightings_(sightings), fault_(fault) {
   match(run.globals(), run.globals());
@@ -73,6 +78,10 @@ bool Binding::match_parts(Object& seen, Object& now) {
   if (const auto used = sightings_.gradients.find(&seen);
       used != sightings_.gradients.end() &&
       !match(*used->second, reference::wrap(run_, reference::tensor_of(now)->grad))) {
+    return false;
+  }
+  if (const auto table = sightings_.hook_tables.find(&seen);
+      table != sightings_.hook_tables.end() && !match(table->second, hook_table_of(now))) {
     return false;
   }
   return (seen.attributes() == nullptr || match(*seen.attributes(), *now.attributes())) &&

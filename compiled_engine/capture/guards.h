@@ -27,6 +27,8 @@ struct Sightings {
   std::unordered_map<const Object*, const language::Class*> classes;
   /// The `grad` of a tensor, where the capture used both.
   std::unordered_map<const Object*, Object*> gradients;
+  /// The table of each input's hooks, or None.
+  std::unordered_map<const Object*, Value> hook_tables;
 };
 
 /// Pairs the objects that a capture saw with those that stand in their places on a later call.
@@ -54,6 +56,9 @@ class Binding {
   std::unordered_map<const Object*, Object*> pairs_;
   std::unordered_set<const Object*> taken_;
 };
+
+/// A tensor's table of hooks, or None.
+Value hook_table_of(Object& tensor);
 
 /// The values that are fixed when an object is made: a tuple's items, a function's cells.
 Values fixed_parts(Object& object);

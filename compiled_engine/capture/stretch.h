@@ -28,6 +28,7 @@ struct Stretch {
   std::unordered_map<const Object*, std::size_t> outputs;  ///< New tensors, and the region's index.
   Values hidden;  ///< New tensors that outlive it only through autograd.
   Journal journal;
+  std::vector<std::pair<Object*, Dict*>> hook_tables;  ///< Of the inputs that got their first hook.
   reference::Modes exit_modes;
 
   // How it ends.

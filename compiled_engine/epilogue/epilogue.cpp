@@ -21,8 +21,13 @@ using reference::TensorImpl;
 /// One run of the epilogue. It maps each traced thing to the real one.
 class Epilogue::Rebuild {
  public:
-  Rebuild(const Epilogue& plan, reference::Runtime& runtime, const InputSet& inputs)
-      : plan_(plan), trace_(plan.trace_), runtime_(runtime), inputs_(inputs) {
+  Rebuild(const Epilogue& plan, reference::Runtime& runtime, const InputSet& inputs,
+          CallbackCopier* callbacks)
+      : plan_(plan),
+        trace_(plan.trace_),
+        runtime_(runtime),
+        inputs_(inputs),
+        callbacks_(callbacks) {
     for (const auto& [traced, input] : trace_.input_storages)
       storages_[traced] = inputs.tensors[input]->storage;
     for (std::size_t i = 0; i < inputs.tensors.size(); ++i) {
@@ -130,6 +135,9 @@ class Epilogue::Rebuild {
     if (const auto* slices = dynamic_cast<const CopySlices*>(&traced)) {
       node = runtime_.new_node<CopySlices>(slices->base, slices->view, slices->steps,
                                            copy_of(*slices->write));
+    } else if (const auto* function = dynamic_cast<const reference::ProgramNode*>(&traced)) {
+      node = callbacks_->copy(*function);
+      node->edges = traced.edges;
     } else {
       const auto& call = dynamic_cast<const OperatorNode&>(traced);
       auto* copy = runtime_.new_node<OperatorNode>(call.op, call.args);
@@ -139,11 +147,19 @@ class Epilogue::Rebuild {
       node = copy;
     }
     node->slots = traced.slots;
+    for (reference::Slot& slot : node->slots) {
+      for (reference::GradHook& hook : slot.hooks) hook = callbacks_->copy(hook);
+    }
     return node;
   }
 
   void make_node(Node& traced) {
-    if (dynamic_cast<InputHistory*>(&traced) != nullptr) return;
+    if (dynamic_cast<InputHistory*>(&traced) != nullptr) {
+      const Edge history = real(Edge{&traced, 0});
+      for (const reference::GradHook& hook : traced.slots.front().hooks)
+        history.node->slots[history.slot].hooks.push_back(callbacks_->copy(hook));
+      return;
+    }
     const auto* accumulator = dynamic_cast<AccumulateGrad*>(&traced);
     nodes_[&traced] = accumulator != nullptr ? accumulator_for(*accumulator) : copy_of(traced);
     const auto segment = plan_.segment_of_.find(&traced);
@@ -176,6 +192,8 @@ class Epilogue::Rebuild {
   void copy_autograd_state(Tensor traced) {
     const Tensor tensor = real(traced);
     tensor->leaf_requires_grad = traced->leaf_requires_grad;
+    for (const reference::GradHook& hook : traced->leaf_hooks)
+      tensor->leaf_hooks.push_back(callbacks_->copy(hook));
     tensor->was_referenced = tensor->was_referenced || traced->was_referenced;
     if (!is_input(traced) || trace_.used_grads.contains(trace_.stand_ins.number_of(traced.impl())))
       tensor->grad = real(traced->grad);
@@ -214,6 +232,7 @@ class Epilogue::Rebuild {
   const Trace& trace_;
   reference::Runtime& runtime_;
   const InputSet& inputs_;
+  CallbackCopier* callbacks_;
   std::vector<Edge> input_histories_;
   std::unordered_map<Storage*, Storage*> storages_;
   std::unordered_map<std::int64_t*, Counter> counters_;
@@ -256,8 +275,8 @@ bool Epilogue::keeps(const Node& node, Tensor saved) const {
 }
 
 Tensors Epilogue::run(reference::Runtime& runtime, const InputSet& inputs,
-                      std::vector<Bytes> contents) const {
-  return Rebuild(*this, runtime, inputs).run(std::move(contents));
+                      std::vector<Bytes> contents, CallbackCopier* callbacks) const {
+  return Rebuild(*this, runtime, inputs, callbacks).run(std::move(contents));
 }
 
 }  // namespace lockstep::compiled

@@ -18,8 +18,8 @@ class Epilogue {
   }
 
   /// Returns the outputs. `contents` has an entry for each of `computed_storages`.
-  Tensors run(reference::Runtime& runtime, const InputSet& inputs,
-              std::vector<Bytes> contents) const;
+  Tensors run(reference::Runtime& runtime, const InputSet& inputs, std::vector<Bytes> contents,
+              CallbackCopier* callbacks) const;
 
  private:
   class Rebuild;

@@ -146,6 +146,58 @@ for _ in range(3):
             "1 0 2");
 }
 
+TEST(Capture, EachCallGetsItsOwnTensorHooks) {
+  EXPECT_EQ(counts_of(R"(
+@torch.compile(fullgraph=True)
+def f(t):
+    seen, inner, leaf = [], t * 2, torch.ones(2, requires_grad=True)
+    inner.register_hook(lambda grad: seen.append(grad * inner))
+    leaf.register_hook(lambda grad: grad * 5)
+    removed = inner.register_hook(lambda grad: grad * 3)
+    return (inner * leaf).sin() + inner, leaf, seen, removed
+x.requires_grad_()
+a, b = f(x), f(x)
+b[3].remove()
+(a[0] + b[0] * 2).sum().backward())")
+                .substr(2, 1),
+            "0");
+}
+
+TEST(Capture, AHookOnAnInputJoinsThoseThatItHas) {
+  EXPECT_EQ(counts_of(R"(
+@torch.compile(fullgraph=True)
+def f(t):
+    t.register_hook(lambda grad: grad * 3 + 1)
+    return t * 2
+derived = x.requires_grad_() * 5
+(f(x) + f(x) + f(derived) + derived).sum().backward())")
+                .substr(2, 1),
+            "0");
+}
+
+TEST(Capture, ACustomFunctionAndAModulesBackwardHookDoNotBreak) {
+  EXPECT_EQ(counts_of(R"(
+log = []
+class Scale(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, value):
+        value.label, ctx.calls = "saved", [value + 1]
+        ctx.save_for_backward(value, None)
+        return value * 2
+    @staticmethod
+    def backward(ctx, grad):
+        ctx.calls.append(ctx.saved_tensors[0].label)
+        log.append(ctx.calls)
+        return grad * ctx.saved_tensors[0] * 7
+net = torch.nn.Linear(2, 2)
+net.register_full_backward_hook(lambda module, into, out: log.append(out))
+f = torch.compile(lambda t: net(Scale.apply(t.exp())).sin(), fullgraph=True)
+x.requires_grad_()
+f(x).sum().backward()
+f(x).mean().backward())"),
+            "1 0 1");
+}
+
 TEST(Capture, FullGraphRefusesABreak) {
   const core::Observation run =
       make_target()->run({.source = std::string(kPrelude) +

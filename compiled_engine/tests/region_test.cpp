@@ -48,7 +48,7 @@ class RegionTest : public testing::Test {
   Tensors run(const Function& function, const Tensors& inputs) {
     trace(function, inputs);
     EXPECT_TRUE(region_->accepts(inputs));
-    return region_->run(inputs).value();
+    return region_->run(inputs, nullptr).value();
   }
 
   std::string stage(const std::string& name) const {
@@ -143,7 +143,7 @@ TEST_F(RegionTest, ErrorInTheDataUndoesEverything) {
         return Tensors{};
       },
       inputs);
-  EXPECT_FALSE(region_->run(inputs).has_value());
+  EXPECT_FALSE(region_->run(inputs, nullptr).has_value());
   EXPECT_THAT(values(inputs[0]), ElementsAre(1, 2));
   EXPECT_EQ(runtime_.generator.uniform(DType::kFloat32),
             reference::Generator(0).uniform(DType::kFloat32));

@@ -31,6 +31,7 @@ struct Trace {
     std::size_t input;  ///< The first that came with it.
   };
   std::vector<InputStorage> input_storages;
+  std::vector<InputHistory*> input_histories;
   /// The inputs whose `grad` was used, each with the input that it was, if it was not None.
   std::map<std::size_t, std::optional<std::size_t>> used_grads;
 

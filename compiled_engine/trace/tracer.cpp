@@ -1,6 +1,7 @@
 #include "compiled_engine/autodiff/survivors.h"
 #include "compiled_engine/driver.h"
 #include "compiled_engine/trace/trace.h"
+#include "reference_engine/autograd/history.h"
 
 namespace lockstep::compiled {
 namespace {
@@ -8,6 +9,16 @@ namespace {
 using reference::ErrorKind;
 using reference::Runtime;
 using reference::Storage;
+
+void show_callbacks_of(const reference::Node& node, CallbackCopier& callbacks) {
+  for (const reference::Slot& slot : node.slots) {
+    for (const reference::GradHook& hook : slot.hooks) callbacks.copy(hook);
+  }
+  if (const auto* function = dynamic_cast<const reference::ProgramNode*>(&node))
+    callbacks.copy(*function);
+  if (const auto* slices = dynamic_cast<const reference::CopySlices*>(&node))
+    show_callbacks_of(*slices->write, callbacks);
+}
 
 class GraphTracer final : public RegionTracer, private reference::Tracer {
  public:
@@ -40,6 +51,16 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
       }
     }
     return hidden;
+  }
+
+  void show_callbacks(CallbackCopier& callbacks) override {
+    const Survivors survivors =
+        find_survivors(trace_, [](const reference::Node&, Tensor) { return true; });
+    for (const reference::Node* node : survivors.nodes.objects())
+      show_callbacks_of(*node, callbacks);
+    for (const reference::TensorImpl* tensor : survivors.tensors.objects()) {
+      for (const reference::GradHook& hook : tensor->leaf_hooks) callbacks.copy(hook);
+    }
   }
 
   std::unique_ptr<CompiledRegion> finish() override {
@@ -88,6 +109,7 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
       const reference::Slot& slot = history.node->slots[history.slot];
       node->slots.push_back({slot.sizes, slot.dtype});
       copy->history = {node, 0};
+      trace_.input_histories.push_back(node);
     }
     trace_.stand_ins.add(copy.impl());
   }

@@ -39,6 +39,19 @@ TEST(Engines, AgreeOnGeneratedProgramsAndTheirMutants) {
   }
 }
 
+TEST(Engines, NineInTenProgramsWithoutADeliberateBreakHaveNone) {
+  constexpr int kPrograms = 200;
+  const Policy policy = {
+      .features = {"-control.graph_break", "-control.branch_on_data", "-control.disable"}};
+  DifferentialCheck check;
+  int unbroken = 0;
+  for (int index = 0; index < kPrograms; ++index) {
+    const core::CompileCounts counts = check.judge(generate(policy, index).test_case).counts;
+    unbroken += counts.graphs > 0 && counts.breaks == 0 ? 1 : 0;
+  }
+  EXPECT_GE(unbroken, kPrograms * 9 / 10);
+}
+
 TEST(Corpus, ProgramsConform) {
   DifferentialCheck check;
   for (const std::string& source : corpus("differential")) {

@@ -2,6 +2,7 @@
 
 #include "reference_engine/autograd/engine.h"
 #include "reference_engine/autograd/history.h"
+#include "reference_engine/bindings/callbacks.h"
 #include "reference_engine/bindings/python.h"
 #include "reference_engine/operators/functions.h"
 
@@ -46,8 +47,7 @@ Tensor run_grad_hooks(Run& run, const Dict& table, Tensor grad) {
 }
 
 /// The tensor on which a hook is about to be registered.
-TensorObject& hook_owner(Run& run, Value self) {
-  run.heap().leave("registering a hook on a tensor");
+TensorObject& hook_owner(Value self) {
   auto& object = expect<TensorObject>(self);
   require(object.tensor().requires_grad(),
           "cannot register a hook on a tensor that doesn't require gradient");
@@ -62,10 +62,12 @@ struct HookRunner {
 };
 
 /// A write in place leaves a tensor's hooks with its old history, and the tensor with none.
-void forget_old_hooks(TensorObject& object) {
+void forget_old_hooks(Run& run, TensorObject& object) {
+  if (object.backward_hooks == nullptr) return;
   const Tensor tensor = object.tensor();
   const Node* node = grad_fn(tensor);
   if (node == nullptr) return;
+  run.heap().leave_for(*object.backward_hooks, "the earlier hooks of a tensor that is no leaf");
   const auto runs_table = [&](const GradHook& hook) {
     const auto* runner = hook.target<HookRunner>();
     return runner != nullptr && runner->table == object.backward_hooks;
@@ -77,8 +79,8 @@ void forget_old_hooks(TensorObject& object) {
 
 Value register_hook(Run& run, const PyArgs& args) {
   const auto [self, hook] = args.bind({"self", "hook"});
-  TensorObject& object = hook_owner(run, self);
-  forget_old_hooks(object);
+  TensorObject& object = hook_owner(self);
+  forget_old_hooks(run, object);
   if (object.backward_hooks == nullptr) {
     auto& table = run.make<Dict>(language::types().ordered_dict);
     add_grad_hook(object.tensor(), HookRunner{&run, &table});
@@ -89,7 +91,8 @@ Value register_hook(Run& run, const PyArgs& args) {
 
 Value register_post_accumulate_hook(Run& run, const PyArgs& args) {
   const auto [self, hook] = args.bind({"self", "hook"});
-  TensorObject& object = hook_owner(run, self);
+  run.heap().leave("registering a post-accumulate hook");
+  TensorObject& object = hook_owner(self);
   require(is_leaf(object.tensor()),
           "post accumulate grad hooks cannot be registered on non-leaf tensors");
   if (object.post_accumulate_hooks == nullptr) {
@@ -192,10 +195,9 @@ void install_tensor_state() {
     set_requires_grad(expect_tensor(self), flag.is_absent() || flag.as_bool());
     return self;
   });
-  tensor_method("detach_", [](Run&, const PyArgs& args) {
+  tensor_method("detach_", [](Run& run, const PyArgs& args) {
     auto& object = expect<TensorObject>(args.bind({"self"})[0]);
-    if (object.backward_hooks != nullptr && object.tensor() == object.held())
-      forget_old_hooks(object);
+    forget_old_hooks(run, object);
     detach_in_place(object.tensor());
     return args[0];
   });
@@ -207,6 +209,11 @@ void install_tensor_state() {
 }
 
 }  // namespace
+
+GradHook translate_hook(const GradHook& hook, const Translate& translate) {
+  const HookRunner& runner = *hook.target<HookRunner>();
+  return HookRunner{runner.run, translate(*runner.table).as<Dict>()};
+}
 
 Class& hook_handle_class() {
   const Native remove = [](Run& run, const PyArgs& args) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "reference_engine/autograd/history.h"
+#include "reference_engine/bindings/callbacks.h"
 #include "reference_engine/bindings/python.h"
 #include "reference_engine/operators/functions.h"
 
@@ -32,13 +33,33 @@ Values as_values(Value result) {
 }
 
 /// Has a slot for each output and an edge for each input, tensor or not.
-class FunctionNode final : public Node {
+class FunctionNode final : public ProgramNode {
  public:
   FunctionNode(Run& run, Value function, Context& context)
       : run_(run), function_(function), context_(context) {}
 
   [[nodiscard]] std::string name() const override { return "CustomFunctionBackward"; }
   void release() override { context_.released = true; }
+
+  std::vector<SavedTensor*> saved() override {
+    std::vector<SavedTensor*> tensors;
+    for (SavedTensor& each : context_.saved) {
+      if (each.tensor) tensors.push_back(&each);
+    }
+    return tensors;
+  }
+
+  [[nodiscard]] Node* translated(const Translate& translate) const {
+    auto& context = run_.make<Context>(context_.type());
+    Run::share_attributes(context, *translate(*context_.attributes()).as<language::Dict>());
+    context.needs_input_grad = context_.needs_input_grad;
+    context.materializes_grads = context_.materializes_grads;
+    context.saved = context_.saved;
+    auto* node = runtime_of(run_).new_node<FunctionNode>(run_, translate(function_), context);
+    node->input_is_tensor = input_is_tensor;
+    node->output_is_tensor = output_is_tensor;
+    return node;
+  }
 
   Tensors apply(const Tensors& grads) override {
     Values arguments{context_};
@@ -115,7 +136,6 @@ class Application {
 
  private:
   void make_node() {
-    run_.heap().leave("an autograd.Function");
     node_ = runtime_of(run_).new_node<FunctionNode>(run_, function_, context_);
     for (const Tensor input : inputs_) {
       node_->input_is_tensor.push_back(bool(input));
@@ -226,6 +246,10 @@ Class& make_context_class() {
 }
 
 }  // namespace
+
+Node* translate_node(const ProgramNode& node, const Translate& translate) {
+  return dynamic_cast<const FunctionNode&>(node).translated(translate);
+}
 
 void install_custom_functions(Library& library) {
   Class& context = make_context_class();
