@@ -72,6 +72,7 @@ lockstep_library(reference
     dtensor/sharding.cpp
     dtensor/spec.cpp
     dtensor/strategies.cpp
+    dtensor/view_rules.cpp
     library/compile.cpp
     library/custom_op.cpp
     library/deepcopy.cpp

@@ -146,8 +146,9 @@ class Axis {
   }
 
   [[nodiscard]] Tensor share_of(Tensor whole, Reduce reduce) const {
-    if (!is_floating(whole.dtype())) refuse("splitting integers into a pending reduction");
-    return reduce == Reduce::kSum ? whole / count_ : whole;
+    if (reduce != Reduce::kSum) return whole;
+    if (!is_floating(whole.dtype())) refuse("splitting integers into a pending sum");
+    return whole / count_;
   }
 
   /// What a reduce-scatter leaves: a chunk at the start of a padded buffer.
@@ -203,7 +204,7 @@ void receive_into(Tensor local, Tensor received) {
 Tensor redistribute_local(Tensor local, const Shape& sizes, const Spec& from,
                           const Placements& to) {
   Runtime& runtime = local.runtime();
-  for (const Step& step : steps_between(from.placements, to)) {
+  for (const Step& step : steps_between(from, to)) {
     if (numel_of(sizes) == 0) refuse("redistributing an empty DTensor");
     const Shape cut = from.local_sizes(sizes, membership(runtime).rank, step.axis);
     local = Axis(runtime, from.mesh, step.axis).move(local, cut, step.from, step.to);

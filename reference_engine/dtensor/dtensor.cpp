@@ -80,11 +80,12 @@ Tensors run_locally(const Call& call, Args args, const Layout& whole, const Spec
   if (name == "squeeze") {  // A shard may have length 1 where the whole does not.
     return {op("view", {args.front(), local_sizes()})};
   }
-  if (name == "view" || name == "_unsafe_view" || name == "expand") args[1] = local_sizes();
+  if (name == "view" || name == "_unsafe_view" || name == "expand" || name.starts_with("new_") ||
+      name == "select_backward" || name == "slice_backward") {
+    args[1] = local_sizes();
+  }
   if (name == "new_empty_strided") {
-    const Layout local = preserved_layout({local_sizes(), whole.strides}, whole.dtype);
-    args[1] = local.sizes;
-    args[2] = local.strides;
+    args[2] = preserved_layout({local_sizes(), whole.strides}, whole.dtype).strides;
   }
   return runtime.call(call.op, std::move(args));
 }

@@ -58,10 +58,8 @@ Placements to_placements(Run& run, Value given, const Shape& mesh, std::int64_t 
   const Values values = collect(run, given);
   if (values.size() != mesh.size()) refuse("placements that are not one for each axis of the mesh");
   std::ranges::transform(values, placements.begin(), to_placement);
+  if (!reductions_commute(placements)) refuse("pending reductions of two kinds");
   for (Placement& each : placements) {
-    if (each.is_partial() && each != *std::ranges::find_if(placements, &Placement::is_partial)) {
-      refuse("pending reductions of two kinds");
-    }
     if (!each.is_shard()) continue;
     if (each.dim() < -dims || each.dim() >= dims) refuse("{} of {} dimensions", each.str(), dims);
     each = Placement::shard(wrap_dim(each.dim(), dims));

@@ -9,15 +9,16 @@ namespace lockstep::reference::dtensor {
 void ProcessGroup::run(const std::function<bool(int)>& body) {
   std::vector<std::future<void>> threads;
   threads.reserve(ranks_.size());
-  for (int rank = 0; rank < size(); ++rank) {
+  for (int rank = 1; rank < size(); ++rank) {
     threads.push_back(std::async(std::launch::async, [&, rank] { run_rank(rank, body); }));
   }
+  run_rank(0, body);
   for (std::future<void>& thread : threads) thread.get();
 }
 
 void ProcessGroup::run_rank(int rank, const std::function<bool(int)>& body) {
   std::unique_lock lock(mutex_);
-  turn_passed_.wait(lock, [&] { return turn_ == rank; });
+  ranks_[rank].turn_came.wait(lock, [&] { return turn_ == rank; });
   lock.unlock();
   bool completed = false;
   std::exception_ptr error;
@@ -35,11 +36,14 @@ void ProcessGroup::run_rank(int rank, const std::function<bool(int)>& body) {
 std::vector<Elements> ProcessGroup::exchange(int rank, Collective collective, Elements given) {
   std::unique_lock lock(mutex_);
   Rank& self = ranks_[rank];
-  self = {State::kWaiting, std::move(collective), std::move(given)};
+  self.state = State::kWaiting;
+  self.collective = std::move(collective);
+  self.given = std::move(given);
+  self.error = nullptr;
   complete_if_all_wait(self.collective);
   if (self.state == State::kWaiting) {
     pass_turn();
-    turn_passed_.wait(lock, [&] { return turn_ == rank; });
+    self.turn_came.wait(lock, [&] { return turn_ == rank; });
   }
   if (self.error) std::rethrow_exception(self.error);
   return std::move(self.received);
@@ -65,7 +69,7 @@ void ProcessGroup::complete_if_all_wait(const Collective& collective) {
 void ProcessGroup::pass_turn() {
   if (std::ranges::count(ranks_, State::kReady, &Rank::state) == 0) end_deadlock();
   turn_ = static_cast<int>(std::ranges::find(ranks_, State::kReady, &Rank::state) - ranks_.begin());
-  turn_passed_.notify_all();
+  if (turn_ < size()) ranks_[turn_].turn_came.notify_one();
 }
 
 void ProcessGroup::end_deadlock() {

@@ -50,6 +50,7 @@ class ProcessGroup {
     Elements given;
     std::vector<Elements> received;
     std::exception_ptr error;
+    std::condition_variable turn_came;
   };
 
   void run_rank(int rank, const std::function<bool(int)>& body);
@@ -60,7 +61,6 @@ class ProcessGroup {
 
   std::vector<Rank> ranks_;
   std::mutex mutex_;
-  std::condition_variable turn_passed_;
   int turn_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <string_view>
 #include <vector>
 
 #include "reference_engine/dispatch/operator.h"
@@ -19,6 +21,9 @@ using Operands = std::vector<Operand>;
 struct Sharding {
   Placements result;
   std::vector<Placements> operands;
+
+  /// With each shard of the result moved to the dimension that `destination` gives.
+  [[nodiscard]] Sharding moved(const std::function<std::int64_t(std::int64_t)>& destination) &&;
 };
 
 /// What a rule is given. `call` holds the whole tensors, which have no data.
@@ -26,14 +31,39 @@ struct Site {
   const Call& call;
   const Operands& operands;
   const Layouts& results;
+
+  [[nodiscard]] const Operand& self() const { return operands.front(); }
+  /// The argument of this name, or None.
+  [[nodiscard]] Arg argument(std::string_view name) const;
+  /// Every operand and the result placed alike.
+  [[nodiscard]] Sharding all_as(const Placements& placements) const;
+  [[noreturn]] void refuse_placement() const;
 };
 using ShardingRule = Sharding (*)(const Site&);
 
 /// Refuses an operator that has none.
 ShardingRule rule_for(const Operator& op);
 
-// These two have several ways to run, and take the one that communicates least (strategies.cpp).
+// These have several ways to run, and take the one that communicates least (strategies.cpp).
 Sharding shard_pointwise(const Site& site);
+Sharding shard_conversion(const Site& site);
 Sharding shard_product(const Site& site);
+Sharding shard_dot(const Site& site);
+Sharding shard_flip(const Site& site);
+Sharding shard_indexed_extreme(const Site& site);
+Sharding shard_concatenation(const Site& site);
+
+// Views and their inverses (view_rules.cpp).
+Sharding shard_transpose(const Site& site);
+Sharding shard_permute(const Site& site);
+Sharding shard_reshape(const Site& site);
+Sharding shard_unsqueeze(const Site& site);
+Sharding shard_expand(const Site& site);
+Sharding shard_select(const Site& site);
+Sharding shard_slice(const Site& site);
+Sharding shard_split(const Site& site);
+Sharding shard_unbind(const Site& site);
+Sharding shard_select_backward(const Site& site);
+Sharding shard_slice_backward(const Site& site);
 
 }  // namespace lockstep::reference::dtensor

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace lockstep::reference::dtensor {
@@ -40,6 +41,16 @@ bool is_nested_as_wanted(const Placements& from, const Placements& to, std::size
 std::string Placement::str() const {
   if (is_shard()) return fmt::format("Shard({})", dim());
   return is_partial() ? fmt::format("Partial({})", kReduceNames.at(detail)) : "Replicate()";
+}
+
+bool reductions_commute(const Placements& placements) {
+  std::optional<Reduce> kind;
+  for (const Placement each : placements) {
+    if (!each.is_partial()) continue;
+    const Reduce own = each.reduce() == Reduce::kAvg ? Reduce::kSum : each.reduce();
+    if (std::exchange(kind, own).value_or(own) != own) return false;
+  }
+  return true;
 }
 
 Chunk chunk_of(std::int64_t size, std::int64_t count, std::int64_t index) {
@@ -83,6 +94,18 @@ bool Spec::has(Placement::Kind kind) const {
   return std::ranges::count(placements, kind, &Placement::kind) > 0;
 }
 
+bool Spec::cuts(std::int64_t dim) const {
+  return std::ranges::count(placements, Placement::shard(dim)) > 0;
+}
+
+std::int64_t Spec::pieces() const {
+  std::int64_t count = 1;
+  for (std::size_t axis = 0; axis < mesh.size(); ++axis) {
+    if (placements[axis].is_shard()) count *= mesh[axis];
+  }
+  return count;
+}
+
 std::int64_t Spec::pieces(std::int64_t dim) const {
   std::int64_t count = 1;
   for (std::size_t axis = 0; axis < mesh.size(); ++axis) {
@@ -118,6 +141,12 @@ Spec Spec::settled() const {
   return spec;
 }
 
+Spec Spec::gathered(std::int64_t dim) const {
+  Spec spec = *this;
+  std::ranges::replace(spec.placements, Placement::shard(dim), kReplicate);
+  return spec;
+}
+
 std::string Spec::str() const {
   std::vector<std::string> names;
   names.reserve(placements.size());
@@ -125,13 +154,14 @@ std::string Spec::str() const {
   return listed(names) + " on mesh " + mesh_text(mesh, 0, 0);
 }
 
-std::vector<Step> steps_between(Placements from, const Placements& to) {
+std::vector<Step> steps_between(const Spec& spec, const Placements& to) {
+  Placements from = spec.placements;
   std::vector<Step> steps;
   const auto move = [&](std::size_t axis, Placement target) {
     if (from[axis] != target) steps.push_back({axis, std::exchange(from[axis], target), target});
   };
   // Shards of shards come apart from the inside, and are cut again from the outside.
-  if (std::ranges::any_of(from, &Placement::is_shard)) {
+  if (spec.pieces() > 1) {
     for (std::size_t axis = from.size(); axis-- > 0;) {
       move(axis,
            !to[axis].is_shard() || is_nested_as_wanted(from, to, axis) ? to[axis] : kReplicate);

@@ -34,6 +34,8 @@ struct Placement {
 /// One for each axis of the mesh.
 using Placements = std::vector<Placement>;
 inline constexpr Placement kReplicate;
+/// Whether the pending reductions among them can be done in any order.
+bool reductions_commute(const Placements& placements);
 
 /// A part of a dimension.
 struct Chunk {
@@ -57,7 +59,9 @@ struct Spec {
   static Spec decode(const Shape& encoded);
 
   [[nodiscard]] bool has(Placement::Kind kind) const;
-  /// Into how many pieces dimension `dim` is cut.
+  [[nodiscard]] bool cuts(std::int64_t dim) const;
+  /// Into how many pieces the tensor is cut, or its dimension `dim`.
+  [[nodiscard]] std::int64_t pieces() const;
   [[nodiscard]] std::int64_t pieces(std::int64_t dim) const;
   /// What `rank` holds of a tensor of these sizes, once the first `axes` axes have cut it.
   [[nodiscard]] Shape local_sizes(Shape sizes, std::int64_t rank, std::size_t axes) const;
@@ -65,6 +69,8 @@ struct Spec {
   [[nodiscard]] Layout whole_layout(Layout local) const;
   /// With each pending reduction done.
   [[nodiscard]] Spec settled() const;
+  /// With dimension `dim` whole.
+  [[nodiscard]] Spec gathered(std::int64_t dim) const;
   /// As the observer writes it.
   [[nodiscard]] std::string str() const;
 };
@@ -75,6 +81,6 @@ struct Step {
   Placement from;
   Placement to;
 };
-std::vector<Step> steps_between(Placements from, const Placements& to);
+std::vector<Step> steps_between(const Spec& spec, const Placements& to);
 
 }  // namespace lockstep::reference::dtensor

@@ -2,8 +2,10 @@
 #include <cmath>
 #include <limits>
 
+#include "reference_engine/dispatch/runtime.h"
 #include "reference_engine/dtensor/sharding.h"
 
+// Ties are broken by position, so every list of strategies is in PyTorch's order.
 namespace lockstep::reference::dtensor {
 namespace {
 
@@ -13,6 +15,8 @@ using Strategies = std::vector<Strategy>;
 
 constexpr Placement kSum = Placement::partial(Reduce::kSum);
 constexpr Placement kAvg = Placement::partial(Reduce::kAvg);
+constexpr Placement kMax = Placement::partial(Reduce::kMax);
+constexpr Placement kMin = Placement::partial(Reduce::kMin);
 constexpr double kImpossible = std::numeric_limits<double>::infinity();
 
 /// PyTorch's estimate, in microseconds, of a ring of `count` CPU ranks passing `gigabytes` around.
@@ -26,35 +30,54 @@ double ring_cost(double gigabytes, double count, double rounds) {
 
 double cost_of_moving(const Operand& operand, const Placements& to) {
   const Layout& layout = operand.layout;
-  double gigabytes = std::ldexp(static_cast<double>(layout.numel() * size_of(layout.dtype)), -30);
-  for (std::int64_t d = 0; d < layout.dim(); ++d) {
-    gigabytes /= static_cast<double>(operand.spec.pieces(d));
-  }
+  double gigabytes = std::ldexp(static_cast<double>(layout.numel() * size_of(layout.dtype)), -30) /
+                     static_cast<double>(operand.spec.pieces());
   double cost = 0;
-  for (const auto& [axis, source, target] : steps_between(operand.spec.placements, to)) {
+  for (const auto& [axis, source, target] : steps_between(operand.spec, to)) {
     const auto count = static_cast<double>(operand.spec.mesh[axis]);
     if (target.is_partial() && !source.is_replicate()) return kImpossible;
     if (source.is_shard() && target.is_replicate()) gigabytes *= count;
     if (!source.is_replicate()) {
-      cost += ring_cost(gigabytes, count, source.is_partial() && target.is_replicate() ? 2 : 1);
+      const double rounds = source.is_partial() && target.is_replicate() ? 2 : 1;
+      cost += ring_cost(gigabytes, count, rounds) + (source.kind == target.kind ? 1 : 0);
     }
-    if (source.is_shard() && target.is_shard()) cost += 1;
     if (!source.is_shard() && target.is_shard()) gigabytes /= count;
   }
   return cost;
 }
 
+/// The last that moves nothing, or else the first of the cheapest.
+Sharding cheapest(const Site& site, std::vector<Sharding> candidates) {
+  Sharding* best = nullptr;
+  double least = kImpossible;
+  for (Sharding& candidate : candidates) {
+    double cost = 0;
+    bool moves = false;
+    for (std::size_t i = 0; i < site.operands.size(); ++i) {
+      if (candidate.operands[i] == site.operands[i].spec.placements) continue;
+      cost += cost_of_moving(site.operands[i], candidate.operands[i]);
+      moves = true;
+    }
+    if (moves && cost >= least) continue;
+    least = cost;
+    best = &candidate;
+  }
+  if (best == nullptr) site.refuse_placement();
+  return std::move(*best);
+}
+
 /// Every choice of one strategy per axis, the last axis changing fastest.
 std::vector<Sharding> combinations(const Strategies& strategies, const Operands& operands) {
   std::vector<Sharding> all{{.operands = std::vector<Placements>(operands.size())}};
-  for (std::size_t axis = 0; axis < operands.front().spec.mesh.size(); ++axis) {
+  for (std::size_t axis = 0; axis < operands.front().spec.placements.size(); ++axis) {
     std::vector<Sharding> longer;
     for (const Sharding& start : all) {
       for (const Strategy& strategy : strategies) {
         Sharding& next = longer.emplace_back(start);
         next.result.push_back(strategy.front());
-        for (std::size_t i = 0; i < operands.size(); ++i)
+        for (std::size_t i = 0; i < operands.size(); ++i) {
           next.operands[i].push_back(strategy[i + 1]);
+        }
       }
     }
     all = std::move(longer);
@@ -69,49 +92,42 @@ bool leaves_no_rank_empty(const Operand& operand, const Placements& placements) 
   });
 }
 
-bool is_allowed(const Site& site, const Sharding& sharding, bool keeps_empty_shards) {
-  const Placements& self = site.operands.front().spec.placements;
+enum class EmptyShards : std::uint8_t { kAvoid, kKeep };
+
+bool is_allowed(const Site& site, const Sharding& sharding, EmptyShards empty_shards) {
+  const Placements& self = site.self().spec.placements;
   if (site.call.op.effect == Effect::kInPlace &&
       (sharding.operands.front() != self || sharding.result != self)) {
     return false;
   }
   for (std::size_t i = 0; i < site.operands.size(); ++i) {
-    const Operand& operand = site.operands[i];
-    const bool is_kept = keeps_empty_shards && sharding.operands[i] == operand.spec.placements;
-    if (!is_kept && !leaves_no_rank_empty(operand, sharding.operands[i])) return false;
+    const Placements& wanted = sharding.operands[i];
+    if (!reductions_commute(wanted)) return false;
+    if (empty_shards == EmptyShards::kKeep && wanted == site.operands[i].spec.placements) continue;
+    if (!leaves_no_rank_empty(site.operands[i], wanted)) return false;
   }
-  return true;
+  return reductions_commute(sharding.result);
 }
 
-/// The last that moves nothing, or else the first of the cheapest.
-Sharding cheapest(const Site& site, Strategies strategies, bool keeps_empty_shards) {
-  const Operands& operands = site.operands;
-  const auto is_sharded = [](const Operand& each) {
-    return each.spec.has(Placement::Kind::kShard);
-  };
-  std::erase_if(strategies, [&](const Strategy& strategy) {
-    return strategy.size() != operands.size() + 1 ||
-           (std::ranges::any_of(strategy, &Placement::is_shard) &&
-            std::ranges::none_of(operands, is_sharded));
-  });
-  strategies.insert(strategies.begin(), Strategy(operands.size() + 1, kReplicate));
+Sharding choose(const Site& site, Strategies strategies, EmptyShards empty_shards) {
+  strategies.insert(strategies.begin(), Strategy(site.operands.size() + 1, kReplicate));
+  std::vector<Sharding> candidates = combinations(strategies, site.operands);
+  std::erase_if(candidates,
+                [&](const Sharding& each) { return !is_allowed(site, each, empty_shards); });
+  require(!candidates.empty(), "{} cannot change the placement of the DTensor that it writes",
+          site.call.op.name);
+  return cheapest(site, std::move(candidates));
+}
 
-  std::optional<Sharding> best;
-  double least = kImpossible;
-  for (Sharding& sharding : combinations(strategies, operands)) {
-    if (!is_allowed(site, sharding, keeps_empty_shards)) continue;
-    double cost = 0;
-    bool moves = false;
-    for (std::size_t i = 0; i < operands.size(); ++i) {
-      cost += cost_of_moving(operands[i], sharding.operands[i]);
-      moves = moves || sharding.operands[i] != operands[i].spec.placements;
-    }
-    if (moves && cost >= least) continue;
-    least = cost;
-    best = std::move(sharding);
-  }
-  if (!best) refuse("{} on a DTensor whose placement it would have to change", site.call.op.name);
-  return *best;
+/// The same, but nothing is sharded unless an operand already is.
+Sharding follow(const Site& site, Strategies strategies, EmptyShards empty_shards) {
+  const bool is_sharded = std::ranges::any_of(
+      site.operands, [](const Operand& each) { return each.spec.has(Placement::Kind::kShard); });
+  std::erase_if(strategies, [&](const Strategy& strategy) {
+    return strategy.size() != site.operands.size() + 1 ||
+           (!is_sharded && std::ranges::any_of(strategy, &Placement::is_shard));
+  });
+  return choose(site, std::move(strategies), empty_shards);
 }
 
 /// Where an operand must be for a result that is sharded along `dim`.
@@ -120,30 +136,7 @@ Placement broadcast_to_shard(const Layout& operand, const Layout& result, std::i
   return own >= 0 && operand.sizes[own] == result.sizes[dim] ? Placement::shard(own) : kReplicate;
 }
 
-/// The ways in which an operator commutes with a pending sum or average.
-Strategies linear_strategies(std::string_view name) {
-  const Placement r = kReplicate;
-  if (name == "add.Tensor" || name == "sub.Tensor") {
-    return {{kSum, kSum, kSum}, {kAvg, kAvg, kAvg}, {kAvg, kAvg, r}, {kAvg, r, kAvg}};
-  }
-  if (name == "copy") return {{kSum, kSum, kSum}, {kAvg, kAvg, kAvg}};
-  const bool multiplies = name == "mul.Tensor" || name == "mul.Scalar";
-  if (!multiplies && name != "div.Tensor" && name != "div.Scalar" && name != "neg") return {};
-  Strategies strategies{{kSum, kSum}, {kAvg, kAvg}, {kSum, kSum, r}, {kAvg, kAvg, r}};
-  if (multiplies) strategies.insert(strategies.end(), {{kSum, r, kSum}, {kAvg, r, kAvg}});
-  return strategies;
-}
-
-}  // namespace
-
-Sharding shard_pointwise(const Site& site) {
-  for (const Operand& operand : site.operands) {
-    for (const Placement each : operand.spec.placements) {
-      if (each.is_partial() && each != kSum && each != kAvg) {
-        refuse("{} on a DTensor that is {}", site.call.op.name, each.str());
-      }
-    }
-  }
+Strategies elementwise_strategies(const Site& site) {
   const Layout& result = site.results.front();
   Strategies strategies;
   for (std::int64_t dim = 0; dim < result.dim(); ++dim) {
@@ -152,9 +145,67 @@ Sharding shard_pointwise(const Site& site) {
       strategy.push_back(broadcast_to_shard(operand.layout, result, dim));
     }
   }
-  const Strategies linear = linear_strategies(site.call.op.functional->name);
-  strategies.insert(strategies.end(), linear.begin(), linear.end());
-  return cheapest(site, std::move(strategies), true);
+  return strategies;
+}
+
+/// The ways in which a pointwise operator commutes with a pending reduction.
+const Strategies& pending_strategies(const Operator& op) {
+  constexpr Placement r = kReplicate;
+  static const std::vector<std::pair<std::string_view, Strategies>> kTable = {
+      {" add.Tensor sub.Tensor ",
+       {{kSum, kSum, kSum},
+        {kAvg, kAvg, kAvg},
+        {kAvg, kAvg, r},
+        {kMax, kMax, r},
+        {kMin, kMin, r},
+        {kAvg, r, kAvg}}},
+      {" mul.Scalar mul.Tensor ",
+       {{kSum, kSum},
+        {kAvg, kAvg},
+        {kSum, kSum, r},
+        {kAvg, kAvg, r},
+        {kSum, r, kSum},
+        {kAvg, r, kAvg}}},
+      {" div.Scalar div.Tensor ", {{kSum, kSum}, {kAvg, kAvg}, {kSum, kSum, r}, {kAvg, kAvg, r}}},
+      {" neg ", {{kSum, kSum}, {kAvg, kAvg}, {kMin, kMax}, {kMax, kMin}}},
+      {" erfc ", {{kMin, kMax}, {kMax, kMin}}},
+      {" asinh atan ceil erf exp exp2 expm1 floor nan_to_num relu round sgn sigmoid sign sinh "
+       "tanh threshold trunc ",
+       {{kMax, kMax}, {kMin, kMin}}},
+      {" copy ", {{kSum, kSum, kSum}, {kAvg, kAvg, kAvg}, {kMax, kMax, kMax}, {kMin, kMin, kMin}}},
+      {" clamp_min.Tensor fmax maximum ",
+       {{kMax, kMax, r}, {kMax, r, kMax}, {kMin, kMin, r}, {kMin, r, kMin}, {kMax, kMax, kMax}}},
+      {" clamp_max.Tensor fmin minimum ",
+       {{kMax, kMax, r}, {kMax, r, kMax}, {kMin, kMin, r}, {kMin, r, kMin}, {kMin, kMin, kMin}}},
+  };
+  static const Strategies kNone;
+  const std::string word = " " + op.functional->name + " ";
+  for (const auto& [names, strategies] : kTable) {
+    if (names.find(word) != std::string_view::npos) return strategies;
+  }
+  return kNone;
+}
+
+}  // namespace
+
+Sharding shard_pointwise(const Site& site) {
+  Strategies strategies = elementwise_strategies(site);
+  const Strategies& pending = pending_strategies(site.call.op);
+  strategies.insert(strategies.end(), pending.begin(), pending.end());
+  return follow(site, std::move(strategies), EmptyShards::kKeep);
+}
+
+Sharding shard_conversion(const Site& site) {
+  const DType from = site.self().layout.dtype;
+  const DType to = site.results.front().dtype;
+  Strategies strategies = elementwise_strategies(site);
+  if (to != DType::kBool || from == to) {
+    if (is_floating(to) || !is_floating(from)) {
+      strategies.insert(strategies.end(), {{kSum, kSum}, {kAvg, kAvg}});
+    }
+    strategies.insert(strategies.end(), {{kMin, kMin}, {kMax, kMax}});
+  }
+  return follow(site, std::move(strategies), EmptyShards::kKeep);
 }
 
 Sharding shard_product(const Site& site) {
@@ -167,7 +218,7 @@ Sharding shard_product(const Site& site) {
                         {kAvg, r, kAvg}};
   if (result.dim() == 3) strategies.insert(strategies.begin(), Strategy(3, Placement::shard(0)));
   if (site.call.op.name == "addmm") {
-    const Layout& bias = site.operands.front().layout;
+    const Layout& bias = site.self().layout;
     for (Strategy& strategy : strategies) {
       Placement placed = strategy.front();
       if (placed.is_shard()) placed = broadcast_to_shard(bias, result, placed.dim());
@@ -175,7 +226,43 @@ Sharding shard_product(const Site& site) {
       strategy.insert(strategy.begin() + 1, placed);
     }
   }
-  return cheapest(site, std::move(strategies), false);
+  return follow(site, std::move(strategies), EmptyShards::kAvoid);
+}
+
+Sharding shard_dot(const Site& site) {
+  return choose(site, {{kSum, Placement::shard(0), Placement::shard(0)}}, EmptyShards::kAvoid);
+}
+
+Sharding shard_flip(const Site& site) {
+  const std::int64_t dims = site.self().layout.dim();
+  const std::vector<bool> is_flipped = dim_mask(site.call[1].integers(), dims);
+  Strategies strategies;
+  for (std::int64_t dim = 0; dim < dims; ++dim) {
+    if (!is_flipped[dim]) strategies.emplace_back(2, Placement::shard(dim));
+  }
+  for (const Placement pending : {kSum, kAvg, kMax, kMin}) strategies.emplace_back(2, pending);
+  return follow(site, std::move(strategies), EmptyShards::kAvoid);
+}
+
+Sharding shard_indexed_extreme(const Site& site) {
+  const std::int64_t dims = site.self().layout.dim();
+  const std::int64_t reduced = site.call.dim(1);
+  Strategies strategies;
+  for (std::int64_t dim = 0; dim < dims; ++dim) {
+    const std::int64_t kept = dim > reduced ? dim - (dims - site.results[0].dim()) : dim;
+    if (dim != reduced) strategies.push_back({Placement::shard(kept), Placement::shard(dim)});
+  }
+  return follow(site, std::move(strategies), EmptyShards::kAvoid);
+}
+
+/// All take the placements of one of them.
+Sharding shard_concatenation(const Site& site) {
+  const std::int64_t dim = wrap_dim(site.call[1].integer(), site.results.front().dim());
+  std::vector<Sharding> candidates;
+  for (const Operand& operand : site.operands) {
+    candidates.push_back(site.all_as(operand.spec.gathered(dim).placements));
+  }
+  return cheapest(site, std::move(candidates));
 }
 
 }  // namespace lockstep::reference::dtensor
