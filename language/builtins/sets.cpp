@@ -37,6 +37,13 @@ Value make_set(Run& run, Class& type, const Values& members) {
   return set;
 }
 
+/// A set cannot be hashed, so one that is looked up stands for the equal frozenset.
+Value lookup_form(Run& run, Value member) {
+  return &type_of(member) == &types().set
+             ? make_set(run, types().frozenset, members_of(run, member))
+             : member;
+}
+
 Value to_set(Run& run, Value iterable) {
   return is_set(iterable) ? iterable : make_set(run, types().set, collect(run, iterable));
 }
@@ -152,10 +159,11 @@ ClassBuilder define_set(Class& type) {
               [](Run& run, const Args& args) {
                 return Value::count(run.heap().entries(self_of<Dict>(args)).size());
               })
-      .method("__contains__", taking(2,
-                                     [](Run& run, const Args& args) {
-                                       return Value::boolean(has(run, args[0], args[1]));
-                                     }))
+      .method("__contains__",
+              taking(2,
+                     [](Run& run, const Args& args) {
+                       return Value::boolean(has(run, args[0], lookup_form(run, args[1])));
+                     }))
       .method("__iter__",
               [](Run& run, const Args& args) {
                 return iterate_values(run, ordered_members(run, args[0]));
@@ -177,7 +185,7 @@ ClassBuilder define_set(Class& type) {
 Native removing(bool must_exist) {
   return [must_exist](Run& run, const Args& args) {
     Dict& self = self_of<Dict>(args, 1);
-    if (!erase_item(run, self, Key(run, args[1])) && must_exist) {
+    if (!erase_item(run, self, Key(run, lookup_form(run, args[1]))) && must_exist) {
       raise_key_error(run, args[1]);
     }
     return Value::none();

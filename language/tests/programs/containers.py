@@ -60,6 +60,8 @@ print(dict(groups), groups.get("y"), groups.default_factory)
 small = {3, 1, 2} - {2}
 small |= {5}
 print(list(small), sorted({"b", "a"} ^ {"c", "a"}), {1} < small, frozenset([1]) in {frozenset([1.0])})
+nested = {frozenset([1, 2]), 7}
+print({1, 2} in nested, nested.discard({1, 2}), list(nested))
 
 window = collections.deque([1, 2, 3], maxlen=3)
 window.append(4)
