@@ -49,7 +49,7 @@ function(lockstep_tests name)
   lockstep_common_settings(${name})
   # Test bodies are large and run once: optimising them costs more than it saves.
   target_compile_options(${name} PRIVATE -O0)
-  target_link_libraries(${name} PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
+  target_link_libraries(${name} PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main ${allocator})
   if(arg_WHOLE)
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${Lockstep_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES LABELS ${arg_LABEL})
@@ -68,7 +68,7 @@ function(lockstep_benchmark name)
   add_executable(${name} ${arg_SOURCES})
   lockstep_common_settings(${name})
   lockstep_warnings(${name})
-  target_link_libraries(${name} PRIVATE ${arg_LINK} benchmark::benchmark_main)
+  target_link_libraries(${name} PRIVATE ${arg_LINK} benchmark::benchmark_main ${allocator})
 endfunction()
 
 # lockstep_fuzzer(NAME SOURCES ... LINK libs...) makes a libFuzzer program in the `libfuzzer` preset.

@@ -35,7 +35,7 @@ add_executable(lockstep
   cli/stored_files.cpp)
 lockstep_common_settings(lockstep)
 lockstep_warnings(lockstep)
-target_link_libraries(lockstep PRIVATE lockstep_harness lockstep_compiled CLI11::CLI11)
+target_link_libraries(lockstep PRIVATE lockstep_harness lockstep_compiled CLI11::CLI11 ${allocator})
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${Lockstep_BINARY_DIR})
 # Parsing the command line takes no time, and optimising CLI11 takes long.
 set_source_files_properties(cli/main.cpp PROPERTIES
@@ -48,6 +48,11 @@ lockstep_tests(observation_tests SOURCES tests/observation_test.cpp LINK lockste
 
 lockstep_tests(generated_programs_tests SOURCES tests/generated_programs_test.cpp
   LINK lockstep_harness LABEL torch WHOLE)
+
+foreach(name search suite)
+  lockstep_benchmark(${name}_benchmark
+    SOURCES benchmarks/${name}_benchmark.cpp benchmarks/cpu_time.cpp LINK lockstep_harness)
+endforeach()
 
 if(LOCKSTEP_TESTS)
   file(GLOB end_to_end_tests CONFIGURE_DEPENDS tests/end_to_end/test_*.py)

@@ -108,5 +108,3 @@ lockstep_tests(reference_conformance_tests SOURCES tests/conformance_test.cpp
   LINK lockstep_reference lockstep_harness LABEL torch WHOLE)
 lockstep_tests(dtensor_conformance_tests SOURCES tests/dtensor_against_torch_test.cpp
   LINK lockstep_compiled lockstep_harness LABEL torch WHOLE)
-lockstep_benchmark(reference_suite_benchmark SOURCES benchmarks/suite_benchmark.cpp
-  LINK lockstep_reference lockstep_harness)

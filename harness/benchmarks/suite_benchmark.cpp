@@ -2,50 +2,23 @@
 // warm PyTorch eager worker. Run it from the repository's root, with LOCKSTEP_PYTHON set.
 
 #include <benchmark/benchmark.h>
-#include <unistd.h>
 
 #include <cstdlib>
-#include <ctime>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 
+#include "harness/benchmarks/cpu_time.h"
 #include "harness/suite/discovery.h"
 #include "harness/torch/torch_target.h"
 #include "reference_engine/target.h"
 
-namespace lockstep::reference {
+namespace lockstep::harness {
 namespace {
-
-/// The CPU seconds of the descendants of a process, living or reaped by another of them.
-double descendants_seconds(const std::string& process) {
-  double seconds = 0;
-  for (const auto& thread : std::filesystem::directory_iterator("/proc/" + process + "/task")) {
-    std::ifstream children(thread.path() / "children");
-    for (std::string child; children >> child;) {
-      std::string status;
-      std::getline(std::ifstream("/proc/" + child + "/stat"), status);
-      std::istringstream fields(status.substr(status.rfind(')') + 1));
-      std::string field;
-      for (int number = 3; number <= 17 && fields >> field; ++number) {
-        seconds += number >= 14 ? std::stod(field) / static_cast<double>(sysconf(_SC_CLK_TCK)) : 0;
-      }
-      seconds += descendants_seconds(child);
-    }
-  }
-  return seconds;
-}
-
-double cpu_seconds() {
-  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC + descendants_seconds("self");
-}
 
 std::vector<core::Request> supported_cases(core::Watch watch) {
   std::vector<core::Request> requests;
-  for (const core::Case& test_case : harness::discover({"cases"}).cases) {
+  for (const core::Case& test_case : discover({"cases"}).cases) {
     const core::Request request{
         .source = test_case.source(), .ranks = test_case.ranks, .watch = watch};
-    if (make_target()->run(request)[0].ending == core::Ending::kCompleted) {
+    if (reference::make_target()->run(request)[0].ending == core::Ending::kCompleted) {
       requests.push_back(request);
     }
   }
@@ -70,12 +43,12 @@ void run_suite(benchmark::State& state, core::Target& target) {
   state.counters["programs"] = static_cast<double>(requests.size());
 }
 
-void reference_engine(benchmark::State& state) { run_suite(state, *make_target()); }
+void reference_engine(benchmark::State& state) { run_suite(state, *reference::make_target()); }
 
 void pytorch_eager(benchmark::State& state) {
   const char* python = std::getenv("LOCKSTEP_PYTHON");
-  run_suite(state, *harness::start_torch({.python = python != nullptr ? python : "python3",
-                                          .reuse_processes = true}));
+  run_suite(state, *start_torch({.python = python != nullptr ? python : "python3",
+                                 .reuse_processes = true}));
 }
 
 // The manual time is CPU time, so `items_per_second` is programs per CPU second.
@@ -93,4 +66,4 @@ BENCHMARK(pytorch_eager)
     ->Iterations(2);
 
 }  // namespace
-}  // namespace lockstep::reference
+}  // namespace lockstep::harness
