@@ -8,6 +8,7 @@ option(LOCKSTEP_TESTS "Build Lockstep's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_BENCHMARKS "Build the benchmarks" OFF)
 option(LOCKSTEP_LIBFUZZER "Build the libFuzzer targets (needs clang)" OFF)
 option(LOCKSTEP_MIMALLOC "Allocate with mimalloc, which speeds up the C++ engines" OFF)
+option(LOCKSTEP_PRECOMPILE "Precompile the standard headers" OFF)
 option(LOCKSTEP_WERROR "Treat warnings in the product's source as errors" OFF)
 
 find_package(fmt REQUIRED)
@@ -20,6 +21,7 @@ if(LOCKSTEP_MIMALLOC)
   set(allocator mimalloc)
 endif()
 
+include(cmake/Precompiled.cmake)
 include(cmake/Targets.cmake)
 include(cmake/LockstepCases.cmake)
 

@@ -19,7 +19,8 @@ lockstep_library(backend
     trace/tracer.cpp
   PUBLIC lockstep_tensor)
 # g++ vectorises loops of unknown length only at -O3.
-set_source_files_properties(cpu/loop.cpp cpu/vector_kernels.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(cpu/loop.cpp cpu/vector_kernels.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 
 # Capture, which deals in Python objects, and the target that joins the two halves.
 lockstep_library(compiled

@@ -79,11 +79,11 @@ Value add_module(Run& run, const Args& args) {
 }
 
 /// Takes the name out of every place but `kept`, where it is about to go.
-void make_room(Run& run, Value module, Str& name, std::string_view kept) {
-  table_of(run, module, kept.data());
+void make_room(Run& run, Value module, Str& name, const char* kept) {
+  table_of(run, module, kept);
   erase_item(run, instance_dict(module), name);
   for (const char* table : {kParameters, kBuffers, kSubmodules, kNonPersistent}) {
-    if (table != kept) {
+    if (std::string_view(table) != kept) {
       erase_item(run, table_of(run, module, table), name);
     }
   }
