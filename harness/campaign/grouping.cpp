@@ -19,12 +19,22 @@ constexpr std::size_t kFeaturesInName = 3;
 
 std::string first_word(const std::string& text) { return text.substr(0, text.find(' ')); }
 
+/// One cause shows this in many programs: as a `.grad` that should be `None`, or a hook's record.
+constexpr std::string_view kExtraGradient = "silent extra-gradient";
+
+bool is_extra_gradient(const core::Divergence& divergence) {
+  if (divergence.facet == Facet::kAutograd)
+    return divergence.path.ends_with(".grad") && divergence.baseline == "None";
+  return divergence.facet == Facet::kState && divergence.baseline == "0 items" &&
+         divergence.statement.find(".backward(") != std::string::npos;
+}
+
 /// Which way a difference goes, where that tells causes apart.
 std::string direction_of(const core::Divergence& divergence) {
   switch (divergence.facet) {
     case Facet::kAutograd:
       if (divergence.path.ends_with(".grad"))
-        return divergence.baseline == "None" ? "extra-grad" : "missing-grad";
+        return "missing-grad";
       return divergence.message.find(".requires_grad") != std::string::npos ? "requires-grad"
                                                                             : "history";
     case Facet::kAlias:
@@ -52,7 +62,7 @@ bool is_told_by_its_words(const Signature& signature) {
 bool explains(const Signature& cause, const Signature& hit) {
   if (cause.effect != hit.effect) return false;
   return is_told_by_its_words(cause) ||
-         (cause.stage == hit.stage && contains(hit.features, cause.features));
+         (cause.stage == hit.stage && (cause.effect == kExtraGradient || contains(hit.features, cause.features)));
 }
 
 /// Features that most programs have, and that a cause often needs only to become visible.
@@ -100,8 +110,8 @@ std::string name_for(const Reduced& reduced) {
 
 Signature signature_of(const core::Result& result, const std::string& stage) {
   const std::string direction = direction_of(result.divergences[0]);
-  return {*result.severity, symptom_of(result) + (direction.empty() ? "" : ":" + direction), stage,
-          fuzz::features_of(result.source)};
+  const std::string effect = is_extra_gradient(result.divergences[0]) ? std::string(kExtraGradient) : symptom_of(result) + (direction.empty() ? "" : ":" + direction);
+  return {*result.severity, effect, stage, fuzz::features_of(result.source)};
 }
 
 Group* Groups::explaining(const Signature& hit) {

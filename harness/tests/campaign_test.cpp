@@ -62,6 +62,23 @@ TEST(Groups, TrustAnErrorsWordsOnlyIfThereAreEnough) {
   EXPECT_EQ(groups_for("crash error raises AssertionError"), 2U);
 }
 
+TEST(Groups, JoinTheWaysInWhichAnExtraGradientShows) {
+  Groups groups;
+  const auto add = [&](const std::string& source, core::Divergence divergence) {
+    Reduced reduced = reduced_from(hit_with(1, {}), source);
+    reduced.result.divergences = {std::move(divergence)};
+    reduced.hit.signature = signature_of(reduced.result, "aot_eager");
+    groups.add(reduced);
+    return groups.all().size();
+  };
+  add("x.data.add_(1)\n", {.path = "x.grad", .facet = core::Facet::kAutograd, .baseline = "None"});
+  core::Divergence record = {.path = "seen", .facet = core::Facet::kState, .baseline = "0 items"};
+  record.statement = "y.backward()";
+  EXPECT_EQ(add("x.register_hook(seen.append)\n", record), 1U);
+  record.statement = "run()";
+  EXPECT_EQ(add("del model.weight\n", record), 2U);
+}
+
 TEST(Ledger, ReducesWhatNothingExplainsFirstAndSilentBeforeErrors) {
   const core::TemporaryFolder folder;
   Ledger ledger(folder.path(), "origin");
