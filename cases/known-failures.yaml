@@ -13,6 +13,11 @@ failures:
     versions: ["2.13"]
     facets: [value]
     reason: Nothing guards that an argument and a buffer are separate.
+  - case: argument-turns-out-to-be-the-global-object
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value]
+    reason: Nothing guards that two plain objects are separate.
   - case: as-strided-of-view-addresses-storage
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -81,11 +86,26 @@ failures:
     facets: [state]
     reason: An append to a class attribute's list is lost.
     link: https://github.com/pytorch/pytorch/issues/169253
+  - case: custom-forward-stores-an-untracked-tensor
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [autograd]
+    reason: The stored tensor requires a gradient.
   - case: custom-function-marks-argument-dirty
     target: torch:aot_eager
     versions: ["2.8"]
     facets: [value]
     reason: The dirty argument does not get the Function's backward.
+  - case: custom-function-that-returns-its-input-gives-a-view
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [identity]
+    reason: The input itself is returned.
+  - case: data-assigned-from-written-argument-shares-its-memory
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [alias]
+    reason: The two tensors end with separate storages.
   - case: data-assignment-changes-dtype
     target: torch:aot_eager
     versions: ["2.8"]
@@ -110,6 +130,11 @@ failures:
     facets: [state]
     reason: The compiler leaves an attribute of its own, fake_device, on the caller's tensor.
     link: https://github.com/pytorch/pytorch/issues/113030
+  - case: deleted-attribute-comes-back-as-a-buffer
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [identity, state]
+    reason: The old attribute stays.
   - case: differentiable-input-and-list-item-both-written
     target: torch:aot_eager
     versions: ["2.13"]
@@ -149,6 +174,11 @@ failures:
     facets: [error]
     reason: torch.empty does not resize its out= tensor under dynamic shapes.
     link: https://github.com/pytorch/pytorch/pull/182349
+  - case: expanded-row-of-alias-of-written-state
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value, stride]
+    reason: The expanded result has stride 0 in both dimensions.
   - case: float-added-in-place-to-int-is-caught
     target: torch:aot_eager
     versions: ["2.8", "2.13"]
@@ -198,6 +228,11 @@ failures:
     reason: A compiled region is one autograd node, so no gradient flows from one of its results into another.
     link: https://github.com/pytorch/pytorch/issues/132929
     intended: true
+  - case: hook-from-the-call-runs-before-the-callers
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value, stride]
+    reason: The caller's hook sees the gradient before the call's hook has replaced it.
   - case: hook-on-output-sees-inner-and-outer-uses
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -245,6 +280,11 @@ failures:
     facets: [value]
     reason: A write through another path to a wrapper's inner tensor is not seen by the wrapper.
     link: https://github.com/pytorch/pytorch/issues/114415
+  - case: inner-tensor-read-after-wrapper-is-written
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value]
+    reason: The read gives the value from before the write.
   - case: inner-tensor-replaced-in-call
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -288,6 +328,11 @@ failures:
     facets: [value]
     reason: An entry in the module's instance dict that hides a submodule goes unnoticed.
     link: https://github.com/pytorch/pytorch/issues/197859
+  - case: integer-metadata-stays-an-int-under-dynamic
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [type]
+    reason: A SymInt escapes from the call.
   - case: iterator-is-spent-after-list
     target: torch:aot_eager
     versions: ["2.8"]
@@ -415,6 +460,11 @@ failures:
     facets: [error]
     reason: A plain parameter with a wrapper as its grad fails an internal assertion.
     link: https://github.com/pytorch/pytorch/issues/127470
+  - case: popitem-takes-another-key-on-each-call
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [state]
+    reason: The second call reuses the graph of the first, and removes nothing.
   - case: property-setter-on-fresh-mapping
     target: torch:aot_eager
     versions: ["2.8"]
@@ -622,6 +672,16 @@ failures:
     versions: ["2.8"]
     facets: [value]
     reason: Code compiled for tied weights is reused after they are untied.
+  - case: wrapper-around-detached-argument-shares-its-memory
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [alias]
+    reason: The inner tensor is a copy.
+  - case: wrapper-built-in-call-keeps-tracked-inner-tensor
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [autograd]
+    reason: The inner tensor has no history.
   - case: wrapper-gradient-for-plain-output
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -654,3 +714,13 @@ failures:
     versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: An operator's error found while tracing is raised as TorchRuntimeError.
+  - case: written-base-is-returned-beside-its-view-argument
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [identity]
+    reason: Another object is returned.
+  - case: written-view-of-offset-argument-under-dynamic
+    target: torch:aot_eager
+    versions: ["2.13"]
+    facets: [value, alias]
+    reason: The returned view starts at offset 0 of the storage.
