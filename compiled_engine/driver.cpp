@@ -41,7 +41,7 @@ class Region final : public CompiledRegion {
     }
     std::optional<reference::Generator> generator;
     if (draws_) generator = runtime_.generator;
-    std::vector<Bytes> results;
+    std::vector<Memory> results;
     try {
       results = program_.run(runtime_, memory);
     } catch (const reference::TensorError&) {
@@ -81,7 +81,8 @@ class Region final : public CompiledRegion {
     }
     for (Storage* storage : epilogue_.computed_storages())
       graph.outputs.push_back(buffer_of(storage));
-    for (const Storage* storage : trace_.buffers.objects()) graph.add_buffer(storage->size);
+    for (const Storage* storage : trace_.buffers.objects())
+      graph.add_buffer(storage->size, storage->memory.device());
     draws_ = std::ranges::any_of(graph.instructions, [](const Instruction& each) {
       return each.op != nullptr && each.op->random;
     });

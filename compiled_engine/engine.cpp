@@ -173,10 +173,14 @@ std::unique_ptr<reference::Compiler> make_compiler(Run& run, CompileOptions opti
   return std::make_unique<Engine>(run, options);
 }
 
-std::shared_ptr<core::Target> make_target(Fault fault) {
-  return reference::make_target("compiled", [fault](Run& run, const core::Request& request) {
+std::shared_ptr<core::Target> make_target(Fault fault, reference::TargetDevice device) {
+  const auto factory = [fault](Run& run, const core::Request& request) {
+    reference::runtime_of(run).lazy_bugs = {
+        .views_from_subclasses_fail = fault == Fault::kSubclassSkipsFunctionalization,
+        .moves_replace_parameters = fault == Fault::kModuleMoveReplacesParameters};
     return make_compiler(run, {.fault = fault, .keep_stages = request.keep_graphs});
-  });
+  };
+  return reference::make_target("compiled", factory, std::move(device));
 }
 
 }  // namespace lockstep::compiled

@@ -4,7 +4,7 @@
 
 #include "compiled_engine/region.h"
 #include "core/target.h"
-#include "reference_engine/library/compile.h"
+#include "reference_engine/target.h"
 
 namespace lockstep::compiled {
 
@@ -12,6 +12,7 @@ namespace lockstep::compiled {
 std::unique_ptr<reference::Compiler> make_compiler(language::Run& run, CompileOptions options = {});
 
 /// The target `compiled`: the reference engine, with `torch.compile` meaning this compiler.
-std::shared_ptr<core::Target> make_target(Fault fault = Fault::kNone);
+std::shared_ptr<core::Target> make_target(Fault fault = Fault::kNone,
+                                          reference::TargetDevice device = {});
 
 }  // namespace lockstep::compiled

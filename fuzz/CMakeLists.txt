@@ -7,6 +7,7 @@ lockstep_library(fuzz
     generator/wrapper_source.cpp generator/writer.cpp generator/writer_variables.cpp
     generator/families/autograd.cpp generator/families/classes.cpp
     generator/families/container.cpp generator/families/control.cpp
+    generator/families/device.cpp
     generator/families/hooks.cpp generator/families/memory.cpp
     generator/families/scenario_changes.cpp generator/families/setattr.cpp
     generator/families/subclass.cpp generator/families/values.cpp

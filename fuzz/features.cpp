@@ -40,6 +40,7 @@ constexpr Sign kSigns[] = {
     {"control.dynamic", "dynamic mark_dynamic"},
     {"control.fullgraph", "fullgraph"},
     {"control.graph_break", "graph_break disable item"},
+    {"device.optimizer", "SGD"},
     {"hooks.accumulation", "register_post_accumulate_grad_hook"},
     {"hooks.backward", "register_full_backward_hook register_full_backward_pre_hook"},
     {"hooks.forward", "register_forward_hook register_forward_pre_hook"},
@@ -78,6 +79,11 @@ constexpr Sign kStores[] = {
 /// Words that are signs only as a keyword or an attribute: they are common names for variables.
 constexpr std::string_view kNotAsNames =
     "out grad payload twin stride item backward dynamic copy diagonal";
+
+bool is_move(const Node& node) {
+  return node.is(Syntax::kCall) && node[0].is(Syntax::kAttribute) && node[0].text == "to" &&
+         node.children.size() > 1 && (node[1].text == "DEVICE" || node[1].text == "cpu");
+}
 
 enum class Place { kTopLevel, kConstructor, kFunction };
 
@@ -168,6 +174,7 @@ class FeatureReader {
       found_.insert("control.branch_on_identity");
     }
     if (node.is(Syntax::kSubscript) && !holds_items(node)) view(place);
+    if (is_move(node)) found_.insert(place == Place::kFunction ? "device.transfer" : "device.move");
     if (node.is(Syntax::kName) && has_word(kNotAsNames, node.text)) return;
     if (node.is(Syntax::kName) || node.is(Syntax::kAttribute) || node.is(Syntax::kKeyword)) {
       word(node, place);

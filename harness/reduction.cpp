@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "core/text.h"
+#include "reference_engine/target.h"
 
 namespace lockstep::harness {
 namespace {
@@ -50,6 +51,14 @@ std::vector<fuzz::LineRange> find_statements(core::Target& python, const std::st
   return ranges;
 }
 
+/// Whether the program itself tells a device from the CPU: it mixes tensors of both, or relies on
+/// a move being a copy, or on its being none.
+bool depends_on_device(const core::Case& test_case) {
+  const auto lazy = reference::make_target("reference", {}, {reference::Device::kLazy});
+  return core::judge(test_case, *reference::make_target(), *lazy, {.confirm = false}).verdict ==
+         core::Verdict::kDiverges;
+}
+
 }  // namespace
 
 std::string symptom_of(const core::Result& result) {
@@ -73,7 +82,10 @@ fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Resul
     };
   }
   const std::string symptom = symptom_of(result);
+  const bool stays_portable =
+      pair.baseline->info().device != pair.target->info().device && !depends_on_device(test_case);
   const auto shows_symptom = [&](const core::Case& candidate) {
+    if (stays_portable && depends_on_device(candidate)) return false;
     return symptom_of(core::judge(candidate, *pair.baseline, *pair.target, judging)) == symptom;
   };
   return fuzz::reduce(test_case, shows_symptom, options);

@@ -47,6 +47,19 @@ std::string default_python() {
   return python != nullptr && *python != '\0' ? python : "python3";
 }
 
+std::string chosen_device(const TargetOptions& options) {
+  if (options.device.empty())
+    return compiled::needs_lazy_device(planted_fault(options.fault)) ? "lazy" : "cpu";
+  if (is_device(options.device)) return options.device;
+  throw core::InputError({}, fmt::format("there is no device `{}`; did you mean `{}`?",
+                                         options.device, core::nearest(options.device, kDevices)));
+}
+
+reference::TargetDevice engine_device(const TargetSpec& spec) {
+  if (spec.device == "cpu" || spec.device == "lazy") return {*reference::device_named(spec.device)};
+  throw core::TargetError(fmt::format("the `{}` engine has no device {}", spec.name, spec.device));
+}
+
 PairSpec pair_for(const std::string& name, const std::string& python,
                   const TargetOptions& options) {
   std::string against = options.against;
@@ -54,11 +67,17 @@ PairSpec pair_for(const std::string& name, const std::string& python,
   check_name(name);
   check_name(against);
   // An eager target is there to check its device; lazy and xla are compilers in themselves.
-  const bool is_held_against_cpu = options.device == "lazy" || options.device == "xla" ||
-                                   (name == "torch" && options.against.empty());
-  return {{against, is_torch(against) ? python : "", is_held_against_cpu ? "cpu" : options.device},
-          {name, is_torch(name) ? python : "", options.device, options.fault,
-           is_held_against_cpu && options.device != "cpu"}};
+  const std::string device = chosen_device(options);
+  const bool is_held_against_cpu =
+      device == "lazy" || device == "xla" || (name == "torch" && options.against.empty());
+  // Our engines take their random numbers from the CPU's generator on every device.
+  const bool draws_on_cpu = is_held_against_cpu || !is_torch(name) || !is_torch(against);
+  const auto side = [&](const std::string& target, const std::string& place, std::string fault) {
+    return TargetSpec{target, is_torch(target) ? python : "", place, std::move(fault),
+                      draws_on_cpu && place != "cpu"};
+  };
+  return {side(against, is_held_against_cpu ? "cpu" : device, ""),
+          side(name, device, options.fault)};
 }
 
 }  // namespace
@@ -66,11 +85,6 @@ PairSpec pair_for(const std::string& name, const std::string& python,
 int TargetOptions::job_count() const { return jobs > 0 ? jobs : available_cores(); }
 
 std::vector<PairSpec> plan_pairs(const TargetOptions& options) {
-  if (!is_device(options.device)) {
-    throw core::InputError(
-        {}, fmt::format("there is no device `{}`; did you mean `{}`?", options.device,
-                        core::nearest(options.device, kDevices)));
-  }
   const auto or_default = [](const std::vector<std::string>& given, const std::string& fallback) {
     return given.empty() ? std::vector{fallback} : given;
   };
@@ -126,16 +140,14 @@ std::shared_ptr<core::Target> TargetPool::find(const TargetSpec& spec) const {
 }
 
 std::shared_ptr<core::Target> TargetPool::launch(const TargetSpec& spec) const {
-  if (!is_torch(spec.name) && spec.device != "cpu") {
-    throw core::TargetError(fmt::format("the `{}` engine runs on the CPU only", spec.name));
-  }
-  if (spec.name == "reference") return reference::make_target();
-  if (spec.name == "compiled") return compiled::make_target(planted_fault(spec.fault));
+  if (spec.name == "reference") return reference::make_target(spec.name, {}, engine_device(spec));
+  if (spec.name == "compiled")
+    return compiled::make_target(planted_fault(spec.fault), engine_device(spec));
   return start_torch({.python = spec.python,
                       .backend = spec.name.substr(std::min(spec.name.size(), kTorchPrefix.size())),
                       .device = spec.device,
                       .memory_bytes = static_cast<std::size_t>(memory_mib_) << 20,
-                      .draw_on_cpu = spec.is_held_against_cpu,
+                      .draw_on_cpu = spec.draws_on_cpu,
                       .preload_distributed = workload_.has_ranks,
                       .reuse_processes = workload_.is_search,
                       .wanted_modules = workload_.modules});

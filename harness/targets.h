@@ -15,7 +15,7 @@ struct TargetOptions {
   std::vector<std::string> targets;
   std::vector<std::string> pythons;
   std::string against;
-  std::string device = "cpu";
+  std::string device;  // empty: the CPU, or the device that the fault is in
   std::string fault;
   int jobs = 0;  // 0: one for each core
   int memory_mib = 8192;
@@ -30,7 +30,7 @@ struct TargetSpec {
   std::string python;  // empty for our engines
   std::string device;
   std::string fault;
-  bool is_held_against_cpu = false;
+  bool draws_on_cpu = false;  // because the other side does
 
   bool operator==(const TargetSpec&) const = default;
 };

@@ -9,6 +9,7 @@ lockstep_library(tensor
     autograd/operator_node.cpp
     autograd/record.cpp
     dispatch/argument.cpp
+    dispatch/devices.cpp
     dispatch/dispatch.cpp
     dispatch/execute.cpp
     dispatch/operator.cpp
@@ -43,6 +44,7 @@ lockstep_library(tensor
     tensor/error.cpp
     tensor/generator.cpp
     tensor/layout.cpp
+    tensor/memory.cpp
     tensor/scalar.cpp
     tensor/tensor.cpp
   PRIVATE Eigen3::Eigen)
@@ -53,6 +55,7 @@ lockstep_library(reference
     bindings/autograd.cpp
     bindings/creation.cpp
     bindings/custom_function.cpp
+    bindings/devices.cpp
     bindings/functional.cpp
     bindings/grad_modes.cpp
     bindings/operator_calls.cpp
@@ -102,7 +105,7 @@ lockstep_tests(operator_tests LABEL torch WHOLE
   LINK lockstep_reference lockstep_harness)
 
 lockstep_tests(reference_target_tests
-  SOURCES tests/ranks_test.cpp tests/subset_test.cpp tests/target_test.cpp
+  SOURCES tests/device_test.cpp tests/ranks_test.cpp tests/subset_test.cpp tests/target_test.cpp
   LINK lockstep_reference)
 lockstep_tests(reference_conformance_tests SOURCES tests/conformance_test.cpp
   LINK lockstep_reference lockstep_harness LABEL torch WHOLE)

@@ -40,7 +40,8 @@ std::shared_ptr<const language::Code> compile_expression(std::string_view source
 
 Session::Session(language::Budget budget, const RuntimeOptions& options) : run_(library(), budget) {
   start_runtime(run_, options);
-  run_.heap().store(run_.globals(), run_.str("DEVICE"), run_.str("cpu"));
+  run_.heap().store(run_.globals(), run_.str("DEVICE"),
+                    run_.str(std::string(name_of(options.device))));
 }
 
 language::Value Session::execute(const std::shared_ptr<const language::Code>& code) {

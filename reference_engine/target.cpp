@@ -44,10 +44,8 @@ core::Failure describe(const Raised& raised, const Node& statement) {
 class ObservedRun {
  public:
   ObservedRun(const core::Request& request, const CompilerFactory& factory,
-              dtensor::Membership membership = {})
-      : request_(request),
-        session_({}, {.seed = core::kRandomSeed, .widen_floats = request.widen}),
-        observer_(session_.run()) {
+              const RuntimeOptions& options, dtensor::Membership membership = {})
+      : request_(request), session_({}, options), observer_(session_.run()) {
     session_.run().state<dtensor::Membership>() = membership;
     if (factory) {
       compiler_of(session_.run()) = factory(session_.run(), request);
@@ -140,23 +138,27 @@ class ObservedRun {
 
 class EngineTarget final : public core::Target {
  public:
-  EngineTarget(std::string name, CompilerFactory factory)
+  EngineTarget(std::string name, CompilerFactory factory, TargetDevice device)
       : info_{.name = std::move(name),
               .version = LOCKSTEP_VERSION,
+              .device = std::string(name_of(device.device)),
               .compiles = static_cast<bool>(factory)},
-        factory_(std::move(factory)) {}
+        factory_(std::move(factory)),
+        device_(std::move(device)) {}
 
   [[nodiscard]] const core::TargetInfo& info() const override { return info_; }
 
   std::vector<core::Observation> run(const core::Request& request) override {
+    const RuntimeOptions options{
+        .seed = core::kRandomSeed, .widen_floats = request.widen, .device = device_.device};
     std::vector<core::Observation> ranks(std::max(1, request.ranks));
     if (request.ranks == 0) {
-      ranks[0] = ObservedRun(request, factory_).observe();
+      ranks[0] = ObservedRun(request, factory_, options).observe();
       return ranks;
     }
     dtensor::ProcessGroup group(request.ranks);
     group.run([&](int rank) {
-      ranks[rank] = ObservedRun(request, factory_, {&group, rank}).observe();
+      ranks[rank] = ObservedRun(request, factory_, options, {&group, rank}).observe();
       return ranks[rank].ending == core::Ending::kCompleted;
     });
     return ranks;
@@ -165,12 +167,14 @@ class EngineTarget final : public core::Target {
  private:
   core::TargetInfo info_;
   CompilerFactory factory_;
+  TargetDevice device_;
 };
 
 }  // namespace
 
-std::shared_ptr<core::Target> make_target(std::string name, CompilerFactory factory) {
-  return std::make_shared<EngineTarget>(std::move(name), std::move(factory));
+std::shared_ptr<core::Target> make_target(std::string name, CompilerFactory factory,
+                                          TargetDevice device) {
+  return std::make_shared<EngineTarget>(std::move(name), std::move(factory), std::move(device));
 }
 
 }  // namespace lockstep::reference

@@ -150,7 +150,8 @@ Segment::Segment(Runtime& runtime, Nodes members, CompileOptions options)
   Tensors grads;
   for (const reference::Slot& slot : members_.front()->slots) {
     Layout layout = contiguous_layout(slot.sizes, slot.dtype);
-    reference::Storage* storage = runtime.new_storage(layout.extent() * size_of(slot.dtype), false);
+    reference::Storage* storage =
+        runtime.new_storage(layout.extent() * size_of(slot.dtype), false, slot.device);
     grads.push_back(is_floating(slot.dtype) ? runtime.new_tensor(storage, std::move(layout))
                                             : Tensor());
   }

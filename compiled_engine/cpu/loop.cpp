@@ -17,9 +17,10 @@ constexpr std::size_t kBlock = 256;
 bool is_wide_float(DType dtype) { return dtype == DType::kFloat32 || dtype == DType::kFloat64; }
 
 /// One tensor's elements, in the row-major order of the domain.
+template <typename Byte>
 class Stream {
  public:
-  Stream(std::byte* data, const Layout& layout) : data_(data), dtype_(layout.dtype) {
+  Stream(Byte* data, const Layout& layout) : data_(data), dtype_(layout.dtype) {
     if (layout.is_contiguous()) {
       data_ += layout.offset * size_of(dtype_);
     } else {
@@ -51,7 +52,7 @@ class Stream {
 
   template <typename T, typename Visitor>
   void visit_as(std::size_t start, std::size_t count, Visitor visitor) const {
-    std::byte* const data = data_;
+    Byte* const data = data_;
     if (positions_.empty()) {
       for (std::size_t i = 0; i < count; ++i) visitor(i, data + ((start + i) * sizeof(T)), T());
     } else {
@@ -60,7 +61,7 @@ class Stream {
     }
   }
 
-  std::byte* data_;
+  Byte* data_;
   DType dtype_;
   Shape positions_;  // Empty if contiguous.
 };
@@ -163,7 +164,7 @@ void Loop::add_sum(const Instruction& step) {
 }
 
 void Loop::run(reference::Runtime& runtime,
-               const std::function<std::byte*(BufferId)>& data_of) const {
+               const std::function<reference::Memory&(BufferId)>& memory_of) const {
   const std::size_t total = reference::numel_of(domain_);
   runtime.charge_work(static_cast<std::int64_t>(total));
   const std::size_t block = std::min(kBlock, total);
@@ -171,14 +172,13 @@ void Loop::run(reference::Runtime& runtime,
   const auto at = [&](Register reg) { return &registers[reg * block]; };
   for (const auto& [reg, value] : constants_) std::fill_n(at(reg), block, value);
 
-  const auto open = [&](const std::vector<Transfer>& transfers) {
-    std::vector<Stream> streams;
-    for (const Transfer& each : transfers)
-      streams.emplace_back(data_of(each.ref.buffer), each.ref.layout);
-    return streams;
-  };
-  const std::vector<Stream> sources = open(loads_);
-  const std::vector<Stream> sinks = open(stores_);
+  reference::Bytes unused;  // The host can address all memory that a loop touches.
+  std::vector<Stream<const std::byte>> sources;
+  for (const Transfer& load : loads_)
+    sources.emplace_back(memory_of(load.ref.buffer).read(unused).data(), load.ref.layout);
+  std::vector<Stream<std::byte>> sinks;
+  for (const Transfer& store : stores_)
+    sinks.emplace_back(memory_of(store.ref.buffer).edit().data(), store.ref.layout);
   std::vector<Shape> targets;
   std::vector<std::vector<double>> totals;
   for (const Sum& sum : sums_) {
@@ -203,7 +203,8 @@ void Loop::run(reference::Runtime& runtime,
   for (std::size_t i = 0; i < sums_.size(); ++i) {
     for (double& value : totals[i]) value /= sums_[i].divisor;
     const Ref& result = sums_[i].result;
-    Stream(data_of(result.buffer), result.layout).store(totals[i].data(), 0, totals[i].size());
+    Stream(memory_of(result.buffer).edit().data(), result.layout)
+        .store(totals[i].data(), 0, totals[i].size());
   }
 }
 

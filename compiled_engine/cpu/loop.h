@@ -19,7 +19,8 @@ class Loop {
 
   Loop(reference::Runtime& runtime, const Instruction& fused, Fault fault);
 
-  void run(reference::Runtime& runtime, const std::function<std::byte*(BufferId)>& data_of) const;
+  void run(reference::Runtime& runtime,
+           const std::function<reference::Memory&(BufferId)>& memory_of) const;
 
  private:
   using Register = std::size_t;

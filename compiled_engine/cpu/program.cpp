@@ -20,7 +20,7 @@ class Program::Execution {
         inputs_(inputs),
         scratch_(program.slot_count_) {}
 
-  std::vector<Bytes> run() {
+  std::vector<Memory> run() {
     for (std::size_t i = 0; i < graph_.instructions.size(); ++i) {
       const Instruction& instruction = graph_.instructions[i];
       switch (instruction.kind) {
@@ -35,8 +35,8 @@ class Program::Execution {
           break;
         case Kind::kFused:
           for (const Ref& output : instruction.outputs) clear(output);
-          program_.loops_[i]->run(runtime_,
-                                  [this](BufferId buffer) { return storage(buffer).bytes.data(); });
+          program_.loops_[i]->run(
+              runtime_, [this](BufferId buffer) -> Memory& { return storage(buffer).memory; });
           break;
       }
     }
@@ -55,10 +55,12 @@ class Program::Execution {
 
   /// Makes room for an output, with zeros wherever the output will leave gaps.
   void clear(const Ref& output) {
-    Storage& memory = storage(output.buffer);
-    memory.size = graph_.buffer_sizes[output.buffer];
-    if (!graph_.covers(output)) memory.bytes.clear();
-    memory.bytes.resize(memory.size);
+    Storage& slot = storage(output.buffer);
+    slot.size = graph_.buffer_sizes[output.buffer];
+    const Device device = graph_.device_of(output);
+    if (slot.memory.device() != device) slot.memory = runtime_.new_memory(device);
+    if (graph_.covers(output)) return slot.memory.resize(slot.size);
+    slot.memory.reset(slot.size);
   }
 
   void define(const Ref& output, const reference::Elements& elements) {
@@ -90,15 +92,15 @@ class Program::Execution {
   }
 
   /// Each output gets memory of its own, even if two are the same value or one is an input.
-  std::vector<Bytes> take_outputs() {
+  std::vector<Memory> take_outputs() {
     std::vector<int> takers(program_.slot_count_);
     for (const BufferId output : graph_.outputs) ++takers[program_.slots_[output]];
-    std::vector<Bytes> outputs;
+    std::vector<Memory> outputs;
     for (const BufferId output : graph_.outputs) {
       const std::size_t slot = program_.slots_[output];
-      Bytes& bytes = storage(output).bytes;
-      outputs.push_back(--takers[slot] == 0 && slot >= inputs_.size() ? std::move(bytes)
-                                                                      : Bytes(bytes));
+      Memory& memory = storage(output).memory;
+      outputs.push_back(--takers[slot] == 0 && slot >= inputs_.size() ? std::move(memory)
+                                                                      : Memory(memory));
     }
     return outputs;
   }
@@ -156,8 +158,8 @@ void Program::plan_memory(Fault fault) {
   }
 }
 
-std::vector<Bytes> Program::run(reference::Runtime& runtime,
-                                const std::vector<Storage*>& inputs) const {
+std::vector<Memory> Program::run(reference::Runtime& runtime,
+                                 const std::vector<Storage*>& inputs) const {
   return Execution(*this, runtime, inputs).run();
 }
 

@@ -6,7 +6,7 @@
 
 namespace lockstep::compiled {
 
-using Bytes = std::vector<std::byte>;
+using reference::Memory;
 
 /// A functional graph with its loops built and its memory planned. A buffer lives in a slot, which
 /// passes to another buffer after its last read.
@@ -15,8 +15,8 @@ class Program {
   Program(reference::Runtime& runtime, Graph graph, Fault fault);
 
   /// The contents of each output. It only reads `inputs`, also when an operator raises.
-  std::vector<Bytes> run(reference::Runtime& runtime,
-                         const std::vector<reference::Storage*>& inputs) const;
+  std::vector<Memory> run(reference::Runtime& runtime,
+                          const std::vector<reference::Storage*>& inputs) const;
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] std::size_t slot_count() const { return slot_count_; }

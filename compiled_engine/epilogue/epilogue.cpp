@@ -1,6 +1,7 @@
 #include "compiled_engine/epilogue/epilogue.h"
 
 #include <algorithm>
+#include <array>
 
 #include "reference_engine/autograd/history.h"
 #include "reference_engine/autograd/operator_node.h"
@@ -37,7 +38,7 @@ class Epilogue::Rebuild {
     }
   }
 
-  Tensors run(std::vector<Bytes> contents) {
+  Tensors run(std::vector<Memory> contents) {
     place_contents(std::move(contents));
     for (TensorImpl* traced : plan_.survivors_.tensors.objects())
       tensors_.push_back(make_tensor(Tensor(traced)));
@@ -80,17 +81,22 @@ class Epilogue::Rebuild {
     return counters_.at(traced->version).start + version;
   }
 
-  void place_contents(std::vector<Bytes> contents) {
+  static bool are_equal(const Memory& a, const Memory& b) {
+    std::array<reference::Bytes, 2> staging;
+    return a.device() == b.device() && a.read(staging[0]) == b.read(staging[1]);
+  }
+
+  void place_contents(std::vector<Memory> contents) {
     Storage* previous = nullptr;
     for (std::size_t i = 0; i < contents.size(); ++i) {
       Storage*& storage = storages_[plan_.computed_[i]];
       if (storage != nullptr) {
-        storage->bytes = std::move(contents[i]);
+        storage->memory = std::move(contents[i]);
       } else if (is_planted(Fault::kEqualOutputsShareStorage) && previous != nullptr &&
-                 previous->bytes == contents[i]) {
+                 are_equal(previous->memory, contents[i])) {
         storage = previous;
       } else {
-        previous = storage = runtime_.new_storage(std::move(contents[i]));
+        previous = storage = runtime_.new_storage(plan_.computed_[i]->size, std::move(contents[i]));
       }
     }
   }
@@ -98,7 +104,7 @@ class Epilogue::Rebuild {
   Tensor make_tensor(Tensor traced) {
     Storage*& storage = storages_[traced->storage];
     if (storage == nullptr) {
-      storage = runtime_.new_storage(traced->storage->size, false);
+      storage = runtime_.new_storage(traced->storage->size, false, traced.device());
       storage->of_wrapper = true;
     }
     Tensor tensor;
@@ -122,7 +128,7 @@ class Epilogue::Rebuild {
     const reference::Slot& slot = traced.slots.front();
     const Node* kept = leaf->accumulator;
     if (kept == nullptr || kept->slots[0].sizes != slot.sizes ||
-        kept->slots[0].dtype != slot.dtype) {
+        kept->slots[0].dtype != slot.dtype || kept->slots[0].device != slot.device) {
       leaf->accumulator = runtime_.new_node<AccumulateGrad>(leaf);
       leaf->accumulator->slots = traced.slots;
     }
@@ -275,7 +281,7 @@ bool Epilogue::keeps(const Node& node, Tensor saved) const {
 }
 
 Tensors Epilogue::run(reference::Runtime& runtime, const InputSet& inputs,
-                      std::vector<Bytes> contents, CallbackCopier* callbacks) const {
+                      std::vector<Memory> contents, CallbackCopier* callbacks) const {
   return Rebuild(*this, runtime, inputs, callbacks).run(std::move(contents));
 }
 

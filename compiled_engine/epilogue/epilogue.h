@@ -18,7 +18,7 @@ class Epilogue {
   }
 
   /// Returns the outputs. `contents` has an entry for each of `computed_storages`.
-  Tensors run(reference::Runtime& runtime, const InputSet& inputs, std::vector<Bytes> contents,
+  Tensors run(reference::Runtime& runtime, const InputSet& inputs, std::vector<Memory> contents,
               CallbackCopier* callbacks) const;
 
  private:

@@ -113,11 +113,23 @@ constexpr std::array kFaults = {
     FaultInfo{Fault::kOutputViewLosesBase, "output-view-loses-base", "epilogue",
               "An output shares memory with its base, and autograd does not know.",
               "https://github.com/pytorch/pytorch/issues/173926"},
+    FaultInfo{Fault::kSubclassSkipsFunctionalization, "subclass-skips-functionalization",
+              "lazy device",
+              "A view that a wrapper subclass redispatches is not functionalized, and raises.",
+              "https://github.com/pytorch/xla/issues/9472"},
+    FaultInfo{Fault::kModuleMoveReplacesParameters, "module-move-replaces-parameters",
+              "lazy device", "Moving a module to the device gives it new Parameters.",
+              "https://github.com/pytorch/xla/issues/6861"},
 };
 
 }  // namespace
 
 std::span<const FaultInfo> all_faults() { return kFaults; }
+
+bool needs_lazy_device(Fault fault) {
+  return fault == Fault::kSubclassSkipsFunctionalization ||
+         fault == Fault::kModuleMoveReplacesParameters;
+}
 
 std::optional<Fault> fault_named(std::string_view name) {
   for (const FaultInfo& info : kFaults) {

@@ -54,6 +54,9 @@ enum class Fault : std::uint8_t {
   kVersionNotBumped,
   kInputHistoryNotUpdated,
   kOutputViewLosesBase,
+  // The lazy device.
+  kSubclassSkipsFunctionalization,
+  kModuleMoveReplacesParameters,
 };
 
 struct FaultInfo {
@@ -65,6 +68,8 @@ struct FaultInfo {
 };
 
 std::span<const FaultInfo> all_faults();
+/// Whether the fault is in the lazy device, so that only programs that run there can show it.
+bool needs_lazy_device(Fault fault);
 std::optional<Fault> fault_named(std::string_view name);
 
 }  // namespace lockstep::compiled

@@ -6,8 +6,9 @@ using reference::Storage;
 using reference::Tensor;
 using reference::TensorImpl;
 
-BufferId Graph::add_buffer(std::int64_t size) {
+BufferId Graph::add_buffer(std::int64_t size, Device device) {
   buffer_sizes.push_back(size);
+  buffer_devices.push_back(device);
   return static_cast<BufferId>(buffer_sizes.size() - 1);
 }
 

@@ -8,6 +8,7 @@
 
 namespace lockstep::compiled {
 
+using reference::Device;
 using reference::Layout;
 using reference::Operator;
 
@@ -44,11 +45,13 @@ struct Instruction {
 
 struct Graph {
   std::vector<std::int64_t> buffer_sizes;  ///< In bytes.
+  std::vector<Device> buffer_devices;
   std::vector<BufferId> inputs;
   std::vector<Instruction> instructions;
   std::vector<BufferId> outputs;
 
-  BufferId add_buffer(std::int64_t size);
+  BufferId add_buffer(std::int64_t size, Device device);
+  [[nodiscard]] Device device_of(const Ref& ref) const { return buffer_devices[ref.buffer]; }
   /// Whether `ref` has exactly one element for each position of its buffer.
   [[nodiscard]] bool covers(const Ref& ref) const;
 };

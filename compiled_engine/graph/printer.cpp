@@ -65,8 +65,12 @@ std::string elements_of(const Instruction& constant) {
   return list.text();
 }
 
-void print(const Instruction& instruction, const std::string& indent, std::string& text) {
-  text += indent + text_of(instruction.outputs) + " = ";
+void print(const Graph& graph, const Instruction& instruction, const std::string& indent,
+           std::string& text) {
+  text += indent + text_of(instruction.outputs);
+  if (!instruction.outputs.empty() && graph.device_of(instruction.outputs[0]) != Device::kCpu)
+    text.append(" on ").append(reference::name_of(graph.device_of(instruction.outputs[0])));
+  text += " = ";
   switch (instruction.kind) {
     case Kind::kConstant:
       text += "constant(" + elements_of(instruction) + ")\n";
@@ -80,7 +84,7 @@ void print(const Instruction& instruction, const std::string& indent, std::strin
       break;
     case Kind::kFused:
       text += "loop {\n";
-      for (const Instruction& step : instruction.body) print(step, indent + "  ", text);
+      for (const Instruction& step : instruction.body) print(graph, step, indent + "  ", text);
       text += indent + "}\n";
       break;
   }
@@ -96,7 +100,7 @@ std::string text_of(const std::vector<BufferId>& buffers) {
 
 std::string to_text(const Graph& graph) {
   std::string text = "graph(" + text_of(graph.inputs) + "):\n";
-  for (const Instruction& instruction : graph.instructions) print(instruction, "  ", text);
+  for (const Instruction& instruction : graph.instructions) print(graph, instruction, "  ", text);
   return text + "  return (" + text_of(graph.outputs) + ")\n";
 }
 

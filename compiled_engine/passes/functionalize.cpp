@@ -10,10 +10,11 @@ using reference::Effect;
 
 class Functionalizer {
  public:
-  Functionalizer(reference::Runtime& runtime, std::vector<std::int64_t> sizes, Fault fault)
+  Functionalizer(reference::Runtime& runtime, const Graph& traced, Fault fault)
       : runtime_(runtime),
         fault_(fault),
-        sizes_(std::move(sizes)),
+        sizes_(traced.buffer_sizes),
+        devices_(traced.buffer_devices),
         current_(sizes_.size(), kNoBuffer),
         first_(current_) {}
 
@@ -32,7 +33,7 @@ class Functionalizer {
 
  private:
   BufferId redefine(BufferId memory) {
-    current_[memory] = graph_.add_buffer(sizes_[memory]);
+    current_[memory] = graph_.add_buffer(sizes_[memory], devices_[memory]);
     if (first_[memory] == kNoBuffer) first_[memory] = current_[memory];
     return current_[memory];
   }
@@ -76,8 +77,10 @@ class Functionalizer {
     }
     call.op = call.op->functional;
     read_inputs(call);
+    const Device device = devices_[targets.front().buffer];
     for (const Layout& result : results) {
-      call.outputs.push_back({graph_.add_buffer(result.extent() * size_of(result.dtype)), result});
+      call.outputs.push_back(
+          {graph_.add_buffer(result.extent() * size_of(result.dtype), device), result});
     }
     const std::vector<Ref> values = call.outputs;
     graph_.instructions.push_back(std::move(call));
@@ -98,6 +101,7 @@ class Functionalizer {
   reference::Runtime& runtime_;
   Fault fault_;
   std::vector<std::int64_t> sizes_;
+  std::vector<Device> devices_;
   Graph graph_;
   // For each buffer of the traced graph, its latest and its earliest value.
   std::vector<BufferId> current_;
@@ -107,7 +111,7 @@ class Functionalizer {
 }  // namespace
 
 Graph functionalize(reference::Runtime& runtime, Graph traced, Fault fault) {
-  Functionalizer functionalizer(runtime, traced.buffer_sizes, fault);
+  Functionalizer functionalizer(runtime, traced, fault);
   return functionalizer.run(std::move(traced));
 }
 

@@ -12,7 +12,7 @@ constexpr std::size_t kMostSteps = 64;
 class Fuser {
  public:
   Fuser(reference::Runtime& runtime, const Graph& graph, Fault fault)
-      : runtime_(runtime), fault_(fault), last_read_(graph.buffer_sizes.size()) {
+      : runtime_(runtime), graph_(graph), fault_(fault), last_read_(graph.buffer_sizes.size()) {
     for (std::size_t i = 0; i < graph.instructions.size(); ++i) {
       for (const Ref& input : graph.instructions[i].inputs) {
         if (input.buffer != kNoBuffer) last_read_[input.buffer] = i;
@@ -24,7 +24,7 @@ class Fuser {
   std::vector<Instruction> run(std::vector<Instruction> instructions) {
     for (std::size_t i = 0; i < instructions.size(); ++i) {
       Instruction& instruction = instructions[i];
-      const bool fusable = Loop::can_compute(runtime_, instruction);
+      const bool fusable = can_fuse(instruction);
       if (!fusable || !can_join(instruction)) close_loop(i);
       (fusable ? body_ : fused_).push_back(std::move(instruction));
     }
@@ -33,6 +33,14 @@ class Fuser {
   }
 
  private:
+  [[nodiscard]] Device device_of(const Instruction& step) const {
+    return graph_.device_of(step.outputs.front());
+  }
+
+  [[nodiscard]] bool can_fuse(const Instruction& step) const {
+    return Loop::can_compute(runtime_, step) && device_of(step) != Device::kCuda;
+  }
+
   [[nodiscard]] const Instruction* producer_of(const Ref& ref) const {
     const auto found = std::ranges::find(
         body_, ref.buffer, [](const Instruction& step) { return step.outputs[0].buffer; });
@@ -44,6 +52,7 @@ class Fuser {
     if (body_.empty()) return true;
     if (body_.size() == kMostSteps || Loop::domain_of(step) != Loop::domain_of(body_.front()))
       return false;
+    if (device_of(step) != device_of(body_.front())) return false;
     return std::ranges::all_of(step.inputs, [&](const Ref& input) {
       const Instruction* producer = producer_of(input);
       if (producer == nullptr) return true;
@@ -66,6 +75,7 @@ class Fuser {
   }
 
   reference::Runtime& runtime_;
+  const Graph& graph_;
   Fault fault_;
   std::vector<std::size_t> last_read_;
   std::vector<Instruction> body_;

@@ -49,7 +49,8 @@ bool compute_the_same(const Graph& graph, const Instruction& a, const Instructio
     return x.identical(y) || (fault == Fault::kCseIgnoresNumbers && x.is_scalar() && y.is_scalar());
   };
   const auto same_result = [&](const Ref& x, const Ref& y) {
-    return x.layout == y.layout && graph.buffer_sizes[x.buffer] == graph.buffer_sizes[y.buffer];
+    return x.layout == y.layout && graph.buffer_sizes[x.buffer] == graph.buffer_sizes[y.buffer] &&
+           graph.device_of(x) == graph.device_of(y);
   };
   return a.inputs == b.inputs && std::ranges::equal(a.args, b.args, same_argument) &&
          std::ranges::equal(a.outputs, b.outputs, same_result);
@@ -71,9 +72,10 @@ void remove_no_ops(Graph& graph, Fault fault) {
     const Ref& result = instruction.outputs.front();
     Layout layout = source->layout;
     if (fault == Fault::kRelayoutTakenForNoOp) layout.strides = result.layout.strides;
-    const bool same_bytes = layout == result.layout && graph.covers(result) &&
-                            graph.covers(*source) &&
-                            graph.buffer_sizes[source->buffer] == graph.buffer_sizes[result.buffer];
+    const bool same_bytes =
+        layout == result.layout && graph.covers(result) && graph.covers(*source) &&
+        graph.buffer_sizes[source->buffer] == graph.buffer_sizes[result.buffer] &&
+        graph.device_of(*source) == graph.device_of(result);
     return same_bytes ? Buffers{source->buffer} : Buffers{};
   });
 }

@@ -194,10 +194,10 @@ TEST_F(RegionTest, VerifierRejectsBrokenGraphs) {
   const Layout pair = reference::contiguous_layout({2}, DType::kFloat32);
   const Instruction constant{.kind = Instruction::Kind::kConstant, .outputs = {{0, pair}}};
   const auto check = [&](const Graph& graph) { verify(runtime_, graph, true, "a test"); };
-  EXPECT_NO_THROW(check({{8}, {}, {constant}, {0}}));
-  EXPECT_THROW(check({{4}, {}, {constant}, {0}}), CompilerError);
-  EXPECT_THROW(check({{8}, {}, {constant, constant}, {0}}), CompilerError);
-  EXPECT_THROW(check({{8}, {}, {}, {0}}), CompilerError);
+  EXPECT_NO_THROW(check({{8}, {Device::kCpu}, {}, {constant}, {0}}));
+  EXPECT_THROW(check({{4}, {Device::kCpu}, {}, {constant}, {0}}), CompilerError);
+  EXPECT_THROW(check({{8}, {Device::kCpu}, {}, {constant, constant}, {0}}), CompilerError);
+  EXPECT_THROW(check({{8}, {Device::kCpu}, {}, {}, {0}}), CompilerError);
 }
 
 TEST(FaultsTest, EachHasAUniqueNameAndALink) {

@@ -11,8 +11,10 @@
 namespace lockstep::compiled {
 namespace {
 
-core::Verdict verdict_of(const core::Case& test_case, Fault fault) {
-  return core::judge(test_case, *reference::make_target(), *make_target(fault),
+using reference::Device;
+
+core::Verdict verdict_of(const core::Case& test_case, Fault fault, Device device = Device::kCpu) {
+  return core::judge(test_case, *reference::make_target(), *make_target(fault, {device}),
                      {.strict = true, .confirm = false})
       .verdict;
 }
@@ -33,6 +35,13 @@ TEST(Suite, EveryCaseThatTheReferenceSupportsConformsStrictly) {
   ASSERT_GT(cases.size(), 300);
   for (const core::Case& test_case : cases) {
     EXPECT_EQ(verdict_of(test_case, Fault::kNone), core::Verdict::kConforms) << test_case.name;
+  }
+}
+
+TEST(Suite, ConformsOnTheLazyDevice) {
+  for (const core::Case& test_case : supported_cases()) {
+    EXPECT_EQ(verdict_of(test_case, Fault::kNone, Device::kLazy), core::Verdict::kConforms)
+        << test_case.name;
   }
 }
 
@@ -62,7 +71,8 @@ TEST(Suite, CatchesEveryPlantedFault) {
   const std::vector<core::Case> cases = supported_cases();
   for (const FaultInfo& info : all_faults()) {
     EXPECT_TRUE(std::any_of(cases.begin(), cases.end(), [&](const core::Case& test_case) {
-      return verdict_of(test_case, info.fault) == core::Verdict::kDiverges;
+      const Device device = needs_lazy_device(info.fault) ? Device::kLazy : Device::kCpu;
+      return verdict_of(test_case, info.fault, device) == core::Verdict::kDiverges;
     })) << info.name;
   }
 }

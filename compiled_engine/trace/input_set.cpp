@@ -39,7 +39,7 @@ void InputSet::describe_memory(Tensor tensor) {
   const reference::Layout& layout = tensor.layout();
   note(layout.sizes);
   if (fault_ != Fault::kStridesUnguarded) note(layout.strides);
-  note_each(layout.offset, layout.dtype, tensor->python_dispatch);
+  note_each(layout.offset, layout.dtype, tensor.device(), tensor->python_dispatch);
   note_each(tensor->storage->size, tensor->storage->of_wrapper);
   const std::size_t storage = storages.add(tensor->storage).first;
   const std::size_t counter = counters.add(tensor->version).first;
@@ -54,7 +54,7 @@ void InputSet::describe_autograd(Tensor tensor) {
   if (history.node != nullptr) {
     const reference::Slot& slot = history.node->slots[history.slot];
     note(slot.sizes);
-    note_each(slot.dtype);
+    note_each(slot.dtype, slot.device);
   }
   describe_steps(tensor->view.steps);
 }

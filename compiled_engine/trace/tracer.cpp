@@ -87,7 +87,7 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
   void add_stand_in(Tensor original) {
     const std::size_t storage = originals_.storages.number_of(original->storage);
     if (storage == trace_.input_storages.size()) {
-      Storage* traced = runtime_.new_storage(original->storage->size, false);
+      Storage* traced = runtime_.new_storage(original->storage->size, false, original.device());
       traced->of_wrapper = original->storage->of_wrapper;
       trace_.input_storages.push_back({traced, trace_.stand_ins.size()});
     }
@@ -107,7 +107,7 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
     if (const reference::Edge history = original->history; history.node != nullptr) {
       auto* node = runtime_.new_node<InputHistory>(trace_.stand_ins.size());
       const reference::Slot& slot = history.node->slots[history.slot];
-      node->slots.push_back({slot.sizes, slot.dtype});
+      node->slots.push_back({slot.sizes, slot.dtype, slot.device});
       copy->history = {node, 0};
       trace_.input_histories.push_back(node);
     }

@@ -6,9 +6,10 @@
 namespace lockstep::fuzz {
 
 std::span<const Family> catalogue() {
-  static const std::array families = {
-      values_family(), scenario_family(), memory_family(),    autograd_family(), subclass_family(),
-      hooks_family(),  setattr_family(),  container_family(), classes_family(),  control_family()};
+  static const std::array families = {values_family(),   scenario_family(),  memory_family(),
+                                      autograd_family(), subclass_family(),  hooks_family(),
+                                      setattr_family(),  container_family(), classes_family(),
+                                      control_family(),  device_family()};
   return families;
 }
 

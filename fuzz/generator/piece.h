@@ -59,6 +59,7 @@ Family setattr_family();
 Family container_family();
 Family classes_family();
 Family control_family();
+Family device_family();
 
 std::span<const Family> catalogue();
 

@@ -15,10 +15,16 @@ compiled::Fault fault_for(const std::string& name) {
   throw std::invalid_argument("there is no planted fault " + name);
 }
 
+std::shared_ptr<core::Target> compiled_target(compiled::Fault fault, bool on_lazy) {
+  using reference::Device;
+  return compiled::make_target(
+      fault, {on_lazy || needs_lazy_device(fault) ? Device::kLazy : Device::kCpu});
+}
+
 }  // namespace
 
-DifferentialCheck::DifferentialCheck(const std::string& fault)
-    : reference_(reference::make_target()), compiled_(compiled::make_target(fault_for(fault))) {}
+DifferentialCheck::DifferentialCheck(const std::string& fault, bool on_lazy)
+    : reference_(reference::make_target()), compiled_(compiled_target(fault_for(fault), on_lazy)) {}
 
 core::Result DifferentialCheck::judge(const core::Case& program) {
   return core::judge(program, *reference_, *compiled_, {.strict = true, .confirm = false});

@@ -10,8 +10,9 @@ namespace lockstep::fuzz {
 /// Runs programs on the reference and the compiled engine, and tolerates nothing but rounding.
 class DifferentialCheck {
  public:
-  /// Throws std::invalid_argument unless `fault` is empty or names a planted fault.
-  explicit DifferentialCheck(const std::string& fault = "");
+  /// Throws std::invalid_argument unless `fault` is empty or names a planted fault. The compiled
+  /// engine runs on the lazy device if it is asked to, or if the fault is there.
+  explicit DifferentialCheck(const std::string& fault = "", bool on_lazy = false);
 
   core::Result judge(const core::Case& program);
 

@@ -39,6 +39,15 @@ TEST(Engines, AgreeOnGeneratedProgramsAndTheirMutants) {
   }
 }
 
+TEST(Engines, GeneratedProgramsMeanTheSameOnTheLazyDevice) {
+  DifferentialCheck check("", true);
+  const Policy policy = {.features = {"limits"}, .weights = {{"device", 2}}};
+  for (std::uint64_t index = 0; index < 60; ++index) {
+    const core::Result result = check.judge(generate(policy, index).test_case);
+    EXPECT_EQ(result.verdict, core::Verdict::kConforms) << complaint_about(result) << result.reason;
+  }
+}
+
 TEST(Engines, NineInTenProgramsWithoutADeliberateBreakHaveNone) {
   constexpr int kPrograms = 200;
   const Policy policy = {
@@ -70,8 +79,12 @@ TEST(PlantedFaults, AreAllFoundAndReducedFromNoSeeds) {
   std::vector<core::Case> programs;
   for (const compiled::FaultInfo& fault : compiled::all_faults()) {
     DifferentialCheck check{std::string(fault.name)};
+    const bool on_lazy = needs_lazy_device(fault.fault);
+    DifferentialCheck faultless("", on_lazy);
+    // As in a campaign, reduction must not end in a program that itself tells devices apart.
     const Predicate diverges = [&](const core::Case& program) {
-      return check.judge(program).verdict == core::Verdict::kDiverges;
+      return check.judge(program).verdict == core::Verdict::kDiverges &&
+             (!on_lazy || complaint_about(faultless.judge(program)).empty());
     };
     std::uint64_t index = 0;
     for (; index < kMostPrograms; ++index) {
@@ -84,7 +97,7 @@ TEST(PlantedFaults, AreAllFoundAndReducedFromNoSeeds) {
     RecordProperty(std::string(fault.name), static_cast<int>(index + 1));
     EXPECT_LE(core::split_lines(reduced.source()).size(), 45U) << reduced.source();
     // The fault is to blame, and not a real bug.
-    EXPECT_EQ(complaint_about(DifferentialCheck().judge(reduced)), "") << fault.name;
+    EXPECT_EQ(complaint_about(faultless.judge(reduced)), "") << fault.name;
   }
 }
 #endif

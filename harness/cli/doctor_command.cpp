@@ -27,12 +27,16 @@ class DoctorCommand final : public Command {
     if (!options_.targets.empty())
       return examine(options_.targets, options_.device) ? kExitSuccess : kExitNoTarget;
     examine({"reference", "compiled"}, options_.device);
+    const bool tries_devices = options_.device.empty() || options_.device == "cpu";
+    if (tries_devices) {
+      for (const char* device : {"lazy", "cuda"}) examine({"compiled"}, device);
+    }
     const std::vector<std::string> pythons = options_.pythons;
     for (std::size_t i = 0; i < std::max<std::size_t>(pythons.size(), 1); ++i) {
       if (!pythons.empty()) options_.pythons = {pythons[i]};
       if (!examine({"torch"}, options_.device)) continue;
       examine({"torch:eager", "torch:aot_eager", "torch:inductor"}, options_.device);
-      if (options_.device != "cpu") continue;
+      if (!tries_devices) continue;
       for (const char* device : {"lazy", "cuda", "xla"}) examine({"torch"}, device);
     }
     return kExitSuccess;

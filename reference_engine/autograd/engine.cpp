@@ -188,7 +188,11 @@ Tensor fit_gradient(Tensor grad, Edge edge) {
     fail(ErrorKind::kRuntime, "invalid gradient: got {} but expected shape compatible with {}",
          str(grad.sizes()), str(slot.sizes));
   }
-  return to_dtype(sum_to(grad, slot.sizes), slot.dtype);
+  grad = to_dtype(sum_to(grad, slot.sizes), slot.dtype);
+  require(grad.device() == slot.device || grad.dim() == 0,
+          "invalid gradient: expected device {} but got {}", name_of(slot.device),
+          name_of(grad.device()));
+  return to_device(grad, slot.device);
 }
 
 void backward(const BackwardRequest& request) { Pass(request, true).run(); }

@@ -67,7 +67,7 @@ Edge gradient_edge(Tensor tensor) {
   // PyTorch keeps the accumulator only while a graph does, so it follows changes of layout.
   const Node* kept = tensor->accumulator;
   if (kept == nullptr || kept->slots[0].sizes != tensor.sizes() ||
-      kept->slots[0].dtype != tensor.dtype()) {
+      kept->slots[0].dtype != tensor.dtype() || kept->slots[0].device != tensor.device()) {
     tensor->accumulator = tensor.runtime().new_node<AccumulateGrad>(tensor);
   }
   return {tensor->accumulator, 0};
@@ -152,6 +152,9 @@ void set_grad(Tensor tensor, Tensor grad) {
     require(grad.dtype() == tensor.dtype(),
             "attempting to assign a gradient with dtype '{}' to a tensor with dtype '{}'",
             name_of(grad.dtype()), name_of(tensor.dtype()));
+    require(grad.device() == tensor.device(),
+            "attempting to assign a gradient on {} to a tensor on {}", name_of(grad.device()),
+            name_of(tensor.device()));
     require(grad.sizes() == tensor.sizes(),
             "attempting to assign a gradient of size '{}' to a tensor of size '{}'",
             str(grad.sizes()), str(tensor.sizes()));

@@ -13,6 +13,7 @@ class NodeObject;
 struct Slot {
   Shape sizes;
   DType dtype = DType::kFloat32;
+  Device device = Device::kCpu;
   std::vector<GradHook> hooks;
   Tensor retainer;  ///< The tensor that called `retain_grad`, if any.
 };
@@ -36,7 +37,7 @@ class Node {
 
   /// Adds a slot for `result`, and returns the edge that leads to it.
   Edge add_slot(Tensor result) {
-    slots.push_back({result.sizes(), result.dtype(), {}, {}});
+    slots.push_back({result.sizes(), result.dtype(), result.device(), {}, {}});
     return {this, slots.size() - 1};
   }
 

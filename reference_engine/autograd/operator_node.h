@@ -11,6 +11,7 @@ class OperatorNode final : public Node {
   struct Input {
     std::size_t argument;  ///< Which argument it is, or is in.
     Layout layout;         ///< At the time of the call.
+    Device device;
     SavedTensor saved;
   };
 
@@ -49,6 +50,9 @@ class Backward {
   [[nodiscard]] const Layout& layout(std::size_t argument = 0) const;
   [[nodiscard]] const Shape& sizes(std::size_t argument = 0) const {
     return layout(argument).sizes;
+  }
+  [[nodiscard]] Device device(std::size_t argument = 0) const {
+    return node_.inputs[input_of(argument)].device;
   }
   /// Argument `argument` as a dimension of `self`.
   [[nodiscard]] std::int64_t dim(std::size_t argument) const {

@@ -33,7 +33,8 @@ OperatorNode* make_node(const Call& call) {
     if (!tensor) return;
     tensor->was_referenced = true;
     node->edges.push_back(gradient_edge(tensor));
-    node->inputs.push_back({argument, tensor.layout(), SavedTensor::input(tensor)});
+    node->inputs.push_back(
+        {argument, tensor.layout(), tensor.device(), SavedTensor::input(tensor)});
   };
   for (std::size_t i = 0; i < call.args.size(); ++i) {
     if (call[i].is_tensor()) add_input(i, call[i].tensor());

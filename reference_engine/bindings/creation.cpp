@@ -59,16 +59,17 @@ class DataReader {
   bool has_rank_ = false;
 };
 
-Value new_from_data(Run& run, const PyArgs& args, std::optional<DType> fallback) {
+Value new_from_data(Run& run, const PyArgs& args, Tensor like) {
   const auto [data, dtype, device, requires_grad] =
       args.bind({"data", "*dtype?", "*device?", "*requires_grad?"});
-  expect_cpu(device);
-  const std::optional<DType> wanted = dtype.is_given() ? optional_dtype(dtype) : fallback;
+  std::optional<DType> wanted = optional_dtype(dtype);
+  if (like && !wanted) wanted = like.dtype();
   const Tensor source = tensor_of(data);
-  const Tensor tensor =
-      source
-          ? op("to.dtype", {op("detach", {source}), wanted.value_or(source.dtype()), false, true})
-          : tensor_from_data(run, data, wanted);
+  if (!like) like = source;
+  const Device place = device_or(device, like ? like.device() : Device::kCpu);
+  const Tensor tensor = source ? op("to.dtype", {to_device(op("detach", {source}), place),
+                                                 wanted.value_or(source.dtype()), false, true})
+                               : tensor_from_data(run, data, wanted, place);
   set_requires_grad(tensor, flag_or(run, requires_grad, false));
   return wrap(run, tensor);
 }
@@ -99,7 +100,7 @@ Value manual_seed(Run& run, const PyArgs& args) {
 
 }  // namespace
 
-Tensor tensor_from_data(Run& run, Value data, std::optional<DType> dtype) {
+Tensor tensor_from_data(Run& run, Value data, std::optional<DType> dtype, Device device) {
   Runtime& runtime = runtime_of(run);
   DataReader reader(run);
   reader.read(data, 0);
@@ -107,7 +108,7 @@ Tensor tensor_from_data(Run& run, Value data, std::optional<DType> dtype) {
   for (Scalar& element : reader.elements) {
     if (!is_floating(chosen)) element = element.checked_to(chosen);
   }
-  const Tensor tensor = runtime.from_elements(reader.sizes, chosen, reader.elements);
+  const Tensor tensor = runtime.from_elements(reader.sizes, chosen, reader.elements, device);
   if (!runtime.python->has_mode()) return tensor;
   const ScopedValue below(runtime.modes.below_autograd, true);
   return op("lift_fresh", {tensor});
@@ -118,14 +119,15 @@ void install_creation(Library& library) {
   torch_function(torch, "tensor",
                  [](Run& run, const PyArgs& args) { return new_from_data(run, args, {}); });
   tensor_method("new_tensor", [](Run& run, const PyArgs& args) {
-    return new_from_data(run, args.drop(1), expect_tensor(args[0]).dtype());
+    return new_from_data(run, args.drop(1), expect_tensor(args[0]));
   });
   torch_function(torch, "as_tensor", [](Run& run, const PyArgs& args) {
     const auto [data, dtype, device] = args.bind({"data", "dtype?", "device?"});
-    expect_cpu(device);
     const Tensor source = tensor_of(data);
-    return wrap(run, source ? to_dtype(source, optional_dtype(dtype).value_or(source.dtype()))
-                            : tensor_from_data(run, data, optional_dtype(dtype)));
+    const Device place = device_or(device, source ? source.device() : Device::kCpu);
+    if (!source) return wrap(run, tensor_from_data(run, data, optional_dtype(dtype), place));
+    return wrap(run,
+                to_dtype(to_device(source, place), optional_dtype(dtype).value_or(source.dtype())));
   });
   ClassBuilder(tensor_class()).constructor(guarded([](Run& run, const PyArgs& args) {
     const Tensor tensor = construct_legacy(run, args.drop(1), runtime_of(run).modes.default_dtype);

@@ -65,8 +65,9 @@ class FunctionNode final : public ProgramNode {
     Values arguments{context_};
     for (std::size_t i = 0; i < grads.size(); ++i) {
       const bool fills = !grads[i] && context_.materializes_grads && output_is_tensor[i];
-      arguments.push_back(
-          wrap(run_, fills ? zeros(runtime_of(run_), slots[i].sizes, slots[i].dtype) : grads[i]));
+      arguments.push_back(wrap(
+          run_, fills ? zeros(runtime_of(run_), slots[i].sizes, slots[i].dtype, slots[i].device)
+                      : grads[i]));
     }
     Values results = as_values(call(run_, get_attribute(run_, function_, "backward"), {arguments}));
     while (results.size() > edges.size() && results.back().is_none()) results.pop_back();

@@ -97,7 +97,7 @@ Class& autocast_class() {
               [&wanted](Run& run, const PyArgs& args) {
                 const auto [self, device, dtype, enabled] =
                     args.bind({"self", "device_type", "dtype?", "enabled?"});
-                expect_cpu(device);
+                if (device_of(device) != Device::kCpu) refuse("autocast on a device");
                 const DType lower = optional_dtype(dtype).value_or(DType::kBFloat16);
                 const bool active = flag_or(run, enabled, true) && is_reduced_precision(lower);
                 set_attribute_plainly(run, self, wanted,
@@ -140,7 +140,7 @@ void install_grad_modes(Library& library) {
                 [](Run&, const PyArgs&) { return Value::boolean(false); })
       .function("is_autocast_enabled", [](Run& run, const PyArgs& args) {
         const Value device = args.bind({"device_type?"})[0];  // Without one it asks about CUDA.
-        return Value::boolean(names_device(device) && runtime_of(run).modes.autocast);
+        return Value::boolean(device_of(device) == Device::kCpu && runtime_of(run).modes.autocast);
       });
 }
 

@@ -127,7 +127,7 @@ class Matcher {
         if (const auto* text = value.as<language::Str>()) return text->text();
         break;
       case kDevice:
-        if (names_device(value)) return "cpu";
+        if (const std::optional<Device> device = device_of(value)) return device_argument(*device);
         break;
       case kLayout:
       case kMemoryFormat:

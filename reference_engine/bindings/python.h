@@ -31,10 +31,6 @@ Value size_value(Run& run, const Shape& sizes);
 /// Absent or None gives `fallback`.
 bool flag_or(Run& run, Value value, bool fallback);
 std::optional<DType> optional_dtype(Value value);
-/// Whether the value names a device. Refuses any but the CPU.
-bool names_device(Value value);
-/// Refuses anything but the CPU, None and an absent argument.
-void expect_cpu(Value device);
 /// `torch.strided`, or a memory format, by name.
 Value named_constant(std::string_view name);
 /// The reverse; empty if the value is not one of them.
@@ -91,9 +87,11 @@ bool defines_torch_dispatch(Run& run, const Class& type);
 /// Gives a tensor that has no object yet one of class `type`.
 Value wrap_as(Run& run, Class& type, Tensor tensor);
 std::unique_ptr<PythonDispatch> make_python_dispatch(Run& run);
-Tensor tensor_from_data(Run& run, Value data, std::optional<DType> dtype);
+Tensor tensor_from_data(Run& run, Value data, std::optional<DType> dtype,
+                        Device device = Device::kCpu);
 
 void install_values(Library& library);
+void install_devices(Library& library);
 void install_operators(Library& library);
 void install_torch_function(Library& library);
 void install_torch_dispatch(Library& library);

@@ -37,7 +37,6 @@ Value make_wrapper(Run& run, const PyArgs& args) {
   if (!defines_torch_dispatch(run, type)) {
     raise(Error::kTypeError, type.name() + " must define __torch_dispatch__");
   }
-  expect_cpu(device);
   if (format.is_given() || flag_or(run, pinned, false))
     refuse("a wrapper with a memory format, or pinned");
   if (layout.is_given() && constant_name(layout) != "strided") language::refuse_argument(layout);
@@ -49,9 +48,10 @@ Value make_wrapper(Run& run, const PyArgs& args) {
       sizes,
       strides.is_given() ? to_shape(run, strides) : contiguous_layout(sizes, element).strides,
       offset.is_given() ? to_index(run, offset) : 0, element);
-  const Tensor tensor =
-      runtime.new_tensor(runtime.new_storage(placed.extent() * size_of(element), false), placed);
-  tensor->storage->of_wrapper = true;
+  Storage* storage = runtime.new_storage(placed.extent() * size_of(element), false,
+                                         device_or(device, Device::kCpu));
+  storage->of_wrapper = true;
+  const Tensor tensor = runtime.new_tensor(storage, placed);
   set_requires_grad(tensor, flag_or(run, requires_grad, false));
   return wrap_as(run, type, tensor);
 }

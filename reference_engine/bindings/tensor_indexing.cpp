@@ -95,7 +95,7 @@ class Subscript {
 
   void add_flag(bool flag) {
     view = op("unsqueeze", {view, dim_});
-    add_index(zeros(view.runtime(), {flag ? 1 : 0}, DType::kInt64));
+    add_index(zeros(view.runtime(), {flag ? 1 : 0}, DType::kInt64, view.device()));
   }
 
   void add_index(Tensor index) {

@@ -47,37 +47,13 @@ Scalar only_element(Tensor self) {
   return item(self);
 }
 
-/// `Tensor.to`, in its forms with a device, a dtype or another tensor.
-Value convert(Run& run, const PyArgs& args) {
-  const Tensor self = expect_tensor(args[0]);
-  std::optional<DType> dtype;
-  std::size_t next = 1;
-  if (const Tensor other = tensor_of(args[next])) {
-    dtype = other.dtype();
-    ++next;
-  } else {
-    if (args[next].is_none() || names_device(args[next])) ++next;
-    if ((dtype = dtype_of(args[next]))) ++next;
-  }
-  const auto [non_blocking, copy, device, named_dtype, format] =
-      args.drop(next).bind({"non_blocking?", "copy?", "*device?", "*dtype?", "*memory_format?"});
-  expect_cpu(device);
-  if (non_blocking.is_present() && !non_blocking.is_bool()) language::refuse_argument(non_blocking);
-  if (!dtype) dtype = optional_dtype(named_dtype);
-  return call_operator(run, "to",
-                       {args[0], dtype_value(dtype.value_or(self.dtype())), Value::boolean(false),
-                        Value::boolean(flag_or(run, copy, false)), format.or_else(Value::none())});
-}
-
 Value all_true(Tensor tests) { return Value::boolean(item(op("all", {tests})).truth()); }
 
 void install_metadata() {
   tensor_property("shape", reading([](Run& run, Tensor t) { return size_value(run, t.sizes()); }));
   tensor_property("dtype", reading([](Run&, Tensor t) { return dtype_value(t.dtype()); }));
-  tensor_property("device", always(cpu_device()));
   tensor_property("layout", always(named_constant("strided")));
-  tensor_property("is_cpu", always(Value::boolean(true)));
-  for (const char* name : {"is_cuda", "is_meta", "is_sparse", "is_quantized", "is_nested"}) {
+  for (const char* name : {"is_meta", "is_sparse", "is_quantized", "is_nested"}) {
     tensor_property(name, always(Value::boolean(false)));
   }
   tensor_method("is_complex", always(Value::boolean(false)));
@@ -141,8 +117,6 @@ void install_conversions() {
                   }
                   return Value::integer(item(t).integer());
                 }));
-  tensor_method("to", convert);
-  tensor_method("cpu", reading([](Run& run, Tensor t) { return wrap(run, t); }));
   for (const auto& [name, dtype] : {std::pair{"bool", DType::kBool},
                                     {"byte", DType::kUInt8},
                                     {"char", DType::kInt8},

@@ -94,6 +94,7 @@ Native guarded(Native body) {
 void install_torch(Library& library) {
   library.module("torch").type(tensor_class());
   install_values(library);
+  install_devices(library);
   install_operators(library);
   install_torch_function(library);
   install_torch_dispatch(library);

@@ -53,8 +53,12 @@ bool is_parameter(language::Run& run, language::Value value);
 
 language::Value dtype_value(DType dtype);
 std::optional<DType> dtype_of(language::Value value);
-/// `torch.device("cpu")`, which is shared like the dtypes.
-language::Value cpu_device();
+/// What `tensor.device` gives. It is shared like the dtypes.
+language::Value device_value(Device device);
+/// The device that a `torch.device` or a string names. Refuses a string that names none of ours.
+std::optional<Device> device_of(language::Value value);
+/// The same for a `device=` argument: None and absent give `fallback`, and all else is refused.
+Device device_or(language::Value value, Device fallback);
 
 /// Turns the error into the Python exception, refusal or graph break that it stands for.
 [[noreturn]] void rethrow_in_python(language::Run& run, const TensorError& error);

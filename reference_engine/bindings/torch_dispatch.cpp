@@ -38,7 +38,15 @@ const Operator& operator_of(Value overload) {
 
 Value call_aten(Run& run, std::span<const Operator* const> overloads, const PyArgs& given) {
   BoundCall call = bind_call(run, overloads, given);
-  const Tensors results = runtime_of(run).call(*call.op, std::move(call.args));
+  Runtime& runtime = runtime_of(run);
+  if (runtime.lazy_bugs.views_from_subclasses_fail && runtime.modes.below_autograd &&
+      call.op->effect == Effect::kView && call.op->differentiable) {
+    const Tensor self = call.args[0].tensor();
+    require(self.device() != Device::kLazy || self->python_dispatch,
+            "internal error: {} reached the lazy device without being functionalized",
+            call.op->name);
+  }
+  const Tensors results = runtime.call(*call.op, std::move(call.args));
   if (call.op->name == kItem) return to_value(results.front().read().front());
   if (call.op->schema.returns_list) return run.list(wrap_all(run, results));
   return results.size() == 1 ? wrap(run, results.front()) : run.tuple(wrap_all(run, results));
@@ -119,7 +127,7 @@ Value to_python(Run& run, const Arg& arg, ParameterType type) {
   if (arg.is_integers()) return run.list(to_values(arg.integers()));
   if (arg.is_tensors()) return run.list(wrap_all(run, arg.tensors()));
   if (arg.is_dtype()) return dtype_value(arg.dtype());
-  if (type == ParameterType::kDevice) return cpu_device();
+  if (type == ParameterType::kDevice) return device_value(*device_named(arg.text()));
   return type == ParameterType::kString ? run.str(arg.text()) : named_constant(arg.text());
 }
 

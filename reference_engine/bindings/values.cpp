@@ -6,7 +6,7 @@
 #include "reference_engine/bindings/python.h"
 #include "reference_engine/operators/pointwise.h"
 
-// The small values of `torch`: dtypes, devices, memory formats and sizes.
+// The small values of `torch`: dtypes, memory formats and sizes.
 namespace lockstep::reference {
 namespace {
 
@@ -41,23 +41,6 @@ Class& dtype_class() {
                            .field("is_signed", 4)
                            .constant("is_complex", Value::boolean(false))
                            .type();
-  return type;
-}
-
-Class& device_class() {
-  static Class& type =
-      ClassBuilder("torch.device")
-          .field("type", 0)
-          .constant("index", Value::none())
-          .method("__str__", [](Run&, const PyArgs& args) { return expect<Record>(args[0])[0]; })
-          .method("__repr__",
-                  [](Run& run, const PyArgs&) -> Value { return run.str("device(type='cpu')"); })
-          .constructor([](Run&, const PyArgs& args) {
-            const auto [cls, name] = args.bind({"cls", "type"});
-            if (!names_device(name)) language::refuse_argument(name);
-            return cpu_device();
-          })
-          .type();
   return type;
 }
 
@@ -170,21 +153,6 @@ std::optional<DType> optional_dtype(Value value) {
   return value.is_given() ? std::optional(expect_dtype(value)) : std::nullopt;
 }
 
-Value cpu_device() {
-  static const Value kDevice = shared_record(device_class(), {Shared::str("cpu")});
-  return kDevice;
-}
-
-bool names_device(Value value) {
-  const auto* name = value.as<Str>();
-  if (name != nullptr && name->text() != "cpu") language::unsupported("the device " + name->text());
-  return name != nullptr || value.is(cpu_device());
-}
-
-void expect_cpu(Value device) {
-  if (device.is_given() && !names_device(device)) language::refuse_argument(device);
-}
-
 Value named_constant(std::string_view name) {
   static const Values kValues = [] {
     Class& layout = constant_class("torch.layout").type();
@@ -288,15 +256,11 @@ void install_values(Library& library) {
   language::ModuleBuilder torch = library.module("torch");
   install_dtypes(torch);
   for (const std::string_view name : kConstantNames) torch.constant(name, named_constant(name));
-  torch.type(device_class())
-      .type(size_class())
+  torch.type(size_class())
       .constant("pi", Value::real(std::numbers::pi))
       .constant("e", Value::real(std::numbers::e))
       .constant("inf", Value::real(std::numeric_limits<double>::infinity()))
       .constant("nan", Value::real(std::numeric_limits<double>::quiet_NaN()));
-  library.module("torch.cuda").function("is_available", [](Run&, const PyArgs&) {
-    return Value::boolean(false);
-  });
 }
 
 }  // namespace lockstep::reference

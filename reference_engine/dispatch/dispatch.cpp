@@ -34,7 +34,8 @@ Tensors call_autocast(Runtime& runtime, const Operator& op, Args args, DType low
   const ScopedValue<std::optional<DType>> disabled(runtime.modes.autocast, std::nullopt);
   return runtime.call(op, map_tensors(std::move(args), [&](Tensor tensor) {
                         const DType dtype = tensor.dtype();
-                        const bool eligible = is_floating(dtype) && dtype != DType::kFloat64;
+                        const bool eligible = is_floating(dtype) && dtype != DType::kFloat64 &&
+                                              tensor.device() == Device::kCpu;
                         return eligible ? to_dtype(tensor, target) : tensor;
                       }));
 }

@@ -1,3 +1,4 @@
+#include "reference_engine/dispatch/devices.h"
 #include "reference_engine/dispatch/layers.h"
 #include "reference_engine/dispatch/overlap.h"
 #include "reference_engine/dispatch/runtime.h"
@@ -60,6 +61,7 @@ Tensors prepare_outs(const Call& call, const Layouts& results) {
 /// The tensors that the call returns, with their final layouts and without their elements.
 Tensors prepare_results(const Call& call, const Layouts& layouts) {
   const Effect effect = call.op.effect;
+  const Device device = device_of_results(call);
   if (effect == Effect::kInPlace) return {prepare_in_place(call, layouts.front())};
   if (effect == Effect::kOut) return prepare_outs(call, layouts);
   if (effect == Effect::kInPlaceView) {
@@ -70,13 +72,17 @@ Tensors prepare_results(const Call& call, const Layouts& layouts) {
   for (const Layout& layout : layouts) {
     results.push_back(effect == Effect::kView
                           ? call.runtime.new_tensor(call.self()->storage, layout)
-                          : call.runtime.allocate(layout));
+                          : call.runtime.allocate(layout, device));
   }
   return results;
 }
 
 void run_kernel(const Call& call, const Layouts& layouts, const Tensors& results) {
   for (const Layout& layout : layouts) call.runtime.charge_work(layout.numel());
+  if (!results.empty() && results.front().device() == Device::kCuda &&
+      call.runtime.options().gpu->compute(call, layouts, results)) {
+    return;
+  }
   std::vector<Elements> elements = call.op.compute(call, layouts);
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (layouts[i].dtype != results[i].dtype() && call.op.effect != Effect::kFresh) {

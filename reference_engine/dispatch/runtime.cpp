@@ -8,23 +8,31 @@ Runtime::Runtime(const RuntimeOptions& options) : generator(options.seed), optio
 
 Runtime::~Runtime() = default;
 
-Storage* Runtime::new_storage(std::int64_t size, bool has_data) {
+Memory Runtime::new_memory(Device device) const {
+  return device == Device::kCuda ? Memory(options_.gpu->allocate(0)) : Memory(device);
+}
+
+Storage* Runtime::new_storage(std::int64_t size, bool has_data, Device device) {
+  if (device == Device::kCuda && options_.gpu == nullptr) {
+    refuse("the device cuda, in a run without `--device cuda`");
+  }
   Storage& storage = storages_.emplace_back();
+  if (device != Device::kCpu) storage.memory = has_data ? new_memory(device) : Memory(device);
   storage.has_data = has_data;
   grow_storage(storage, size);
   return &storage;
 }
 
-Storage* Runtime::new_storage(std::vector<std::byte> bytes) {
-  charge_bytes(std::ssize(bytes));
-  return &storages_.emplace_back(Storage{.size = std::ssize(bytes), .bytes = std::move(bytes)});
+Storage* Runtime::new_storage(std::int64_t size, Memory contents) {
+  charge_bytes(size);
+  return &storages_.emplace_back(Storage{.size = size, .memory = std::move(contents)});
 }
 
 void Runtime::grow_storage(Storage& storage, std::int64_t size) {
   if (size <= storage.size) return;
   if (storage.has_data) {
     charge_bytes(size - storage.size);
-    storage.bytes.resize(size);
+    storage.memory.resize(size);
   }
   storage.size = size;
 }
@@ -40,18 +48,19 @@ Tensor Runtime::new_tensor(Storage* storage, Layout layout) {
   return Tensor(tensors_.emplace_back(std::move(impl)).get());
 }
 
-Tensor Runtime::allocate(Layout layout) {
+Tensor Runtime::allocate(Layout layout, Device device) {
   std::optional<DType> narrow_dtype;
   if (options_.widen_floats && is_floating(layout.dtype)) {
     narrow_dtype = std::exchange(layout.dtype, DType::kFloat64);
   }
-  Storage* storage = new_storage(layout.extent() * size_of(layout.dtype), tracer == nullptr);
+  Storage* storage =
+      new_storage(layout.extent() * size_of(layout.dtype), tracer == nullptr, device);
   storage->narrow_dtype = narrow_dtype;
   return new_tensor(storage, std::move(layout));
 }
 
-Tensor Runtime::from_elements(Shape sizes, DType dtype, const Elements& elements) {
-  const Tensor tensor = allocate(contiguous_layout(std::move(sizes), dtype));
+Tensor Runtime::from_elements(Shape sizes, DType dtype, const Elements& elements, Device device) {
+  const Tensor tensor = allocate(contiguous_layout(std::move(sizes), dtype), device);
   if (tracer != nullptr) {
     tracer->constant(tensor, elements);
   } else {

@@ -35,13 +35,30 @@ class Tracer {
   virtual void record(const Operator& op, const Args& args, const Tensors& results) = 0;
 };
 
+/// The memory and the kernels of the device `cuda`.
+class Accelerator {
+ public:
+  virtual ~Accelerator() = default;
+  /// Zeroed.
+  virtual std::unique_ptr<DeviceBuffer> allocate(std::int64_t size) = 0;
+  /// Fills `results`, which the operator's rule would lay out as `layouts`. False, with nothing
+  /// done, if it has no kernel for the call.
+  virtual bool compute(const Call& call, const Layouts& layouts, const Tensors& results) = 0;
+};
+
+/// Bugs of PyTorch's functional devices, which a planted fault brings back on the lazy one.
+struct LazyDeviceBugs {
+  bool views_from_subclasses_fail = false;
+  bool moves_replace_parameters = false;
+};
+
 /// PyTorch's thread-local state.
 struct Modes {
   bool grad_enabled = true;
   /// Set inside `__torch_dispatch__`, where neither history nor views nor versions are tracked.
   bool below_autograd = false;
-  bool torch_function = true;  ///< Whether subclasses may override Python functions.
-  std::optional<DType> autocast;
+  bool torch_function = true;     ///< Whether subclasses may override Python functions.
+  std::optional<DType> autocast;  ///< Of tensors on the CPU.
   DType default_dtype = DType::kFloat32;
   bool operator==(const Modes&) const = default;
 };
@@ -73,6 +90,8 @@ struct RuntimeOptions {
   std::uint64_t seed = 0;
   /// Programs get float64 for every float, with the draws that float32 would have had.
   bool widen_floats = false;
+  Device device = Device::kCpu;  ///< What `DEVICE` names.
+  Accelerator* gpu = nullptr;    ///< Without one, `cuda` is refused. It outlives the Runtime.
   std::int64_t max_elements = std::int64_t{1} << 23;  ///< Of one tensor that is read or written.
   std::int64_t max_bytes = std::int64_t{1} << 29;     ///< Of all tensors that a run ever makes.
   std::int64_t max_work = std::int64_t{1} << 28;      ///< Elements read, written or multiplied.
@@ -92,14 +111,17 @@ class Runtime {
   /// The same for an operator with one result, by its full name.
   Tensor call(std::string_view name, Args args);
 
-  Storage* new_storage(std::int64_t size, bool has_data);
-  Storage* new_storage(std::vector<std::byte> bytes);
+  /// Empty, and able to grow.
+  [[nodiscard]] Memory new_memory(Device device) const;
+  Storage* new_storage(std::int64_t size, bool has_data, Device device);
+  Storage* new_storage(std::int64_t size, Memory contents);
   void grow_storage(Storage& storage, std::int64_t size);
   /// A tensor over existing storage, with no history and a version counter of its own.
   Tensor new_tensor(Storage* storage, Layout layout);
   /// A tensor with new, zeroed storage.
-  Tensor allocate(Layout layout);
-  Tensor from_elements(Shape sizes, DType dtype, const Elements& elements);
+  Tensor allocate(Layout layout, Device device);
+  Tensor from_elements(Shape sizes, DType dtype, const Elements& elements,
+                       Device device = Device::kCpu);
   const ViewStep* keep(ViewStep step);
 
   template <typename T, typename... Arguments>
@@ -122,6 +144,7 @@ class Runtime {
   Generator generator;
   PythonDispatch* python = nullptr;
   Tracer* tracer = nullptr;
+  LazyDeviceBugs lazy_bugs;
 
  private:
   void adopt(std::unique_ptr<Node> node);

@@ -87,7 +87,9 @@ Tensor padded(Tensor tensor, std::int64_t dim, std::int64_t size) {
   if (tensor.size(dim) == size) return tensor;
   Shape sizes = tensor.sizes();
   sizes[dim] = size - sizes[dim];
-  return op("cat", {Tensors{tensor, zeros(tensor.runtime(), sizes, tensor.dtype())}, dim});
+  return op(
+      "cat",
+      {Tensors{tensor, zeros(tensor.runtime(), sizes, tensor.dtype(), tensor.device())}, dim});
 }
 
 Tensor unpadded(Tensor tensor, std::int64_t dim, std::int64_t size) {

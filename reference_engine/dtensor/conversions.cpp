@@ -70,7 +70,7 @@ Tensor apply(std::string_view name, Args args, const std::function<Tensor()>& fo
 
   auto* node = runtime.new_node<OperatorNode>(conversion(name), std::move(args));
   node->edges.push_back(gradient_edge(input));
-  node->inputs.push_back({0, input.layout(), SavedTensor::input(input)});
+  node->inputs.push_back({0, input.layout(), input.device(), SavedTensor::input(input)});
   input->was_referenced = true;
   result->history = node->add_slot(result);
   result->view.version = *result->version;

@@ -34,7 +34,8 @@ void set_attribute(Tensor wrapper, const char* name, Value value) {
 Tensor make_wrapper(Class& type, Layout layout, const char* name, Tensor inner) {
   Runtime& runtime = inner.runtime();
   layout.offset = 0;
-  Storage* storage = runtime.new_storage(layout.extent() * size_of(layout.dtype), false);
+  Storage* storage =
+      runtime.new_storage(layout.extent() * size_of(layout.dtype), false, inner.device());
   storage->of_wrapper = true;
   const Tensor wrapper = runtime.new_tensor(storage, std::move(layout));
   wrap_as(run_of(runtime), type, wrapper);

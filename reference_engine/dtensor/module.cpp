@@ -128,7 +128,7 @@ Shape to_mesh(Run& run, Value mesh) { return to_shape(run, expect_record(mesh, m
 language::Str& mesh_key(Run& run, const Shape& sizes) { return run.str("mesh " + str(sizes)); }
 
 Value make_mesh(Run& run, Value device, const Shape& sizes, Value given_names) {
-  expect_cpu(device);
+  const Value place = run.str(std::string(name_of(device_or(device, Device::kCpu))));
   const int ranks = member_of(run).group->size();
   const auto fits = [&](std::int64_t size) { return size > 0 && size <= ranks; };
   if (sizes.empty() || sizes.size() > 2 || !std::ranges::all_of(sizes, fits) ||
@@ -137,10 +137,11 @@ Value make_mesh(Run& run, Value device, const Shape& sizes, Value given_names) {
   }
   const Value names = given_names.is_given() ? run.tuple(collect(run, given_names)) : Value::none();
   const Value earlier = run.heap().find(run.module_state(), mesh_key(run, sizes));
-  if (earlier.is_present() && !equal(run, expect<Record>(earlier)[1], names)) {
-    refuse("two meshes that differ only in their names");
+  if (earlier.is_present() && (!equal(run, expect<Record>(earlier)[1], names) ||
+                               !equal(run, expect<Record>(earlier)[2], place))) {
+    refuse("two meshes that differ only in their names or devices");
   }
-  const Value mesh = run.record(mesh_class(), {run.tuple(to_values(sizes)), names});
+  const Value mesh = run.record(mesh_class(), {run.tuple(to_values(sizes)), names, place});
   run.heap().store(run.module_state(), mesh_key(run, sizes), mesh);
   return mesh;
 }
@@ -175,7 +176,7 @@ void define_mesh() {
       .constructor(guarded(construct_mesh))
       .field("shape", 0)
       .field("mesh_dim_names", 1)
-      .constant("device_type", language::Shared::str("cpu"))
+      .field("device_type", 2)
       .property(
           "ndim",
           [](Run& run, const PyArgs& args) { return Value::count(to_mesh(run, args[0]).size()); })
@@ -211,6 +212,10 @@ Tensor expect_plain(Value value) {
   return tensor_of(value);
 }
 
+Tensor on_device_of(Value mesh, Tensor tensor) {
+  return to_device(tensor, device_or(expect_record(mesh, mesh_class())[2], Device::kCpu));
+}
+
 Spec to_spec(Run& run, Value mesh, Value placements, Tensor tensor) {
   const Shape sizes = to_mesh(run, mesh);
   return {sizes, to_placements(run, placements, sizes, tensor.dim())};
@@ -219,7 +224,7 @@ Spec to_spec(Run& run, Value mesh, Value placements, Tensor tensor) {
 Value call_from_local(Run& run, const PyArgs& args) {
   const auto [data, mesh, placements, check, shape, stride] = args.bind(
       {"local_tensor", "device_mesh", "placements?", "*run_check?", "*shape?", "*stride?"});
-  const Tensor local = expect_plain(data);
+  const Tensor local = on_device_of(mesh, expect_plain(data));
   const Spec spec = to_spec(run, mesh, placements, local);
   if (flag_or(run, check, false) && numel_of(spec.mesh) > 1) refuse("from_local with run_check");
   Layout whole = spec.whole_layout(local.layout());
@@ -240,7 +245,7 @@ Value call_distribute(Run& run, const PyArgs& args) {
   require(is_leaf(whole), "`distribute_tensor` should be used to distribute leaf tensors");
   if (whole.numel() == 0) refuse("distributing an empty tensor");
   const Spec spec = to_spec(run, mesh, placements, whole);
-  const Tensor local = distribute_local(op("detach", {whole}), spec);
+  const Tensor local = distribute_local(on_device_of(mesh, op("detach", {whole})), spec);
   const Tensor tensor = make_dtensor(local, whole.layout(), spec);
   for (const Tensor each : {local, tensor}) set_requires_grad(each, whole.requires_grad());
   return wrap(run, tensor);

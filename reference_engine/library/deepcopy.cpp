@@ -17,7 +17,7 @@ Tensor copy_with_storage(Run& run, Tensor tensor, language::Dict& memo) {
   if (const Tensor earlier = tensor_of(run.heap().find(memo, {run, key}))) {
     return runtime.new_tensor(earlier->storage, tensor.layout());
   }
-  Storage* storage = runtime.new_storage(tensor->storage->size, true);
+  Storage* storage = runtime.new_storage(tensor->storage->size, true, tensor.device());
   *storage = *tensor->storage;
   const Tensor copy = runtime.new_tensor(storage, tensor.layout());
   store_item(run, memo, key, wrap(run, copy));

@@ -188,7 +188,6 @@ Class& make_module_class() {
           "_register_load_state_dict_pre_hook _register_state_dict_hook "
           "_replicate_for_data_parallel "
           "_save_to_state_dict _slow_forward _version _wrapped_call_impl call_super_init compile "
-          "cuda "
           "dump_patches extra_repr get_extra_state ipu mtia register_backward_hook "
           "register_load_state_dict_post_hook register_load_state_dict_pre_hook "
           "register_state_dict_post_hook register_state_dict_pre_hook set_extra_state "

@@ -21,13 +21,25 @@ void overwrite(Run& run, Value tensor, Value converted, bool by_swapping) {
   }
 }
 
-void convert_parameter(Run& run, Value parameter, Value function) {
+/// A planted fault: what PyTorch does when the device's tensors cannot take the place of `.data`.
+bool replaces(Run& run, Value parameter, Value converted) {
+  return runtime_of(run).lazy_bugs.moves_replace_parameters && is_tensor(converted) &&
+         tensor_of(converted).device() == Device::kLazy &&
+         tensor_of(parameter).device() != Device::kLazy;
+}
+
+void convert_parameter(Run& run, Dict& table, Value name, Value parameter, Value function) {
   const auto convert = [&](Value tensor) {
     return without_grad(run, [&] { return call(run, function, {tensor}); });
   };
   Value converted = convert(parameter);
   const bool by_swapping = is_wrapper_subclass(run, converted);
   const Value gradient = get(run, parameter, "grad");
+  if (!by_swapping && replaces(run, parameter, converted)) {
+    converted = call_torch(run, "nn.Parameter", {converted, get(run, parameter, "requires_grad")});
+    set(run, converted, "grad", gradient.is_none() ? gradient : convert(gradient));
+    return store_item(run, table, name, converted);
+  }
   if (by_swapping) {
     set(run, parameter, "grad", Value::none());
     converted = call_torch(run, "nn.Parameter", {converted, get(run, parameter, "requires_grad")});
@@ -48,9 +60,9 @@ Value apply_to_tensors(Run& run, const Args& args) {
        flag(run, recurse, true) ? collect(run, call_on(run, self, "children")) : Values()) {
     call_on(run, child, "_apply", {function});
   }
-  for (const auto& item : items_of(run, table_of(run, self, kParameters))) {
-    if (!item.second.is_none()) {
-      convert_parameter(run, item.second, function);
+  for (const auto& [name, parameter] : items_of(run, table_of(run, self, kParameters))) {
+    if (!parameter.is_none()) {
+      convert_parameter(run, table_of(run, self, kParameters), name, parameter, function);
     }
   }
   for (const auto& [name, buffer] : items_of(run, table_of(run, self, kBuffers))) {
@@ -62,32 +74,36 @@ Value apply_to_tensors(Run& run, const Args& args) {
   return self;
 }
 
-/// Receives (dtype or None, tensor). Only floating tensors change their dtype.
+/// Receives ((device or None, dtype or None), tensor). Only floating tensors change their dtype.
 Value cast_tensor(Run& run, const Args& args) {
-  const bool casts = !args[0].is_none() && truth(run, call_on(run, args[1], "is_floating_point"));
-  return call_on(run, args[1], "to", {casts ? args[0] : get(run, args[1], "dtype")});
+  const Values& wanted = expect<Tuple>(args[0]).items();
+  const bool casts = !wanted[1].is_none() && truth(run, call_on(run, args[1], "is_floating_point"));
+  const Value dtype = casts ? wanted[1] : get(run, args[1], "dtype");
+  return wanted[0].is_none() ? call_on(run, args[1], "to", {dtype})
+                             : call_on(run, args[1], "to", {wanted[0], dtype});
 }
 
-Value cast_module(Run& run, Value module, Value dtype) {
+Value cast_module(Run& run, Value module, Value device, Value dtype) {
   static const Value cast = Shared::function("convert", taking(2, cast_tensor));
-  return call_on(run, module, "_apply", {run.record(types().method, {cast, dtype})});
+  const Value wanted = run.tuple({device.or_else(Value::none()), dtype.or_else(Value::none())});
+  return call_on(run, module, "_apply", {run.record(types().method, {cast, wanted})});
 }
 
 Value move_module(Run& run, const Args& args) {
   auto [self, device, dtype] = args.bind({"self", "device?", "dtype?"});
   if (is_tensor(device)) {
-    dtype = get(run, std::exchange(device, Value()), "dtype");
-  } else if (is_instance(run, device, torch_member(run, "dtype"))) {
+    dtype = get(run, device, "dtype");
+    device = get(run, device, "device");
+  } else if (dtype_of(device)) {
     dtype = std::exchange(device, Value());
   }
-  if (device.is_given() &&
-      text_of(get(run, call_torch(run, "device", {device}), "type")) != "cpu") {
-    language::unsupported("a device other than the CPU");
+  if (device.is_given()) {
+    device = call_torch(run, "device", {device});
   }
   if (dtype.is_given() && !truth(run, get(run, dtype, "is_floating_point"))) {
     raise(Error::kTypeError, "Module.to only accepts floating dtypes");
   }
-  return cast_module(run, self, dtype.or_else(Value::none()));
+  return cast_module(run, self, device, dtype);
 }
 
 /// The parameters and persistent buffers of the module itself.
@@ -206,14 +222,16 @@ Value load_state_dict(Run& run, const Args& args) {
 void define_state_methods(ClassBuilder& module) {
   for (const char* dtype : {"float", "double", "half", "bfloat16"}) {
     module.method(dtype, taking(1, [dtype](Run& run, const Args& args) {
-                    return cast_module(run, args[0], torch_member(run, dtype));
+                    return cast_module(run, args[0], {}, torch_member(run, dtype));
+                  }));
+  }
+  for (const Device device : {Device::kCpu, Device::kCuda}) {
+    module.method(name_of(device), taking(1, [device](Run& run, const Args& args) {
+                    return cast_module(run, args[0], device_value(device), {});
                   }));
   }
   module.method("_apply", apply_to_tensors)
       .method("to", move_module)
-      .method("cpu",
-              taking(1, [](Run& run,
-                           const Args& args) { return cast_module(run, args[0], Value::none()); }))
       .method("state_dict", state_dict)
       .method("load_state_dict", load_state_dict);
 }

@@ -98,7 +98,7 @@ core::TensorFacts Observer::read_tensor(Value value, std::vector<Held>& held) {
   const Tensor tensor = tensor_of(value);
   core::TensorFacts facts{
       .dtype = std::string(name_of(tensor.dtype())),
-      .device = "cpu",
+      .device = std::string(name_of(tensor.device())),
       .shape = {tensor.sizes().begin(), tensor.sizes().end()},
       .strides = std::vector<std::int64_t>(tensor.strides().begin(), tensor.strides().end()),
       .is_view = static_cast<bool>(tensor->view.base),
@@ -152,8 +152,9 @@ std::shared_ptr<const std::string> Observer::read_elements(Tensor tensor) {
     run_.charge_steps(tensor.numel() / 256);
     const std::int64_t width = size_of(tensor.dtype());
     bytes.reserve(tensor.numel() * width);
-    gather(tensor.layout(), 0, tensor->storage->bytes.data() + tensor.layout().offset * width,
-           bytes);
+    Bytes staging;
+    const std::byte* data = tensor->storage->memory.read(staging).data();
+    gather(tensor.layout(), 0, data + tensor.layout().offset * width, bytes);
   }
   std::shared_ptr<const std::string>& last = last_elements_[tensor.impl()];
   if (last == nullptr || *last != bytes) {

@@ -29,7 +29,8 @@ void add_comparison(Family& f, const std::string& name, const Pointwise& functio
         .pointwise(function)
         .derivative([](Backward& b) {  // Reached only in place, where the result is a float.
           for (const std::size_t i : {0, 1}) {
-            if (b.needs(i)) b.set(i, zeros(b.grad().runtime(), b.sizes(i), b.layout(i).dtype));
+            if (b.needs(i))
+              b.set(i, zeros(b.grad().runtime(), b.sizes(i), b.layout(i).dtype, b.device(i)));
           }
         })
         .in_place()

@@ -43,7 +43,7 @@ void define_overwrites(Family& f) {
       })
       .derivative([](Backward& b) {
         if (b.needs(0)) b.set(0, zeros_like(b.grad()));
-        b.set(1, b.grad());
+        if (b.needs(1)) b.set(1, to_device(b.grad(), b.device(1)));
       })
       .in_place();
   for (const char* schema :
@@ -246,7 +246,8 @@ void define_copies(Family family) {
         return layout_in_format(c.self().layout(), c[1].dtype_or(c.self().dtype()), c[6]);
       })
       .kernel(read_self)
-      .derivative([](Backward& b) { b.set(to_dtype(b.grad(), b.layout().dtype)); });
+      .derivative(
+          [](Backward& b) { b.set(to_dtype(to_device(b.grad(), b.device()), b.layout().dtype)); });
   // ATen returns a number. Here it is a 0-dim tensor, which the bindings unwrap.
   family.add("_local_scalar_dense(Tensor self)")
       .exposed(kHidden)

@@ -38,6 +38,13 @@ Tensor to_dtype(Tensor tensor, DType dtype) {
   return tensor.dtype() == dtype ? tensor : op("_to_copy", {tensor, dtype});
 }
 
+Tensor to_device(Tensor tensor, Device device) {
+  if (tensor.device() == device) return tensor;
+  return op("_to_copy", {tensor, tensor.dtype(), {}, device_argument(device)});
+}
+
+Arg device_argument(Device device) { return std::string(name_of(device)); }
+
 Tensor contiguous(Tensor tensor) {
   return tensor.layout().is_contiguous() ? tensor : op("clone", {tensor, "contiguous_format"});
 }
@@ -60,8 +67,9 @@ Tensor sum(Tensor tensor, Shape dims, bool keepdim) {
   return op("sum.dim_IntList", {tensor, std::move(dims), keepdim});
 }
 
-Tensor zeros(Runtime& runtime, Shape sizes, DType dtype) {
-  return runtime.call("zeros", {std::move(sizes), dtype});
+Tensor zeros(Runtime& runtime, Shape sizes, DType dtype, Device device) {
+  const Arg place = device == Device::kCpu ? Arg() : device_argument(device);
+  return runtime.call("zeros", {std::move(sizes), dtype, {}, place});
 }
 
 Scalar item(Tensor tensor) {

@@ -27,15 +27,19 @@ Tensor square(Tensor tensor);
 /// `tensor` where `condition` holds, and zero elsewhere.
 Tensor masked(Tensor condition, Tensor tensor);
 
-/// These three return `tensor` itself when there is nothing to do.
+/// These four return `tensor` itself when there is nothing to do.
 Tensor to_dtype(Tensor tensor, DType dtype);
+Tensor to_device(Tensor tensor, Device device);
 Tensor contiguous(Tensor tensor);
 /// Sums over the dimensions that broadcasting `sizes` to the tensor's would add.
 Tensor sum_to(Tensor tensor, const Shape& sizes);
 
+/// The `device` argument of an operator.
+Arg device_argument(Device device);
+
 Tensor reshape(Tensor tensor, Shape sizes);
 Tensor sum(Tensor tensor, Shape dims, bool keepdim);
-Tensor zeros(Runtime& runtime, Shape sizes, DType dtype);
+Tensor zeros(Runtime& runtime, Shape sizes, DType dtype, Device device);
 /// The value of a tensor of one element.
 Scalar item(Tensor tensor);
 

@@ -70,7 +70,7 @@ void cat_derivative(Backward& b) {
   for (std::size_t i = 0; i < b.node().inputs.size(); ++i) {
     const Layout& layout = b.node().inputs[i].layout;
     if (is_skipped(layout.sizes)) {
-      b.input_grads()[i] = zeros(b.grad().runtime(), {0}, layout.dtype);
+      b.input_grads()[i] = zeros(b.grad().runtime(), {0}, layout.dtype, b.grad().device());
       continue;
     }
     const std::int64_t length = layout.sizes[wrap_dim(b[1].integer(), layout.dim())];

@@ -162,7 +162,7 @@ Tensor dropout(const Call& c) {
   require(p >= 0 && p <= 1, "dropout probability has to be between 0 and 1, but got {}", p);
   if (p == 0 || !c[2].flag() || input.numel() == 0) return input;
   const char* multiply = c.op.schema.name == "dropout_" ? "mul_.Tensor" : "mul.Tensor";
-  if (p == 1) return op(multiply, {input, zeros(c.runtime, {}, input.dtype())});
+  if (p == 1) return op(multiply, {input, zeros(c.runtime, {}, input.dtype(), input.device())});
   const Tensor kept = op("bernoulli_.float", {op("empty_like", {input}), 1 - p});
   return op(multiply, {input, op("div_.Tensor", {kept, 1 - p})});
 }

@@ -94,6 +94,7 @@ Tensor resize(const Call& c) {
 
 Tensor point_at(Tensor self, Tensor source, Layout layout) {
   if (self.dtype() != source.dtype()) refuse("set_ to a tensor of another dtype");
+  if (self.device() != source.device()) refuse("set_ to a tensor on another device");
   if (layout.extent() * size_of(layout.dtype) > source->storage->size)
     refuse("set_ past the end of a storage");
   self->storage = source->storage;
@@ -107,7 +108,8 @@ void define_metadata_writes(Family& f) {
     return op("resize_", {c[0], c[1].tensor().sizes()});
   });
   f.add("set_(Tensor self)").changes_metadata([](const Call& c) {
-    const Tensor blank = c.runtime.allocate(contiguous_layout({0}, c.self().dtype()));
+    const Tensor blank =
+        c.runtime.allocate(contiguous_layout({0}, c.self().dtype()), c.self().device());
     return point_at(c.self(), blank, blank.layout());
   });
   f.add("set_.source_Tensor(Tensor self, Tensor source)").changes_metadata([](const Call& c) {
@@ -183,7 +185,7 @@ void define_reshapes(Family family) {
       .exposed(kHidden)
       .composite(convert);
   family.add("type_as(Tensor self, Tensor other)").exposed(kMethod).composite([](const Call& c) {
-    return to_dtype(c.self(), c[1].tensor().dtype());
+    return to_dtype(to_device(c.self(), c[1].tensor().device()), c[1].tensor().dtype());
   });
   for (const char* name : {"conj", "resolve_conj", "resolve_neg"}) {
     family.add(name + std::string("(Tensor self)")).composite([](const Call& c) {

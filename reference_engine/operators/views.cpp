@@ -99,7 +99,7 @@ Tensors grads_or_zeros(const Backward& b) {
   Runtime& runtime =
       std::find_if(grads.begin(), grads.end(), [](Tensor grad) { return bool(grad); })->runtime();
   for (std::size_t i = 0; i < grads.size(); ++i) {
-    if (!grads[i]) grads[i] = zeros(runtime, b.node().slots[i].sizes, b.layout().dtype);
+    if (!grads[i]) grads[i] = zeros(runtime, b.node().slots[i].sizes, b.layout().dtype, b.device());
   }
   return grads;
 }

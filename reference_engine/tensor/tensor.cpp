@@ -6,7 +6,7 @@
 namespace lockstep::reference {
 namespace {
 
-std::byte* data_of(Tensor tensor, const Layout& layout) {
+Memory& memory_of(Tensor tensor, const Layout& layout) {
   Storage& storage = *tensor->storage;
   if (!storage.has_data) {
     if (tensor.runtime().tracer != nullptr) {
@@ -18,7 +18,7 @@ std::byte* data_of(Tensor tensor, const Layout& layout) {
     refuse("a tensor that reaches past the end of its storage");
   }
   tensor.runtime().charge_work(layout.numel());
-  return storage.bytes.data();
+  return storage.memory;
 }
 
 }  // namespace
@@ -35,7 +35,8 @@ bool Tensor::requires_grad() const {
 }
 
 Elements Tensor::read(const Layout& layout) const {
-  const std::byte* data = data_of(*this, layout);
+  Bytes staging;
+  const std::byte* data = memory_of(*this, layout).read(staging).data();
   const std::int64_t width = size_of(layout.dtype);
   Elements elements;
   elements.reserve(layout.numel());
@@ -46,12 +47,16 @@ Elements Tensor::read(const Layout& layout) const {
 }
 
 void Tensor::write(const Elements& elements) const {
-  std::byte* data = data_of(*this, layout());
+  Memory& memory = memory_of(*this, layout());
+  const bool is_staged = device() == Device::kCuda;
+  Bytes staging = is_staged ? memory.buffer().download() : Bytes();
+  std::byte* data = (is_staged ? staging : memory.edit()).data();
   const std::int64_t width = size_of(dtype());
   auto element = elements.begin();
   for (const std::int64_t position : layout().positions()) {
     (element++)->store(data + (position * width), dtype());
   }
+  if (is_staged) memory.buffer().upload(staging);
 }
 
 }  // namespace lockstep::reference

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reference_engine/tensor/layout.h"
+#include "reference_engine/tensor/memory.h"
 #include "reference_engine/tensor/scalar.h"
 
 namespace lockstep::reference {
@@ -18,10 +19,10 @@ struct ViewStep;
 
 struct Storage {
   std::int64_t size = 0;  ///< In bytes.
-  /// False under a tracer and for a wrapper subclass: `bytes` is then empty.
+  /// False under a tracer and for a wrapper subclass: `memory` is then empty.
   bool has_data = true;
   bool of_wrapper = false;
-  std::vector<std::byte> bytes;
+  Memory memory{};
   /// In a run that widens floats, the dtype that the program asked for. Random draws have it.
   std::optional<DType> narrow_dtype;
 };
@@ -43,6 +44,7 @@ class Tensor {
   [[nodiscard]] const Shape& sizes() const { return layout().sizes; }
   [[nodiscard]] const Shape& strides() const { return layout().strides; }
   [[nodiscard]] DType dtype() const { return layout().dtype; }
+  [[nodiscard]] Device device() const;
   [[nodiscard]] std::int64_t dim() const { return layout().dim(); }
   [[nodiscard]] std::int64_t numel() const { return layout().numel(); }
   /// The size of a dimension, which may be negative. A 0-dim tensor has one of size 1.
@@ -103,6 +105,7 @@ struct TensorImpl {
 };
 
 inline Runtime& Tensor::runtime() const { return *impl_->runtime; }
+inline Device Tensor::device() const { return impl_->storage->memory.device(); }
 inline const Layout& Tensor::layout() const { return impl_->layout; }
 
 }  // namespace lockstep::reference
