@@ -1,13 +1,15 @@
 lockstep_library(fuzz
   SOURCES
     features.cpp validity.cpp
-    syntax/calls.cpp syntax/layout.cpp syntax/sweep.cpp syntax/tree.cpp syntax/vocabulary.cpp
+    syntax/calls.cpp syntax/layout.cpp syntax/sweep.cpp syntax/tree.cpp syntax/undistribute.cpp
+    syntax/vocabulary.cpp
     generator/catalogue.cpp generator/draft.cpp generator/generator.cpp generator/modules.cpp
     generator/parts.cpp generator/rehearsal.cpp generator/scenario.cpp generator/swarm.cpp
     generator/wrapper_source.cpp generator/writer.cpp generator/writer_variables.cpp
     generator/families/autograd.cpp generator/families/classes.cpp
     generator/families/container.cpp generator/families/control.cpp
     generator/families/device.cpp
+    generator/families/dtensor.cpp generator/placements.cpp
     generator/families/hooks.cpp generator/families/memory.cpp
     generator/families/scenario_changes.cpp generator/families/setattr.cpp
     generator/families/subclass.cpp generator/families/values.cpp
@@ -32,7 +34,7 @@ lockstep_fuzzer(case_loader_fuzzer SOURCES libfuzzer/case_loader_fuzzer.cpp
   LINK lockstep_case_file_check)
 
 lockstep_tests(fuzz_tests
-  SOURCES tests/engines_test.cpp tests/features_test.cpp tests/generator_test.cpp
-    tests/mutate_test.cpp tests/reduce_test.cpp
+  SOURCES tests/dtensor_test.cpp tests/engines_test.cpp tests/features_test.cpp
+    tests/generator_test.cpp tests/mutate_test.cpp tests/reduce_test.cpp
   LINK lockstep_case_file_check lockstep_differential_check lockstep_compiled)
 lockstep_benchmark(fuzz_benchmark SOURCES benchmarks/fuzz_benchmark.cpp LINK lockstep_fuzz)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reference_engine/dtensor/process_group.h"
 #include "reference_engine/session.h"
 
 namespace lockstep::fuzz {
@@ -29,11 +30,9 @@ bool holds(reference::Session& session, const core::Fragment& line) {
   return language::truth(session.run(), session.evaluate("(" + line.text + "\n)"));
 }
 
-}  // namespace
-
-Validity validity_of(const core::Case& test_case) {
-  if (test_case.ranks > 0) return Validity::kUnknown;
+Validity validity_on(const core::Case& test_case, reference::dtensor::Membership membership) {
   reference::Session session(kBudget);
+  session.run().state<reference::dtensor::Membership>() = membership;
   try {
     const bool valid =
         ends_as_stated(session, test_case) &&
@@ -44,7 +43,27 @@ Validity validity_of(const core::Case& test_case) {
     return Validity::kInvalid;
   } catch (const language::Unsupported&) {
     return Validity::kUnknown;
+  } catch (const reference::dtensor::Mismatch&) {
+    return Validity::kInvalid;
+  } catch (const reference::dtensor::Abandoned&) {
+    return Validity::kUnknown;  // The rank that failed tells.
   }
+}
+
+}  // namespace
+
+Validity validity_of(const core::Case& test_case) {
+  if (test_case.ranks == 0) return validity_on(test_case, {});
+  std::vector<Validity> ranks(test_case.ranks);
+  reference::dtensor::ProcessGroup group(test_case.ranks);
+  group.run([&](int rank) {
+    ranks[rank] = validity_on(test_case, {&group, rank});
+    return ranks[rank] == Validity::kValid;
+  });
+  for (const Validity worst : {Validity::kInvalid, Validity::kUnknown}) {
+    if (std::ranges::count(ranks, worst) > 0) return worst;
+  }
+  return Validity::kValid;
 }
 
 }  // namespace lockstep::fuzz

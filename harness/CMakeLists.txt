@@ -4,6 +4,7 @@ find_package(SQLite3 REQUIRED)
 lockstep_library(harness
   SOURCES
     interrupt.cpp parallel.cpp reduction.cpp repro.cpp self_test.cpp targets.cpp terminal.cpp
+    whole_tensors.cpp
     campaign/campaign.cpp campaign/grouping.cpp campaign/known_causes.cpp campaign/ledger.cpp
     campaign/merge.cpp campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp
     campaign/store.cpp campaign/triage.cpp
@@ -42,7 +43,9 @@ set_source_files_properties(cli/main.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 add_executable(Lockstep::lockstep ALIAS lockstep)
 
-lockstep_tests(harness_tests SOURCES tests/campaign_test.cpp tests/suite_test.cpp LINK lockstep_harness)
+lockstep_tests(harness_tests
+  SOURCES tests/campaign_test.cpp tests/suite_test.cpp tests/whole_tensors_test.cpp
+  LINK lockstep_harness)
 lockstep_tests(observation_tests SOURCES tests/observation_test.cpp LINK lockstep_harness
   LABEL torch WHOLE)
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "harness/whole_tensors.h"
 
 namespace lockstep::harness {
 namespace {
@@ -56,7 +57,8 @@ std::string header(const core::Result& result) {
     text += comment(fmt::format("On {} {}, {}.", result.target.name, result.target.version,
                                 result.divergences[0].message));
   }
-  if (result.target.compiles && result.target.device != "lazy" && result.target.device != "xla") {
+  if (result.target.compiles && result.baseline.name != kWholeTensors &&
+      result.target.device != "lazy" && result.target.device != "xla") {
     text += "# With TORCHDYNAMO_DISABLE=1 this runs eagerly, and passes.\n";
   }
   return text;
@@ -140,6 +142,9 @@ Checks checks_for(const core::Result& result) {
   if (!checks.after.empty() && result.divergences[0].rank) {
     checks.after = fmt::format("if torch.distributed.get_rank() == {}:\n{}",
                                *result.divergences[0].rank, indented(checks.after));
+  }
+  if (!checks.after.empty() && result.baseline.name == kWholeTensors) {
+    checks.after = gathering_code(result.source) + checks.after;
   }
   return checks;
 }

@@ -62,6 +62,14 @@ reference::TargetDevice engine_device(const TargetSpec& spec) {
 
 PairSpec pair_for(const std::string& name, const std::string& python,
                   const TargetOptions& options) {
+  if (options.against == kAgainstWhole) {
+    check_name(name);
+    TargetSpec engine{name, is_torch(name) ? python : "", chosen_device(options), options.fault};
+    PairSpec sides{engine, engine};
+    sides.baseline.whole_check = WholeCheck::kBaseline;
+    sides.target.whole_check = WholeCheck::kTarget;
+    return sides;
+  }
   std::string against = options.against;
   if (against.empty()) against = name == "compiled" ? "reference" : "torch";
   check_name(name);
@@ -140,6 +148,11 @@ std::shared_ptr<core::Target> TargetPool::find(const TargetSpec& spec) const {
 }
 
 std::shared_ptr<core::Target> TargetPool::launch(const TargetSpec& spec) const {
+  if (spec.whole_check != WholeCheck::kNone) {
+    TargetSpec engine = spec;
+    engine.whole_check = WholeCheck::kNone;
+    return make_whole_check(launch(engine), spec.whole_check);
+  }
   if (spec.name == "reference") return reference::make_target(spec.name, {}, engine_device(spec));
   if (spec.name == "compiled")
     return compiled::make_target(planted_fault(spec.fault), engine_device(spec));

@@ -7,6 +7,7 @@
 #include "core/case.h"
 #include "core/judge.h"
 #include "core/target.h"
+#include "harness/whole_tensors.h"
 
 namespace lockstep::harness {
 
@@ -31,6 +32,7 @@ struct TargetSpec {
   std::string device;
   std::string fault;
   bool draws_on_cpu = false;  // because the other side does
+  WholeCheck whole_check = WholeCheck::kNone;
 
   bool operator==(const TargetSpec&) const = default;
 };

@@ -186,6 +186,9 @@ class Attempt {
       if (input->grad && std::find(inputs.begin(), inputs.end(), input->grad) != inputs.end()) {
         stretch.sightings.gradients[input->object] = input->grad->object;
       }
+      if (const Tensor base = input->view.base; base && base->python_dispatch) {
+        stretch.sightings.bases[input->object] = base->object;
+      }
     }
     return std::move(stretch_);
   }

@@ -4,6 +4,7 @@
 #include "language/runtime/protocols.h"
 #include "language/vm/interpreter.h"
 #include "reference_engine/bindings/tensor_object.h"
+#include "reference_engine/dtensor/dtensor.h"
 
 namespace lockstep::compiled {
 namespace {
@@ -42,6 +43,7 @@ class Epilogue {
       if (!is_lost(write))
         writes_.push_back({write.kind, &binding_[*write.target], translate(write.values)});
     }
+    if (fault_ == Fault::kSetattrUnwrapsDTensor) unwrap_assigned_parameters();
     for (const auto& [tensor, table] : stretch_.hook_tables)
       translate(*tensor).as<TensorObject>()->backward_hooks = translate(*table).as<Dict>();
     while (!unfilled_.empty()) {
@@ -57,6 +59,18 @@ class Epilogue {
   [[nodiscard]] bool is_lost(const Write& write) const {
     return (fault_ == Fault::kCellWriteLost && write.kind == Write::Kind::kSetCell) ||
            (fault_ == Fault::kAppendLost && write.kind == Write::Kind::kAppend);
+  }
+
+  void unwrap_assigned_parameters() {
+    for (Write& write : writes_) {
+      if (write.target->layout() != Layout::kDict) continue;
+      for (Value& value : write.values) {
+        const Tensor tensor = reference::tensor_of(value);
+        if (tensor && reference::dtensor::is_dtensor(tensor) &&
+            reference::is_parameter(run_, value))
+          value = reference::wrap(run_, reference::dtensor::local_of(tensor));
+      }
+    }
   }
 
   Values translate(const Values& values) {

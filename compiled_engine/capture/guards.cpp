@@ -80,6 +80,11 @@ bool Binding::match_parts(Object& seen, Object& now) {
       !match(*used->second, reference::wrap(run_, reference::tensor_of(now)->grad))) {
     return false;
   }
+  if (const auto base = sightings_.bases.find(&seen);
+      base != sightings_.bases.end() &&
+      !match(*base->second, reference::wrap(run_, reference::tensor_of(now)->view.base))) {
+    return false;
+  }
   if (const auto table = sightings_.hook_tables.find(&seen);
       table != sightings_.hook_tables.end() && !match(table->second, hook_table_of(now))) {
     return false;

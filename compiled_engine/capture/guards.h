@@ -27,6 +27,8 @@ struct Sightings {
   std::unordered_map<const Object*, const language::Class*> classes;
   /// The `grad` of a tensor, where the capture used both.
   std::unordered_map<const Object*, Object*> gradients;
+  /// The base of a view, where that is a subclass.
+  std::unordered_map<const Object*, Object*> bases;
   /// The table of each input's hooks, or None.
   std::unordered_map<const Object*, Value> hook_tables;
 };

@@ -23,6 +23,7 @@ enum class Fault : std::uint8_t {
   kCellWriteLost,
   kAppendLost,
   kDeletionLost,
+  kSetattrUnwrapsDTensor,
   // Tensor guards.
   kGradFnUnguarded,
   kInputAliasingUnguarded,

@@ -78,6 +78,10 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
       while (trace_.stand_ins.size() < originals_.tensors.size()) {
         add_stand_in(Tensor(originals_.tensors[trace_.stand_ins.size()]));
       }
+      // After a write, a subclass's view is made again from its base, which dispatch must see.
+      if (const Tensor base = originals_.base_of(tensor); base && base->python_dispatch) {
+        stand_in(base);
+      }
     }
     const Tensor copy(trace_.stand_ins[originals_.tensors.number_of(tensor.impl())]);
     copy->object = tensor->object;

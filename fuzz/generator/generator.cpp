@@ -7,7 +7,9 @@
 #include <set>
 #include <stdexcept>
 
+#include "core/case_file.h"
 #include "fuzz/generator/scenario.h"
+#include "fuzz/validity.h"
 
 namespace lockstep::fuzz {
 namespace {
@@ -77,6 +79,13 @@ bool avoids(const Policy& policy, const std::string& source, Random& random) {
   return !random.chance(1 / (1 + pressure * pressure));
 }
 
+/// Drawn apart, so that the share of programs with ranks leaves the others as they are.
+int draw_ranks(const Policy& policy, std::uint64_t index) {
+  constexpr std::uint64_t kOwnStream = 0x72616E6B73;
+  Random random(policy.seed ^ kOwnStream, index);
+  return random.chance(distributed_share(policy)) ? random.pick(policy.ranks) : 0;
+}
+
 Features features_used(const Draft& draft) {
   std::set<std::string_view> names;
   for (const Piece* piece : draft.pieces) names.insert(piece->name);
@@ -98,7 +107,16 @@ void check(const Policy& policy) {
           "the weight of '{}' needs a family or feature, and a number from 0 up", name));
     }
   }
+  const auto is_out_of_range = [](int ranks) { return ranks < 1 || ranks > core::kMostRanks; };
+  if (policy.ranks.empty() || std::ranges::any_of(policy.ranks, is_out_of_range)) {
+    throw std::invalid_argument(fmt::format("a program has from 1 to {} ranks", core::kMostRanks));
+  }
   const std::string_view wrap = policy.wrap;
+  if (!wrap.empty() && std::ranges::any_of(policy.features, [](const std::string& name) {
+        return family_of(name) == kDistributedFamily;
+      })) {
+    throw std::invalid_argument("a program's tensors cannot be both wrapped and DTensors");
+  }
   const std::size_t colon = wrap.find(':');
   if (!wrap.empty() && (colon == std::string_view::npos || !is_dotted_name(wrap.substr(0, colon)) ||
                         !is_dotted_name(wrap.substr(colon + 1)))) {
@@ -107,10 +125,13 @@ void check(const Policy& policy) {
   }
 }
 
+bool may_have_ranks(const Policy& policy) { return distributed_share(policy) > 0; }
+
 Generated generate(const Policy& policy, std::uint64_t index) {
   Random random(policy.seed, index);
+  const int ranks = draw_ranks(policy, index);
   for (int drafts = 0; drafts < kMostDrafts; ++drafts) {
-    Writer writer(policy, random);
+    Writer writer(policy, random, ranks);
     write_scenario(writer);
     if (writer.failed()) continue;
     std::string source = writer.draft().source();
@@ -122,7 +143,9 @@ Generated generate(const Policy& policy, std::uint64_t index) {
     test_case.tags = families_of(generated.features);
     test_case.program.text = policy.wrap.empty() ? source : wrap_import(policy.wrap) + source;
     test_case.program.start = {test_case.name, 1};
-    return generated;
+    test_case.ranks = ranks;
+    // Only the first rank has rehearsed.
+    if (ranks <= 1 || validity_of(test_case) == Validity::kValid) return generated;
   }
   throw std::logic_error("the generator could not write a valid program");
 }

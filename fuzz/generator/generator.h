@@ -26,13 +26,16 @@ struct Policy {
   std::int64_t programs_run = 0;
   /// "package.module:function": inputs and parameters pass through this constructor.
   std::string wrap;
+  /// A program with DTensors has one of these numbers of ranks.
+  std::vector<int> ranks = {2};
 
   int most_inputs = 3;
   int most_steps = 8;  ///< pieces in the compiled function, each a statement or a few
   int most_calls = 4;
-  double family_chance = 0.45;   ///< that a program draws on a given family
-  double feature_chance = 0.45;  ///< that it draws a given feature of such a family
-  double rounding_chance = 0.2;  ///< that it has operators that round, and so none that jump
+  double family_chance = 0.45;       ///< that a program draws on a given family
+  double feature_chance = 0.45;      ///< that it draws a given feature of such a family
+  double distributed_chance = 0.04;  ///< that it has ranks, which cost several times as much
+  double rounding_chance = 0.2;      ///< that it has operators that round, and so none that jump
 
   /// Call it with features_of(a reduced case) whenever that finding is met again.
   void draw_less(const Features& cause) { ++known_causes[cause]; }
@@ -43,8 +46,11 @@ struct Generated {
   Features features;  // those that were used; families_of gives the families
 };
 
-/// Throws std::invalid_argument for an unknown name, a negative weight or a malformed `wrap`.
+/// Throws std::invalid_argument for an unknown name, a negative weight, a malformed `wrap` or a
+/// number of ranks that no case can have.
 void check(const Policy& policy);
+
+bool may_have_ranks(const Policy& policy);
 
 /// The program with this index, which runs to its end on the reference engine. It depends on
 /// nothing but the arguments. Safe to call from several threads at once.

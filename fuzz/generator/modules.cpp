@@ -53,7 +53,8 @@ void make_linear(Writer& w) {
 
 void make_layer(Writer& w) {
   // Its random weights are not dyadic.
-  if (w.rounds() && w.policy().wrap.empty() && w.chance(0.4)) return make_linear(w);
+  if (w.rounds() && w.policy().wrap.empty() && w.mesh().empty() && w.chance(0.4))
+    return make_linear(w);
   const std::string layer =
       make_module(w, "Block Gate Head", "block gate head", [&](const Argument& self) {
         const std::vector<Argument> parameters = {self, {w.fresh("t h u"), w.literal(w.shape())}};

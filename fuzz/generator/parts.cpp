@@ -56,7 +56,7 @@ std::string share(Writer& w, std::string_view names, const std::string& value, K
 }
 
 std::string new_parameter(Writer& w, const Sizes& sizes) {
-  std::string data = w.wrapped(w.literal(sizes));
+  std::string data = w.wrapped(w.outer_literal(sizes));
   if (w.opts_for("subclass.parameter", 0.7)) {
     const Variable known = w.find(Kind::kWrapper);
     if (known.name.empty()) w.at_top([&] { make_wrapper(w); });

@@ -60,6 +60,10 @@ Family container_family();
 Family classes_family();
 Family control_family();
 Family device_family();
+Family dtensor_family();
+
+/// A program has this family if it has ranks, and not otherwise.
+inline constexpr std::string_view kDistributedFamily = "dtensor";
 
 std::span<const Family> catalogue();
 

@@ -6,12 +6,15 @@
 
 #include "reference_engine/autograd/history.h"
 #include "reference_engine/bindings/tensor_object.h"
+#include "reference_engine/dtensor/dtensor.h"
+#include "reference_engine/dtensor/process_group.h"
 #include "reference_engine/session.h"
 
 namespace lockstep::fuzz {
 namespace {
 
 using language::Value;
+namespace dtensor = reference::dtensor;
 
 /// A generated program needs a small part of this. One that recurses for ever should fail soon.
 constexpr language::Budget kBudget = {.steps = 200'000, .depth = 60, .bytes = 16 << 20};
@@ -20,13 +23,30 @@ constexpr language::Budget kBudget = {.steps = 200'000, .depth = 60, .bytes = 16
 constexpr double kLargest = 4096;
 constexpr double kFinestStep = 1.0 / 256;
 
+class EchoingPeers final : public dtensor::Peers {
+ public:
+  explicit EchoingPeers(int size) : size_(size) {}
+
+  [[nodiscard]] int size() const override { return size_; }
+  std::vector<reference::Elements> exchange(int /*rank*/, dtensor::Collective collective,
+                                            reference::Elements given) override {
+    return {collective.members.size(), given};
+  }
+
+ private:
+  int size_;
+};
+
 }  // namespace
 
 class Rehearsal::Engine {
  public:
-  Engine() { restart(); }
+  explicit Engine(int ranks) : peers_(ranks) { restart(); }
 
-  void restart() { session_.emplace(kBudget); }
+  void restart() {
+    session_.emplace(kBudget);
+    if (peers_.size() > 0) run().state<dtensor::Membership>() = {&peers_, 0};
+  }
   language::Run& run() { return session_->run(); }
 
   /// A statement is compiled once, however often the program is replayed.
@@ -53,13 +73,14 @@ class Rehearsal::Engine {
   }
 
  private:
+  EchoingPeers peers_;
   std::optional<reference::Session> session_;
   std::unordered_map<std::string, std::shared_ptr<const language::Code>> compiled_;
 };
 
 std::int64_t Operand::numel() const { return reference::numel_of(sizes); }
 
-Rehearsal::Rehearsal() : engine_(std::make_unique<Engine>()) {}
+Rehearsal::Rehearsal(int ranks) : engine_(std::make_unique<Engine>(ranks)) {}
 Rehearsal::~Rehearsal() = default;
 
 bool Rehearsal::run(const std::string& statements) {
@@ -90,7 +111,8 @@ std::optional<Operand> Rehearsal::tensor(std::string_view place) {
                    .requires_grad = tensor.requires_grad(),
                    .is_leaf = reference::is_leaf(tensor),
                    .is_parameter = reference::is_parameter(engine_->run(), value),
-                   .is_wrapper = tensor->python_dispatch};
+                   .is_wrapper = tensor->python_dispatch,
+                   .is_distributed = dtensor::is_dtensor(tensor)};
   } catch (const std::exception&) {
     return std::nullopt;  // a view whose history a later write has made unreadable
   }
@@ -99,7 +121,10 @@ std::optional<Operand> Rehearsal::tensor(std::string_view place) {
 bool Rehearsal::is_tame(std::string_view place, bool exact) {
   const reference::Tensor tensor = reference::tensor_of(engine_->find(place));
   if (!tensor) return true;
-  if (tensor->python_dispatch) return is_tame(std::string(place) + ".payload", exact);
+  if (tensor->python_dispatch) {
+    const char* inner = dtensor::is_dtensor(tensor) ? "._local_tensor" : ".payload";
+    return is_tame(std::string(place) + inner, exact);
+  }
   if (!tensor->storage->has_data) return false;
   const reference::Elements elements = tensor.read();
   return std::all_of(elements.begin(), elements.end(), [&](const reference::Scalar& element) {

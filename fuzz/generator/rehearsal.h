@@ -24,16 +24,18 @@ struct Operand {
   bool is_leaf = true;
   bool is_parameter = false;
   bool is_wrapper = false;
-  bool is_local = false;  ///< made by the function that is being written
+  bool is_distributed = false;  ///< a DTensor
+  bool is_local = false;        ///< made by the function that is being written
 
   [[nodiscard]] std::size_t rank() const { return sizes.size(); }
   [[nodiscard]] std::int64_t numel() const;
 };
 
-/// The program so far, running on the reference engine.
+/// The program so far, running on the reference engine. With `ranks` it is the first rank, and
+/// the others are taken to hold what it holds: sizes and placements are true, values only alike.
 class Rehearsal {
  public:
-  Rehearsal();
+  explicit Rehearsal(int ranks);
   Rehearsal(const Rehearsal&) = delete;
   Rehearsal& operator=(const Rehearsal&) = delete;
   ~Rehearsal();

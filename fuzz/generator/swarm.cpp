@@ -49,10 +49,18 @@ double feature_chance(const Policy& policy, const Piece& piece) {
 
 }  // namespace
 
-Swarm::Swarm(const Policy& policy, Random& random)
+double distributed_share(const Policy& policy) {
+  if (lists(policy, kDistributedFamily, "-") || !policy.wrap.empty()) return 0;
+  if (is_narrowed(policy)) return names_part_of(policy, dtensor_family()) ? 1 : 0;
+  return weight_of(policy, kDistributedFamily) * policy.distributed_chance;
+}
+
+Swarm::Swarm(const Policy& policy, Random& random, bool has_ranks)
     : rounds_(random.chance(policy.rounding_chance)) {
   for (const Family& family : catalogue()) {
-    const bool drawn = random.chance(family_chance(policy, family));
+    const bool drawn = family.info.name == kDistributedFamily
+                           ? has_ranks
+                           : random.chance(family_chance(policy, family));
     for (const Piece& piece : family.pieces) {
       if (piece.has(rounds_ ? kJumps : kRounds)) continue;
       if (piece.has(kAlways) || (drawn && random.chance(feature_chance(policy, piece)))) {

@@ -9,11 +9,14 @@
 
 namespace lockstep::fuzz {
 
+/// The share of this policy's programs that have ranks; 1 or more for all.
+double distributed_share(const Policy& policy);
+
 /// The features that one program may use. A few at a time meet each other far more often than all
 /// at once would, and no common bug can spoil every program.
 class Swarm {
  public:
-  Swarm(const Policy& policy, Random& random);
+  Swarm(const Policy& policy, Random& random, bool has_ranks);
 
   /// Null if the program did not draw it.
   [[nodiscard]] const Piece* find(std::string_view name) const;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "fuzz/generator/placements.h"
+
 namespace lockstep::fuzz {
 namespace {
 
@@ -65,10 +67,24 @@ class Writer::Checkpoint {
   std::vector<std::pair<std::size_t, std::size_t>> scopes_;
 };
 
-Writer::Writer(const Policy& policy, Random& random)
-    : policy_(policy), random_(random), swarm_(policy, random), shape_(draw_shape(random)) {
+Writer::Writer(const Policy& policy, Random& random, int ranks)
+    : policy_(policy),
+      random_(random),
+      swarm_(policy, random, ranks > 0),
+      shape_(ranks > 0 ? draw_distributed_shape(ranks, random) : draw_shape(random)),
+      rehearsal_(ranks) {
   import("import torch");
   if (!policy.wrap.empty()) rehearsal_.run(kStandInForWrap);
+  if (ranks > 0) make_mesh(ranks);
+}
+
+void Writer::make_mesh(int ranks) {
+  opts_for("dtensor.mesh", 1);
+  // Two ranks make only a degenerate grid.
+  mesh_ = draw_mesh(ranks, opts_for("dtensor.grid", ranks < 4 ? 0.25 : 1), random_);
+  import("from torch.distributed.tensor import DTensor, Partial, Replicate, Shard");
+  import("from torch.distributed.tensor import distribute_tensor, init_device_mesh");
+  say(fresh("mesh") + fill(" = init_device_mesh(DEVICE, $shape)", Operand{.sizes = mesh_}));
 }
 
 std::string_view Writer::one_of(std::initializer_list<std::string_view> choices) {

@@ -41,9 +41,11 @@ struct Form {
 ///   $c        a small constant    $k  a small integer   $data     a new tensor of its shape
 ///   $dim      one of its dimensions                     $shape, $numel
 ///   $rows, $columns   its first and last size           $row, $column   an index into those
+///   $placements       some for a tensor of its shape    $replicated
 class Writer {
  public:
-  Writer(const Policy& policy, Random& random);
+  /// With `ranks`, the program starts by making `mesh`.
+  Writer(const Policy& policy, Random& random, int ranks);
 
   [[nodiscard]] const Policy& policy() const { return policy_; }
   Random& random() { return random_; }
@@ -55,6 +57,8 @@ class Writer {
   [[nodiscard]] bool rounds() const { return swarm_.rounds(); }
   /// The shape of the inputs and of most state.
   [[nodiscard]] const Sizes& shape() const { return shape_; }
+  /// Empty for a program without ranks.
+  [[nodiscard]] const Sizes& mesh() const { return mesh_; }
   Call& call() { return draft_.call; }
   [[nodiscard]] const Draft& draft() const { return draft_; }
 
@@ -88,7 +92,11 @@ class Writer {
   std::string fill(std::string_view pattern, const Operand& subject, Words words = {});
   std::string fill(std::string_view pattern, Words words = {});
   /// A `torch.tensor(...)` of small dyadic numbers; `options` are further keyword arguments.
+  std::string plain_literal(const Sizes& sizes, std::string_view options = {});
+  /// The same, but a DTensor if the program has a mesh.
   std::string literal(const Sizes& sizes, std::string_view options = {});
+  /// The same again, for a statement that will stand at top level.
+  std::string outer_literal(const Sizes& sizes, std::string_view options = {});
   /// The tensor inside the constructor that the user named, if any.
   std::string wrapped(const std::string& tensor);
   void say(const std::string& statement);
@@ -137,6 +145,7 @@ class Writer {
   };
   class Checkpoint;
 
+  void make_mesh(int ranks);
   std::vector<Variable>& variables();
   Variable* draw_variable(Kind kind, const std::function<bool(const Variable&)>& accept);
   std::string expand(std::string_view word, const Operand& subject);
@@ -149,6 +158,7 @@ class Writer {
   Random& random_;
   Swarm swarm_;
   Sizes shape_;
+  Sizes mesh_;
   Rehearsal rehearsal_;
   Draft draft_;
   std::vector<Scope> scopes_;

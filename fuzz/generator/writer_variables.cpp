@@ -4,6 +4,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "fuzz/generator/placements.h"
 #include "fuzz/generator/writer.h"
 #include "fuzz/syntax/vocabulary.h"
 
@@ -168,11 +169,24 @@ std::vector<std::string> Writer::unused_locals() const {
   return names;
 }
 
-std::string Writer::literal(const Sizes& sizes, std::string_view options) {
+std::string Writer::plain_literal(const Sizes& sizes, std::string_view options) {
   std::string text = "torch.tensor(";
   append_rows(text, sizes, random_);
   if (!options.empty()) text.append(", ").append(options);
   return text + ", device=DEVICE)";
+}
+
+std::string Writer::literal(const Sizes& sizes, std::string_view options) {
+  if (mesh_.empty() || !in_function()) return outer_literal(sizes, options);
+  // `distribute_tensor` would break the graph.
+  return "DTensor.from_local(" + plain_literal(sizes, options) + ", mesh, " + replicated_on(mesh_) +
+         ")";
+}
+
+std::string Writer::outer_literal(const Sizes& sizes, std::string_view options) {
+  std::string data = plain_literal(sizes, options);
+  if (mesh_.empty()) return data;
+  return "distribute_tensor(" + data + ", mesh, " + draw_placements(mesh_, sizes, random_) + ")";
 }
 
 std::string Writer::wrapped(const std::string& tensor) {
@@ -197,12 +211,15 @@ std::string Writer::expand(std::string_view word, const Operand& subject) {
     if (!strict && chance(0.3)) return expand("c", subject);
     const std::optional<Operand> partner = find_tensor([&](const Operand& other) {
       return other.name != subject.name && !other.is_bool &&
+             other.is_distributed == subject.is_distributed &&
              (strict ? other.sizes == sizes : broadcasts_to(other.sizes, sizes));
     });
     if (partner) return partner->name;
     return strict ? subject.name : expand("c", subject);
   }
-  if (word == "data") return literal(sizes);
+  if (word == "data") return subject.is_distributed ? literal(sizes) : plain_literal(sizes);
+  if (word == "placements") return draw_placements(mesh_, sizes, random_);
+  if (word == "replicated") return replicated_on(mesh_);
   if (word == "dim") return index_below(static_cast<std::int64_t>(sizes.size()));
   if (word == "row") return index_below(rows);
   if (word == "column") return index_below(columns);
@@ -234,7 +251,7 @@ std::string Writer::fill(std::string_view pattern, Words words) {
       return fill(pattern, tensor([](const Operand& any) { return !any.is_bool; }), words);
     }
   }
-  return fill(pattern, Operand{.sizes = shape_}, words);
+  return fill(pattern, Operand{.sizes = shape_, .is_distributed = !mesh_.empty()}, words);
 }
 
 }  // namespace lockstep::fuzz

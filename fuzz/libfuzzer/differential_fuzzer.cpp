@@ -38,7 +38,7 @@ std::size_t deliver(const std::optional<core::Case>& program, unsigned seed, std
                     std::size_t capacity) {
   std::string text = program ? program->source() : "";
   if (text.empty() || text.size() > capacity) {
-    text = generate({.features = {"limits"}}, seed).test_case.source();
+    text = generate({.features = {"limits", "-dtensor"}}, seed).test_case.source();
   }
   const std::size_t size = std::min(text.size(), capacity);
   std::copy_n(text.begin(), size, out);
@@ -62,7 +62,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
                                                std::size_t capacity, unsigned seed) {
   if (Random(seed).chance(kFreshChance)) return deliver(std::nullopt, seed, data, capacity);
-  const core::Case donor = generate({}, seed).test_case;
+  const core::Case donor = generate({.features = {"-dtensor"}}, seed).test_case;
   return deliver(mutate(case_of(data, size), donor, seed), seed, data, capacity);
 }
 

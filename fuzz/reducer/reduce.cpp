@@ -6,6 +6,9 @@
 #include "fuzz/reducer/gate.h"
 #include "fuzz/reducer/lines.h"
 #include "fuzz/reducer/search.h"
+#include "fuzz/syntax/layout.h"
+#include "fuzz/syntax/undistribute.h"
+#include "fuzz/validity.h"
 
 namespace lockstep::fuzz {
 namespace {
@@ -30,6 +33,26 @@ void reduce_header(Gate& gate) {
   }
 }
 
+/// Tries the program without ranks, then on a shorter line of them. Returns whether one passed.
+bool reduce_ranks(Gate& gate) {
+  const core::Case current = gate.best().test_case;
+  const std::optional<Node> program = try_parse(current.source());
+  if (current.ranks == 0 || !program) return false;
+  const auto passes = [&](const Node& changed, int ranks) {
+    core::Case candidate = with_source(current, lay_out(changed));
+    candidate.ranks = ranks;
+    return validity_of(candidate) != Validity::kInvalid && gate.accepts(std::move(candidate));
+  };
+  if (Node plain = *program; !strip_distribution(plain) && passes(plain, 0)) return true;
+  for (const int ranks : {1, 2}) {
+    for (std::size_t axis = 0; axis < 2 && ranks <= current.ranks; ++axis) {
+      Node line = *program;
+      if (shrink_mesh(line, axis, ranks) && line != *program && passes(line, ranks)) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Reduction reduce(const core::Case& original, const Predicate& predicate,
@@ -47,6 +70,10 @@ Reduction reduce(const core::Case& original, const Predicate& predicate,
     search.run(std::span(kPasses).first(kCoarsePasses));
     if (!options.is_small_enough || !options.is_small_enough(gate.best().test_case)) {
       search.run(kPasses);
+      hints.line = 0;
+      if (reduce_ranks(gate)) {
+        Search(*try_parse(gate.best().test_case.source()), gate, hints).run(kPasses);
+      }
     }
   }
   return gate.best();

@@ -76,6 +76,9 @@ std::string origin_of(const CampaignSettings& settings, PairSpec pair) {
                      : "");
   add("--features", core::join(settings.policy.features, ","));
   add("--wrap", settings.policy.wrap);
+  std::vector<std::string> ranks;
+  for (const int count : settings.policy.ranks) ranks.push_back(std::to_string(count));
+  add("--ranks", settings.policy.ranks == fuzz::Policy().ranks ? "" : core::join(ranks, ","));
   for (const std::string& path : settings.corpus) add("--corpus", path);
   for (const std::string& path : settings.seeds) add("--seeds", path);
   return line;
@@ -91,7 +94,7 @@ class Campaign {
         known_(settings.known_file),
         ledger_(settings.folder, origin_of(settings, releases_[0])),
         tally_(ledger_.tally()),
-        triage_(settings.targets, releases_, source_.workload()),
+        triage_(settings.targets, releases_, source_.workload(settings.policy)),
         seconds_before_(tally_.seconds),
         budget_before_(tally_.budget_used),
         search_before_(tally_.search_seconds) {

@@ -66,8 +66,8 @@ fuzz::Generated ProgramSource::program(const fuzz::Policy& policy, std::int64_t 
   return fuzz::generate(policy, number);
 }
 
-Workload ProgramSource::workload() const {
-  Workload workload{.is_search = true};
+Workload ProgramSource::workload(const fuzz::Policy& policy) const {
+  Workload workload{.has_ranks = fuzz::may_have_ranks(policy), .is_search = true};
   for (const auto* cases : {&corpus_, &seeds_}) {
     for (const core::Case& test_case : *cases) workload.add(test_case);
   }

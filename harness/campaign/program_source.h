@@ -19,7 +19,7 @@ class ProgramSource {
 
   [[nodiscard]] fuzz::Generated program(const fuzz::Policy& policy, std::int64_t number) const;
 
-  [[nodiscard]] Workload workload() const;
+  [[nodiscard]] Workload workload(const fuzz::Policy& policy) const;
 
  private:
   std::vector<core::Case> corpus_;

@@ -9,7 +9,9 @@ void Usage::add_target_options(TargetOptions& options) {
         "compiled (the default), reference, torch or torch:BACKEND; repeatable"},
        {"--python", &options.pythons, "EXE",
         "A Python with PyTorch (default: $LOCKSTEP_PYTHON, else python3); repeatable"},
-       {"--against", &options.against, "T", "The baseline, in place of the target's default"},
+       {"--against", &options.against, "T",
+        "The baseline, in place of the target's default; `whole` is the target itself, on whole "
+        "tensors in place of DTensors"},
        {"--device", &options.device, "D", "cpu (the default), cuda, lazy or xla"},
        {"-j,--jobs", &options.jobs, "N", "Programs to run at once (default: one for each core)"},
        {"--timeout", &options.judge.timeout_seconds, "SECONDS",

@@ -43,10 +43,7 @@ class FuzzCommand final : public Command {
       throw core::InputError({known}, "there is no such file; --update-known would make it");
     }
     settings_.policy = generator_.policy();
-    // Our own compiler has none of PyTorch's documented limits.
-    if (plan_pairs(settings_.targets)[0].target.name == "compiled") {
-      settings_.policy.features.emplace_back("limits");
-    }
+    fit_policy_to(plan_pairs(settings_.targets)[0]);
     settings_.shard = Shard::parse(shard_);
     while (settings_.folder.size() > 1 && settings_.folder.ends_with('/'))
       settings_.folder.pop_back();
@@ -55,6 +52,18 @@ class FuzzCommand final : public Command {
   }
 
  private:
+  void fit_policy_to(const PairSpec& pair) {
+    fuzz::Policy& policy = settings_.policy;
+    // Our own compiler has none of PyTorch's documented limits.
+    if (pair.target.name == "compiled") policy.features.emplace_back("limits");
+    // A rank of ours is only a thread.
+    if (generator_.ranks.empty() && pair.baseline.python.empty() && pair.target.python.empty()) {
+      policy.ranks = {1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8};
+    }
+    if (pair.target.device != pair.baseline.device) policy.distributed_chance = 0;
+    if (pair.target.whole_check != WholeCheck::kNone) policy.distributed_chance = 1;
+  }
+
   CampaignSettings settings_;
   GeneratorOptions generator_;
   std::string shard_;

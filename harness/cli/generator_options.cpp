@@ -20,6 +20,23 @@ std::pair<std::string, double> parse_weight(const std::string& text) {
   throw core::InputError({}, "--weight takes NAME=NUMBER, not `" + text + "`");
 }
 
+std::vector<std::string> items_of(const std::vector<std::string>& lists) {
+  std::vector<std::string> items;
+  for (const std::string& list : lists) {
+    std::istringstream stream(list);
+    for (std::string item; std::getline(stream, item, ',');) items.emplace_back(core::trim(item));
+  }
+  return items;
+}
+
+int parse_ranks(const std::string& text) {
+  const char* end = text.data() + text.size();
+  int ranks = 0;
+  const auto [stop, error] = std::from_chars(text.data(), end, ranks);
+  if (stop == end && error == std::errc()) return ranks;
+  throw core::InputError({}, "--ranks takes whole numbers, not `" + text + "`");
+}
+
 }  // namespace
 
 void GeneratorOptions::add_to(Usage& usage) {
@@ -30,18 +47,16 @@ void GeneratorOptions::add_to(Usage& usage) {
         "Only these families or features; -NAME leaves one out, and `limits` adds PyTorch's "
         "documented limits"},
        {"--weight", &weights, "NAME=X", "Draw a family or feature X times as often; repeatable"},
-       {"--wrap", &wrap, "MODULE:FUNCTION",
-        "Pass inputs and parameters through this constructor"}});
+       {"--wrap", &wrap, "MODULE:FUNCTION", "Pass inputs and parameters through this constructor"},
+       {"--ranks", &ranks, "N,M",
+        "How many ranks a program with DTensors may have (default: 2, or 1 to 8 between our own "
+        "engines)"}});
 }
 
 fuzz::Policy GeneratorOptions::policy() const {
-  fuzz::Policy policy = {.seed = seed, .wrap = wrap};
-  for (const std::string& list : features) {
-    std::istringstream names(list);
-    for (std::string name; std::getline(names, name, ',');) {
-      policy.features.emplace_back(core::trim(name));
-    }
-  }
+  fuzz::Policy policy = {.seed = seed, .features = items_of(features), .wrap = wrap};
+  if (!ranks.empty()) policy.ranks.clear();
+  for (const std::string& item : items_of(ranks)) policy.ranks.push_back(parse_ranks(item));
   for (const std::string& weight : weights) policy.weights.insert(parse_weight(weight));
   try {
     fuzz::check(policy);

@@ -15,6 +15,7 @@ struct GeneratorOptions {
   std::vector<std::string> features;
   std::vector<std::string> weights;
   std::string wrap;
+  std::vector<std::string> ranks;
 
   void add_to(Usage& usage);
   /// Throws core::InputError.

@@ -13,7 +13,7 @@ using core::Verdict;
 
 Pair start(const std::string& target) {
   const TargetOptions options = {.targets = {target}};
-  return TargetPool(options, {.is_search = true}).start(plan_pairs(options)[0]);
+  return TargetPool(options, {.has_ranks = true, .is_search = true}).start(plan_pairs(options)[0]);
 }
 
 TEST(GeneratedPrograms, AreValidOnPyTorchWhichAgreesWithTheReferenceAndItself) {
@@ -23,6 +23,18 @@ TEST(GeneratedPrograms, AreValidOnPyTorchWhichAgreesWithTheReferenceAndItself) {
     const core::Case program = fuzz::generate({.seed = 1}, index).test_case;
     core::Target& other = index % 4 == 0 ? torch : *pair.target;
     const core::Result result = core::judge(program, torch, other, {.strict = true});
+    EXPECT_EQ(result.verdict, Verdict::kConforms)
+        << result.source << result.reason
+        << (result.divergences.empty() ? "" : result.divergences[0].message);
+  }
+}
+
+TEST(GeneratedPrograms, WithDTensorsAgreeBetweenTheReferenceAndGloo) {
+  const Pair pair = start("reference");
+  for (std::uint64_t index = 0; index < 40; ++index) {
+    const fuzz::Policy policy = {.features = {"dtensor"}, .ranks = {index < 30 ? 2 : 4}};
+    const core::Case program = fuzz::generate(policy, index).test_case;
+    const core::Result result = core::judge(program, *pair.baseline, *pair.target);
     EXPECT_EQ(result.verdict, Verdict::kConforms)
         << result.source << result.reason
         << (result.divergences.empty() ? "" : result.divergences[0].message);

@@ -67,8 +67,6 @@ class Child {
   /// Its wait status; nothing if it was lost with its server.
   std::optional<int> end();
 
-  int programs_run = 0;
-
  private:
   Child() = default;
 

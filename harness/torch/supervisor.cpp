@@ -119,7 +119,12 @@ SupervisedRun supervise(const std::vector<std::unique_ptr<Child>>& children,
     if (!failed_at && std::any_of(ranks.begin(), ranks.end(), has_failed)) failed_at = now;
   }
 
-  SupervisedRun run{.is_process_reusable = ranks[0].reader.is_process_reusable()};
+  // A rank that stopped early may have left a collective for the next program to pair up with.
+  SupervisedRun run{.is_process_reusable = std::ranges::all_of(ranks, [&](const Rank& rank) {
+                      return rank.reader.is_process_reusable() &&
+                             (ranks.size() == 1 ||
+                              rank.reader.observation.ending == Ending::kCompleted);
+                    })};
   for (Rank& rank : ranks) {
     run.observations.push_back(std::move(rank.reader.observation));
     run.lost_server |= rank.lost_server;

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
+#include <map>
 #include <mutex>
 
 #include "harness/self_test.h"
@@ -16,6 +18,23 @@ namespace {
 
 /// A warm process grows with every program that it compiles.
 constexpr int kMostProgramsInProcess = 300;
+/// Every mesh with two axes leaves threads and sockets behind.
+constexpr int kMostProgramsInGroup = 100;
+
+/// The processes that run a program together, and the file by which ranks find each other.
+struct Crew {
+  Crew() = default;
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  ~Crew() {
+    children.clear();
+    if (!store.empty()) unlink(store.c_str());
+  }
+
+  std::vector<std::unique_ptr<Child>> children;
+  std::string store;
+  int programs_run = 0;
+};
 
 class TorchTarget final : public core::Target {
  public:
@@ -44,24 +63,38 @@ class TorchTarget final : public core::Target {
 
  private:
   SupervisedRun attempt(const core::Request& request) {
-    const bool may_reuse = options_.reuse_processes && !request.confirming && request.ranks == 0 &&
-                           request.config.empty();
-    std::vector<std::unique_ptr<Child>> children;
-    for (int rank = 0; rank < std::max(request.ranks, 1); ++rank) {
-      children.push_back(next_child(may_reuse));
+    const bool may_reuse =
+        options_.reuse_processes && !request.confirming && request.config.empty();
+    std::unique_ptr<Crew> crew = may_reuse ? take_idle(request.ranks) : nullptr;
+    if (crew == nullptr) crew = make_crew(request.ranks);
+    for (int rank = 0; rank < std::ssize(crew->children); ++rank) {
+      crew->children[rank]->channel().send(encode_request(request, rank, crew->store));
     }
-    const std::string store = fmt::format("{}/group-{}", server()->scratch(), ++groups_);
-    for (int rank = 0; rank < std::ssize(children); ++rank) {
-      children[rank]->channel().send(encode_request(request, rank, store));
-    }
-    SupervisedRun run = supervise(children, request, options_.memory_bytes);
-    if (request.ranks > 0) unlink(store.c_str());
-    if (may_reuse && run.is_process_reusable &&
-        ++children[0]->programs_run < kMostProgramsInProcess) {
+    SupervisedRun run = supervise(crew->children, request, options_.memory_bytes);
+    const int most = request.ranks > 0 ? kMostProgramsInGroup : kMostProgramsInProcess;
+    if (may_reuse && run.is_process_reusable && ++crew->programs_run < most) {
       const std::lock_guard lock(mutex_);
-      idle_.push_back(std::move(children[0]));
+      idle_[request.ranks].push_back(std::move(crew));
     }
     return run;
+  }
+
+  std::unique_ptr<Crew> take_idle(int ranks) {
+    const std::lock_guard lock(mutex_);
+    for (auto& idle = idle_[ranks]; !idle.empty();) {
+      std::unique_ptr<Crew> crew = std::move(idle.back());
+      idle.pop_back();
+      const auto is_alive = [](const auto& child) { return child->resident_bytes() > 0; };
+      if (std::ranges::all_of(crew->children, is_alive)) return crew;
+    }
+    return nullptr;
+  }
+
+  std::unique_ptr<Crew> make_crew(int ranks) {
+    auto crew = std::make_unique<Crew>();
+    for (int rank = 0; rank < std::max(ranks, 1); ++rank) crew->children.push_back(fork_child());
+    if (ranks > 0) crew->store = fmt::format("{}/group-{}", server()->scratch(), ++groups_);
+    return crew;
   }
 
   std::shared_ptr<ForkServer> server() {
@@ -69,13 +102,8 @@ class TorchTarget final : public core::Target {
     return server_;
   }
 
-  std::unique_ptr<Child> next_child(bool may_reuse) {
+  std::unique_ptr<Child> fork_child() {
     const std::lock_guard lock(mutex_);
-    while (may_reuse && !idle_.empty()) {
-      std::unique_ptr<Child> child = std::move(idle_.back());
-      idle_.pop_back();
-      if (child->resident_bytes() > 0) return child;
-    }
     if (auto child = Child::fork(server_)) return child;
     server_ = std::make_shared<ForkServer>(options_.python, encode_settings(options_));
     if (auto child = Child::fork(server_)) return child;
@@ -86,7 +114,7 @@ class TorchTarget final : public core::Target {
   core::TargetInfo info_;
   std::mutex mutex_;
   std::shared_ptr<ForkServer> server_;
-  std::vector<std::unique_ptr<Child>> idle_;
+  std::map<int, std::vector<std::unique_ptr<Crew>>> idle_;  // by number of ranks
   std::atomic<int> groups_ = 0;
 };
 

@@ -48,12 +48,14 @@ def serve(channel: Channel, settings: Message) -> None:
         if request["confirming"] and not settings["backend"]:
             # A baseline that reads uninitialised memory now disagrees with itself.
             ctypes.CDLL(None).mallopt(_M_PERTURB, 0x3C)
-        if request["ranks"]:
+        if request["ranks"] and programs == 1:
             devices.join_ranks(
                 settings["device"], request["rank"], request["ranks"], request["store"]
             )
         ending = run_program(request, settings, channel, f"case_{programs}.py")
         ending["reusable"] = reused and _global_state() == clean_state
+        if request["ranks"] and not torch.distributed.is_initialized():
+            ending["reusable"] = False
         channel.send(ending)
         if ending["reusable"] and settings["backend"]:
             torch._dynamo.reset()

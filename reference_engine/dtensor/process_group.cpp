@@ -1,19 +1,58 @@
 #include "reference_engine/dtensor/process_group.h"
 
 #include <algorithm>
+#include <deque>
 #include <future>
+#include <thread>
 #include <utility>
 
 namespace lockstep::reference::dtensor {
+namespace {
+
+/// A thread that runs one task after another. A new thread for every rank of every run, each with
+/// a new heap in the allocator, would cost a third as much as the runs themselves.
+class Worker {
+ public:
+  Worker() : thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+
+  std::future<void> start(std::function<void()> task) {
+    const std::lock_guard lock(mutex_);
+    task_ = std::packaged_task<void()>(std::move(task));
+    has_task_.notify_one();
+    return task_.get_future();
+  }
+
+ private:
+  void serve(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    while (has_task_.wait(lock, stop, [&] { return task_.valid(); })) {
+      std::packaged_task<void()> task = std::move(task_);
+      lock.unlock();
+      task();
+      lock.lock();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable_any has_task_;
+  std::packaged_task<void()> task_;
+  std::jthread thread_;
+};
+
+}  // namespace
 
 void ProcessGroup::run(const std::function<bool(int)>& body) {
-  std::vector<std::future<void>> threads;
-  threads.reserve(ranks_.size());
+  thread_local std::deque<Worker> workers;
+  std::packaged_task<void()> first([&] { run_rank(0, body); });
+  std::vector<std::future<void>> ends;
+  ends.push_back(first.get_future());
   for (int rank = 1; rank < size(); ++rank) {
-    threads.push_back(std::async(std::launch::async, [&, rank] { run_rank(rank, body); }));
+    if (std::ssize(workers) < rank) workers.emplace_back();
+    ends.push_back(workers[rank - 1].start([&, rank] { run_rank(rank, body); }));
   }
-  run_rank(0, body);
-  for (std::future<void>& thread : threads) thread.get();
+  first();
+  for (const std::future<void>& end : ends) end.wait();
+  for (std::future<void>& end : ends) end.get();
 }
 
 void ProcessGroup::run_rank(int rank, const std::function<bool(int)>& body) {

@@ -30,17 +30,27 @@ struct Collective {
   std::string description;  ///< Every member must give the same.
 };
 
+/// The other ranks, as one of them sees them.
+class Peers {
+ public:
+  virtual ~Peers() = default;
+
+  [[nodiscard]] virtual int size() const = 0;
+  /// What each member gave, in the order of the members.
+  virtual std::vector<Elements> exchange(int rank, Collective collective, Elements given) = 0;
+};
+
 /// Runs each rank on a thread of its own, one at a time. A rank keeps the turn until it ends or
 /// has to wait in a collective, so runs repeat exactly and a deadlock is seen at once.
-class ProcessGroup {
+class ProcessGroup final : public Peers {
  public:
   explicit ProcessGroup(int size) : ranks_(size) {}
 
-  [[nodiscard]] int size() const { return static_cast<int>(ranks_.size()); }
+  [[nodiscard]] int size() const override { return static_cast<int>(ranks_.size()); }
   /// Calls `body` for every rank. It returns whether the rank's program completed.
   void run(const std::function<bool(int rank)>& body);
-  /// What each member gave, in the order of the members. Throws Mismatch or Abandoned.
-  std::vector<Elements> exchange(int rank, Collective collective, Elements given);
+  /// Throws Mismatch or Abandoned.
+  std::vector<Elements> exchange(int rank, Collective collective, Elements given) override;
 
  private:
   enum class State : std::uint8_t { kReady, kWaiting, kCompleted, kFailed };
@@ -66,7 +76,7 @@ class ProcessGroup {
 
 /// A run's place in its process group: `run.state<Membership>()`.
 struct Membership {
-  ProcessGroup* group = nullptr;  ///< Null in a case without `ranks`.
+  Peers* group = nullptr;  ///< Null in a case without `ranks`.
   int rank = 0;
 };
 

@@ -46,49 +46,54 @@ double cost_of_moving(const Operand& operand, const Placements& to) {
   return cost;
 }
 
-/// The last that moves nothing, or else the first of the cheapest.
-Sharding cheapest(const Site& site, std::vector<Sharding> candidates) {
-  Sharding* best = nullptr;
-  double least = kImpossible;
-  for (Sharding& candidate : candidates) {
-    double cost = 0;
-    bool moves = false;
-    for (std::size_t i = 0; i < site.operands.size(); ++i) {
-      if (candidate.operands[i] == site.operands[i].spec.placements) continue;
-      cost += cost_of_moving(site.operands[i], candidate.operands[i]);
-      moves = true;
-    }
-    if (moves && cost >= least) continue;
-    least = cost;
-    best = &candidate;
-  }
-  if (best == nullptr) site.refuse_placement();
-  return std::move(*best);
-}
+/// Keeps the last candidate that moves nothing, or else the first of the cheapest.
+class Cheapest {
+ public:
+  explicit Cheapest(const Site& site) : site_(site) {}
 
-/// Every choice of one strategy per axis, the last axis changing fastest.
-std::vector<Sharding> combinations(const Strategies& strategies, const Operands& operands) {
-  std::vector<Sharding> all{{.operands = std::vector<Placements>(operands.size())}};
-  for (std::size_t axis = 0; axis < operands.front().spec.placements.size(); ++axis) {
-    std::vector<Sharding> longer;
-    for (const Sharding& start : all) {
-      for (const Strategy& strategy : strategies) {
-        Sharding& next = longer.emplace_back(start);
-        next.result.push_back(strategy.front());
-        for (std::size_t i = 0; i < operands.size(); ++i) {
-          next.operands[i].push_back(strategy[i + 1]);
-        }
-      }
+  void consider(const Sharding& candidate) {
+    double cost = 0;
+    for (std::size_t i = 0; i < site_.operands.size(); ++i) {
+      if (candidate.operands[i] == site_.operands[i].spec.placements) continue;
+      cost += cost_of_moving(site_.operands[i], candidate.operands[i]);
+      if (cost >= least_) return;
     }
-    all = std::move(longer);
+    least_ = cost;
+    best_ = candidate;
   }
-  return all;
+
+  Sharding take() && {
+    if (!best_) site_.refuse_placement();
+    return std::move(*best_);
+  }
+
+ private:
+  const Site& site_;
+  double least_ = kImpossible;
+  std::optional<Sharding> best_;
+};
+
+/// Visits every choice of one strategy for each axis from `axis` on, the last changing fastest.
+template <class Visit>
+void combine(const Strategies& strategies, std::size_t axis, Sharding& sharding,
+             const Visit& visit) {
+  if (axis == sharding.result.size()) return visit(sharding);
+  for (const Strategy& strategy : strategies) {
+    sharding.result[axis] = strategy.front();
+    for (std::size_t i = 0; i < sharding.operands.size(); ++i) {
+      sharding.operands[i][axis] = strategy[i + 1];
+    }
+    combine(strategies, axis + 1, sharding, visit);
+  }
 }
 
 bool leaves_no_rank_empty(const Operand& operand, const Placements& placements) {
-  const Spec spec{operand.spec.mesh, placements};
   return std::ranges::all_of(placements, [&](Placement each) {
-    return !each.is_shard() || operand.layout.sizes[each.dim()] >= spec.pieces(each.dim());
+    std::int64_t pieces = 1;
+    for (std::size_t axis = 0; axis < placements.size(); ++axis) {
+      if (placements[axis] == each) pieces *= operand.spec.mesh[axis];
+    }
+    return !each.is_shard() || operand.layout.sizes[each.dim()] >= pieces;
   });
 }
 
@@ -111,12 +116,17 @@ bool is_allowed(const Site& site, const Sharding& sharding, EmptyShards empty_sh
 
 Sharding choose(const Site& site, Strategies strategies, EmptyShards empty_shards) {
   strategies.insert(strategies.begin(), Strategy(site.operands.size() + 1, kReplicate));
-  std::vector<Sharding> candidates = combinations(strategies, site.operands);
-  std::erase_if(candidates,
-                [&](const Sharding& each) { return !is_allowed(site, each, empty_shards); });
-  require(!candidates.empty(), "{} cannot change the placement of the DTensor that it writes",
+  Cheapest cheapest(site);
+  bool is_possible = false;
+  Sharding scratch = site.all_as(site.self().spec.placements);
+  combine(strategies, 0, scratch, [&](const Sharding& candidate) {
+    if (!is_allowed(site, candidate, empty_shards)) return;
+    is_possible = true;
+    cheapest.consider(candidate);
+  });
+  require(is_possible, "{} cannot change the placement of the DTensor that it writes",
           site.call.op.name);
-  return cheapest(site, std::move(candidates));
+  return std::move(cheapest).take();
 }
 
 /// The same, but nothing is sharded unless an operand already is.
@@ -258,11 +268,11 @@ Sharding shard_indexed_extreme(const Site& site) {
 /// All take the placements of one of them.
 Sharding shard_concatenation(const Site& site) {
   const std::int64_t dim = wrap_dim(site.call[1].integer(), site.results.front().dim());
-  std::vector<Sharding> candidates;
+  Cheapest cheapest(site);
   for (const Operand& operand : site.operands) {
-    candidates.push_back(site.all_as(operand.spec.gathered(dim).placements));
+    cheapest.consider(site.all_as(operand.spec.gathered(dim).placements));
   }
-  return cheapest(site, std::move(candidates));
+  return std::move(cheapest).take();
 }
 
 }  // namespace lockstep::reference::dtensor

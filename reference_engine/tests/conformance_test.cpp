@@ -18,8 +18,9 @@ namespace lockstep::reference {
 namespace {
 
 core::Result judge(const core::Case& test_case) {
-  static const auto torch =
-      harness::start_torch({.python = std::getenv("LOCKSTEP_PYTHON"), .reuse_processes = true});
+  static const auto torch = harness::start_torch({.python = std::getenv("LOCKSTEP_PYTHON"),
+                                                  .preload_distributed = true,
+                                                  .reuse_processes = true});
   return core::judge(test_case, *torch, *make_target());
 }
 
@@ -42,13 +43,16 @@ TEST(Conformance, NoCaseDivergesAndNearlyAllAreSupported) {
   int judged = 0;
   int conforming = 0;
   for (const core::Case& test_case : harness::discover({"cases"}).cases) {
-    if (test_case.ranks > 0 || !test_case.needs.empty()) {
+    if (!test_case.needs.empty()) {
       continue;
     }
     const core::Result result = judge(test_case);
     EXPECT_THAT(result.verdict,
                 testing::AnyOf(core::Verdict::kConforms, core::Verdict::kUnsupported))
         << test_case.name << explain(result);
+    if (test_case.ranks > 0) {
+      EXPECT_EQ(result.verdict, core::Verdict::kConforms) << test_case.name << explain(result);
+    }
     ++judged;
     conforming += result.verdict == core::Verdict::kConforms ? 1 : 0;
   }
