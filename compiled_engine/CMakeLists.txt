@@ -4,20 +4,22 @@ lockstep_library(backend
     autodiff/segment.cpp
     autodiff/survivors.cpp
     cpu/loop.cpp
-    cpu/program.cpp
     cpu/vector_kernels.cpp
+    cuda/fused_kernel.cpp
     driver.cpp
     epilogue/epilogue.cpp
     faults/faults.cpp
     graph/graph.cpp
+    graph/loop_plan.cpp
     graph/printer.cpp
     graph/verifier.cpp
     passes/functionalize.cpp
     passes/fuse.cpp
     passes/simplify.cpp
+    program.cpp
     trace/input_set.cpp
     trace/tracer.cpp
-  PUBLIC lockstep_tensor)
+  PUBLIC lockstep_cuda lockstep_tensor)
 # g++ vectorises loops of unknown length only at -O3.
 set_source_files_properties(cpu/loop.cpp cpu/vector_kernels.cpp PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
@@ -41,3 +43,15 @@ lockstep_benchmark(fusion_benchmark SOURCES benchmarks/fusion_benchmark.cpp LINK
 lockstep_tests(compiled_operator_tests
   SOURCES tests/operators_test.cpp ../reference_engine/tests/call_generator.cpp
   LINK lockstep_compiled)
+
+lockstep_tests(cuda_tests LABEL cuda WHOLE
+  SOURCES tests/cuda_kernels_test.cpp tests/cuda_traffic_test.cpp
+    ../reference_engine/tests/call_generator.cpp
+  LINK lockstep_compiled lockstep_harness)
+# Not a Google Benchmark program, so that it can be carried to a machine without that library.
+if(LOCKSTEP_TESTS OR LOCKSTEP_BENCHMARKS)
+  add_executable(cuda_bandwidth benchmarks/cuda_bandwidth.cpp)
+  lockstep_common_settings(cuda_bandwidth)
+  lockstep_warnings(cuda_bandwidth)
+  target_link_libraries(cuda_bandwidth PRIVATE lockstep_backend)
+endif()

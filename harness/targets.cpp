@@ -6,18 +6,25 @@
 #include <array>
 #include <cstdlib>
 #include <future>
+#include <mutex>
 
 #include "compiled_engine/engine.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "harness/parallel.h"
 #include "harness/torch/torch_target.h"
+#include "reference_engine/cuda/emulator.h"
+#include "reference_engine/cuda/gpu.h"
+#include "reference_engine/cuda/sources.h"
 #include "reference_engine/target.h"
 
 namespace lockstep::harness {
 namespace {
 
-constexpr std::array<std::string_view, 4> kDevices = {"cpu", "cuda", "lazy", "xla"};
+namespace cuda = reference::cuda;
+
+constexpr std::string_view kEmulatedCuda = "emulated-cuda";
+constexpr std::array<std::string_view, 5> kDevices = {"cpu", "cuda", kEmulatedCuda, "lazy", "xla"};
 constexpr std::string_view kTorchPrefix = "torch:";
 
 bool is_torch(const std::string& name) {
@@ -55,7 +62,37 @@ std::string chosen_device(const TargetOptions& options) {
                                          options.device, core::nearest(options.device, kDevices)));
 }
 
+/// Targets share a machine while any uses it, with its kernels and the card's one context.
+std::shared_ptr<cuda::Machine> shared_machine(bool is_emulated) {
+  static std::mutex mutex;
+  static std::array<std::weak_ptr<cuda::Machine>, 2> open;
+  const std::lock_guard lock(mutex);
+  std::weak_ptr<cuda::Machine>& known = open[is_emulated ? 1 : 0];
+  if (auto machine = known.lock()) return machine;
+  const auto machine = is_emulated ? std::make_shared<cuda::Emulator>() : cuda::open_gpu();
+  // A machine that cannot build kernels would otherwise fail every case.
+  const cuda::Machine::Lease lease = machine->lease();
+  machine->load(cuda::source_of(cuda::KernelId::kPointwise));
+  known = machine;
+  return machine;
+}
+
+reference::TargetDevice cuda_device(const TargetSpec& spec) {
+  const bool is_emulated = spec.device == kEmulatedCuda;
+  try {
+    return {reference::Device::kCuda, shared_machine(is_emulated)};
+  } catch (const cuda::DeviceError& error) {
+    throw core::TargetError(fmt::format(
+        "`{}` cannot use --device {}: {}\n{}", spec.name, spec.device, error.what(),
+        is_emulated
+            ? "Install g++, or name a compiler in CXX."
+            : "It needs an NVIDIA GPU with its driver, and NVRTC and cuBLAS of CUDA 12 or later.\n"
+              "--device emulated-cuda runs the same kernels on the host."));
+  }
+}
+
 reference::TargetDevice engine_device(const TargetSpec& spec) {
+  if (spec.device == "cuda" || spec.device == kEmulatedCuda) return cuda_device(spec);
   if (spec.device == "cpu" || spec.device == "lazy") return {*reference::device_named(spec.device)};
   throw core::TargetError(fmt::format("the `{}` engine has no device {}", spec.name, spec.device));
 }
@@ -76,8 +113,8 @@ PairSpec pair_for(const std::string& name, const std::string& python,
   check_name(against);
   // An eager target is there to check its device; lazy and xla are compilers in themselves.
   const std::string device = chosen_device(options);
-  const bool is_held_against_cpu =
-      device == "lazy" || device == "xla" || (name == "torch" && options.against.empty());
+  const bool is_held_against_cpu = device == "lazy" || device == "xla" || device == kEmulatedCuda ||
+                                   (name == "torch" && options.against.empty());
   // Our engines take their random numbers from the CPU's generator on every device.
   const bool draws_on_cpu = is_held_against_cpu || !is_torch(name) || !is_torch(against);
   const auto side = [&](const std::string& target, const std::string& place, std::string fault) {
@@ -156,6 +193,10 @@ std::shared_ptr<core::Target> TargetPool::launch(const TargetSpec& spec) const {
   if (spec.name == "reference") return reference::make_target(spec.name, {}, engine_device(spec));
   if (spec.name == "compiled")
     return compiled::make_target(planted_fault(spec.fault), engine_device(spec));
+  if (spec.device == kEmulatedCuda) {
+    throw core::TargetError(fmt::format("`{}` has no device {}: only `reference` and `compiled` do",
+                                        spec.name, spec.device));
+  }
   return start_torch({.python = spec.python,
                       .backend = spec.name.substr(std::min(spec.name.size(), kTorchPrefix.size())),
                       .device = spec.device,

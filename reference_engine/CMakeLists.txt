@@ -49,6 +49,31 @@ lockstep_library(tensor
     tensor/tensor.cpp
   PRIVATE Eigen3::Eigen)
 
+# The device `cuda`. It loads CUDA's libraries when asked for, so building needs no toolkit.
+lockstep_library(cuda
+  SOURCES
+    cuda/api.cpp
+    cuda/collectives.cpp
+    cuda/context.cpp
+    cuda/copies.cpp
+    cuda/emulator.cpp
+    cuda/gpu.cpp
+    cuda/indexing.cpp
+    cuda/lanes.cpp
+    cuda/launcher.cpp
+    cuda/machine.cpp
+    cuda/nvrtc.cpp
+    cuda/operators.cpp
+    cuda/products.cpp
+    cuda/sources.cpp
+    cuda/walk.cpp
+  PUBLIC lockstep_tensor Threads::Threads
+  PRIVATE ${CMAKE_DL_LIBS})
+# The tests put the emulator into a shared library.
+set_target_properties(lockstep_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON)
+file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cuda/kernels/*)
+lockstep_embed(lockstep_cuda lockstep::reference::cuda::kernel_files ${kernel_files})
+
 # The `torch` module of the Python subset.
 lockstep_library(reference
   SOURCES
@@ -96,7 +121,7 @@ lockstep_library(reference
     observe/reader.cpp
     session.cpp
     target.cpp
-  PUBLIC lockstep_core lockstep_language lockstep_tensor)
+  PUBLIC lockstep_core lockstep_cuda lockstep_language lockstep_tensor)
 set_source_files_properties(target.cpp PROPERTIES
   COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 
@@ -111,3 +136,28 @@ lockstep_tests(reference_conformance_tests SOURCES tests/conformance_test.cpp
   LINK lockstep_reference lockstep_harness LABEL torch WHOLE)
 lockstep_tests(dtensor_conformance_tests SOURCES tests/dtensor_against_torch_test.cpp
   LINK lockstep_compiled lockstep_harness LABEL torch WHOLE)
+
+# With the toolkit's headers, the code that calls CUDA is tested against them and against a mock.
+find_path(LOCKSTEP_CUDA_HEADERS nvrtc.h HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES include)
+find_library(LOCKSTEP_NVRTC nvrtc HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES lib64)
+if(LOCKSTEP_TESTS AND LOCKSTEP_CUDA_HEADERS AND LOCKSTEP_NVRTC)
+  set(mock_folder ${Lockstep_BINARY_DIR}/mock-cuda)
+  add_library(mock_cuda MODULE tests/mock_cuda.cpp)
+  lockstep_common_settings(mock_cuda)
+  target_link_libraries(mock_cuda PRIVATE lockstep_cuda)
+  set_target_properties(mock_cuda PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${mock_folder})
+  file(MAKE_DIRECTORY ${mock_folder})
+  foreach(name libcuda.so.1 libnvrtc.so.13 libcublas.so.13)
+    file(CREATE_LINK libmock_cuda.so ${mock_folder}/${name} SYMBOLIC)
+  endforeach()
+
+  lockstep_tests(cuda_driver_tests SOURCES tests/cuda_driver_test.cpp LINK lockstep_reference
+    LABEL cuda WHOLE)
+  add_dependencies(cuda_driver_tests mock_cuda)
+  cmake_path(GET LOCKSTEP_NVRTC PARENT_PATH cuda_libraries)
+  target_compile_definitions(cuda_driver_tests PRIVATE LOCKSTEP_CUDA_LIBRARIES="${cuda_libraries}")
+  set_tests_properties(cuda_driver_tests PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${mock_folder})
+  foreach(target mock_cuda cuda_driver_tests)
+    target_include_directories(${target} SYSTEM PRIVATE ${LOCKSTEP_CUDA_HEADERS})
+  endforeach()
+endif()

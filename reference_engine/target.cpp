@@ -4,6 +4,7 @@
 
 #include "language/syntax/parser.h"
 #include "language/vm/compiler.h"
+#include "reference_engine/cuda/context.h"
 #include "reference_engine/dtensor/process_group.h"
 #include "reference_engine/observe/observer.h"
 #include "reference_engine/session.h"
@@ -63,6 +64,11 @@ class ObservedRun {
     } catch (const dtensor::Abandoned& error) {
       observation_.ending = core::Ending::kAbandoned;
       observation_.failure = {.line = line_, .end_line = line_, .message = error.what()};
+    } catch (const cuda::DeviceError& error) {
+      observation_.ending = core::Ending::kCrashed;
+      observation_.failure = {.line = line_,
+                              .end_line = line_,
+                              .message = std::string("met a CUDA error: ") + error.what()};
     } catch (const std::logic_error& error) {  // A mismatched collective, or a bug in an engine.
       observation_.ending = core::Ending::kCrashed;
       observation_.failure = {.line = line_, .end_line = line_, .message = error.what()};
@@ -142,6 +148,7 @@ class EngineTarget final : public core::Target {
       : info_{.name = std::move(name),
               .version = LOCKSTEP_VERSION,
               .device = std::string(name_of(device.device)),
+              .instruction_set = device.machine ? device.machine->description() : "",
               .compiles = static_cast<bool>(factory)},
         factory_(std::move(factory)),
         device_(std::move(device)) {}
@@ -149,8 +156,11 @@ class EngineTarget final : public core::Target {
   [[nodiscard]] const core::TargetInfo& info() const override { return info_; }
 
   std::vector<core::Observation> run(const core::Request& request) override {
-    const RuntimeOptions options{
-        .seed = core::kRandomSeed, .widen_floats = request.widen, .device = device_.device};
+    const std::unique_ptr<cuda::Context> gpu = enter_gpu();
+    const RuntimeOptions options{.seed = core::kRandomSeed,
+                                 .widen_floats = request.widen,
+                                 .device = device_.device,
+                                 .gpu = gpu.get()};
     std::vector<core::Observation> ranks(std::max(1, request.ranks));
     if (request.ranks == 0) {
       ranks[0] = ObservedRun(request, factory_, options).observe();
@@ -165,6 +175,15 @@ class EngineTarget final : public core::Target {
   }
 
  private:
+  [[nodiscard]] std::unique_ptr<cuda::Context> enter_gpu() const {
+    try {
+      return device_.machine ? std::make_unique<cuda::Context>(*device_.machine) : nullptr;
+    } catch (const cuda::DeviceError& error) {
+      throw core::TargetError(std::string("the GPU cannot be used again after an error: ") +
+                              error.what());
+    }
+  }
+
   core::TargetInfo info_;
   CompilerFactory factory_;
   TargetDevice device_;

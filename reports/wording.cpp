@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "core/emulation.h"
+
 namespace lockstep::reports {
 
 std::string label_of(const core::TargetInfo& target) {
   std::string label = target.name;
   if (!target.version.empty()) label += " " + target.version;
   if (target.device != "cpu") label += " on " + target.device;
+  if (target.instruction_set == core::kEmulated) label += " (emulated)";
   return label;
 }
 

@@ -2,7 +2,7 @@
 
 #include "compiled_engine/autodiff/segment.h"
 #include "compiled_engine/autodiff/survivors.h"
-#include "compiled_engine/cpu/program.h"
+#include "compiled_engine/program.h"
 
 namespace lockstep::compiled {
 

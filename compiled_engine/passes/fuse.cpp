@@ -2,10 +2,13 @@
 #include <utility>
 
 #include "compiled_engine/cpu/loop.h"
+#include "compiled_engine/cuda/fused_kernel.h"
 #include "compiled_engine/passes/passes.h"
 
 namespace lockstep::compiled {
 namespace {
+
+using reference::DType;
 
 constexpr std::size_t kMostSteps = 64;
 
@@ -38,7 +41,22 @@ class Fuser {
   }
 
   [[nodiscard]] bool can_fuse(const Instruction& step) const {
-    return Loop::can_compute(runtime_, step) && device_of(step) != Device::kCuda;
+    if (step.kind != Instruction::Kind::kCall || step.inputs.empty()) return false;
+    const Operator& op = *step.op;
+    const bool on_gpu = device_of(step) == Device::kCuda;
+    const auto has_function = on_gpu ? FusedKernel::has_function : CpuLoop::has_function;
+    const bool is_simple = op.pointwise ? op.pointwise->variant == nullptr : op.name == "clone";
+    if (!LoopPlan::is_reduction(step) && !(is_simple && has_function(op.schema.name))) return false;
+    const DType dtype = LoopPlan::dtype_of(runtime_, step);
+    // Registers hold floats or doubles, so an operand must convert to `dtype` without rounding.
+    const auto can_load = [&](const Ref& input) {
+      const DType own = input.layout.dtype;
+      return (own == dtype || own == DType::kFloat32 || own == DType::kBool) &&
+             (graph_.device_of(input) == Device::kCuda) == on_gpu;
+    };
+    return (dtype == DType::kFloat32 || dtype == DType::kFloat64) &&
+           reference::numel_of(LoopPlan::domain_of(step)) > 0 &&
+           std::ranges::all_of(step.inputs, can_load);
   }
 
   [[nodiscard]] const Instruction* producer_of(const Ref& ref) const {
@@ -50,13 +68,15 @@ class Fuser {
   /// A step may read an earlier one's result only element for element, as it is computed.
   [[nodiscard]] bool can_join(const Instruction& step) const {
     if (body_.empty()) return true;
-    if (body_.size() == kMostSteps || Loop::domain_of(step) != Loop::domain_of(body_.front()))
+    if (body_.size() == kMostSteps ||
+        LoopPlan::domain_of(step) != LoopPlan::domain_of(body_.front()))
       return false;
     if (device_of(step) != device_of(body_.front())) return false;
+    if (device_of(step) == Device::kCuda && !FusedKernel::can_join(body_, step)) return false;
     return std::ranges::all_of(step.inputs, [&](const Ref& input) {
       const Instruction* producer = producer_of(input);
       if (producer == nullptr) return true;
-      return !Loop::is_reduction(*producer) &&
+      return !LoopPlan::is_reduction(*producer) &&
              (input == producer->outputs[0] || fault_ == Fault::kFusionIgnoresLayout);
     });
   }

@@ -28,8 +28,8 @@ class EchoingPeers final : public dtensor::Peers {
   explicit EchoingPeers(int size) : size_(size) {}
 
   [[nodiscard]] int size() const override { return size_; }
-  std::vector<reference::Elements> exchange(int /*rank*/, dtensor::Collective collective,
-                                            reference::Elements given) override {
+  std::vector<dtensor::Part> exchange(int /*rank*/, dtensor::Collective collective,
+                                      dtensor::Part given) override {
     return {collective.members.size(), given};
   }
 

@@ -12,7 +12,7 @@ void Usage::add_target_options(TargetOptions& options) {
        {"--against", &options.against, "T",
         "The baseline, in place of the target's default; `whole` is the target itself, on whole "
         "tensors in place of DTensors"},
-       {"--device", &options.device, "D", "cpu (the default), cuda, lazy or xla"},
+       {"--device", &options.device, "D", "cpu (the default), cuda, emulated-cuda, lazy or xla"},
        {"-j,--jobs", &options.jobs, "N", "Programs to run at once (default: one for each core)"},
        {"--timeout", &options.judge.timeout_seconds, "SECONDS",
         "For one run of a program (default: 120)"},

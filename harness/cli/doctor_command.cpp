@@ -29,7 +29,7 @@ class DoctorCommand final : public Command {
     examine({"reference", "compiled"}, options_.device);
     const bool tries_devices = options_.device.empty() || options_.device == "cpu";
     if (tries_devices) {
-      for (const char* device : {"lazy", "cuda"}) examine({"compiled"}, device);
+      for (const char* device : {"lazy", "cuda", "emulated-cuda"}) examine({"compiled"}, device);
     }
     const std::vector<std::string> pythons = options_.pythons;
     for (std::size_t i = 0; i < std::max<std::size_t>(pythons.size(), 1); ++i) {
@@ -66,7 +66,7 @@ class DoctorCommand final : public Command {
       facts.insert(facts.end(), info.capabilities.begin(), info.capabilities.end());
       std::erase(facts, "");
       terminal_.print(terminal_.painted("works    ", Terminal::Colour::kGreen) +
-                      reports::visible(fmt::format("{:<24} {}\n", title, core::join(facts, ", "))));
+                      reports::visible(fmt::format("{:<26} {}\n", title, core::join(facts, ", "))));
       return true;
     } catch (const core::TargetError& error) {
       std::string text = title + "\n";

@@ -79,9 +79,8 @@ Tensors prepare_results(const Call& call, const Layouts& layouts) {
 
 void run_kernel(const Call& call, const Layouts& layouts, const Tensors& results) {
   for (const Layout& layout : layouts) call.runtime.charge_work(layout.numel());
-  if (!results.empty() && results.front().device() == Device::kCuda &&
-      call.runtime.options().gpu->compute(call, layouts, results)) {
-    return;
+  if (!results.empty() && results.front().device() == Device::kCuda) {
+    return call.runtime.options().gpu->compute(call, layouts, results);
   }
   std::vector<Elements> elements = call.op.compute(call, layouts);
   for (std::size_t i = 0; i < results.size(); ++i) {

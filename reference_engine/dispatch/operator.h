@@ -89,6 +89,7 @@ struct Operator {
   using MultiRule = Layouts (*)(const Call&);
   using Kernel = Elements (*)(const Call&, const Layout& result);
   using MultiKernel = std::vector<Elements> (*)(const Call&, const Layouts& results);
+  using DeviceKernel = void (*)(const Call&, Tensor result);
   using Derivative = void (*)(Backward&);
   using Body = Tensor (*)(const Call&);
   using MultiBody = Tensors (*)(const Call&);
@@ -104,6 +105,8 @@ struct Operator {
   MultiRule multi_rule = nullptr;
   Kernel kernel = nullptr;
   MultiKernel multi_kernel = nullptr;
+  /// Runs on `cuda`, for an operator that is not in the table and so has no kernel in cuda/.
+  DeviceKernel device_kernel = nullptr;
   std::optional<Pointwise> pointwise;
   /// A composite's decomposition, or the whole of an in-place view that has no view form.
   Body body = nullptr;

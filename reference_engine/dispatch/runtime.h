@@ -41,9 +41,9 @@ class Accelerator {
   virtual ~Accelerator() = default;
   /// Zeroed.
   virtual std::unique_ptr<DeviceBuffer> allocate(std::int64_t size) = 0;
-  /// Fills `results`, which the operator's rule would lay out as `layouts`. False, with nothing
-  /// done, if it has no kernel for the call.
-  virtual bool compute(const Call& call, const Layouts& layouts, const Tensors& results) = 0;
+  /// Fills `results`, which the operator's rule would lay out as `layouts`. Refuses a call that it
+  /// has no kernel for.
+  virtual void compute(const Call& call, const Layouts& layouts, const Tensors& results) = 0;
 };
 
 /// Bugs of PyTorch's functional devices, which a planted fault brings back on the lazy one.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reference_engine/bindings/native_dispatch.h"
+#include "reference_engine/cuda/collectives.h"
 #include "reference_engine/operators/definition.h"
 
 // Which results are views, and their strides, can be observed. So these functions pad, cut and
@@ -10,14 +11,44 @@
 namespace lockstep::reference::dtensor {
 namespace {
 
-std::vector<Elements> parts_of_all(const Call& call, std::string_view detail = "") {
+std::string_view reduction_of(const Call& call) { return kReduceNames.at(call[2].integer()); }
+
+std::vector<Part> exchange(const Call& call, Part given) {
   const Tensor self = call.self();
   const Membership& member = membership(call.runtime);
   const Shape& members = call[1].integers();
   call.runtime.charge_work(self.numel() * std::ssize(members));
+  const std::string detail = call.args.size() > 2 ? fmt::format("({})", reduction_of(call)) : "";
   const std::string description =
-      fmt::format("{}{} of {}{}", call.op.name, detail, name_of(self.dtype()), str(self.sizes()));
-  return member.group->exchange(member.rank, {members, description}, self.read());
+      fmt::format("{}{} of {}{}{}", call.op.name, detail, name_of(self.dtype()), str(self.sizes()),
+                  given.on_device ? " on cuda" : "");
+  return member.group->exchange(member.rank, {members, description}, std::move(given));
+}
+
+std::vector<Elements> parts_of_all(const Call& call) {
+  std::vector<Elements> parts;
+  for (Part& part : exchange(call, {call.self().read()})) parts.push_back(std::move(part.elements));
+  return parts;
+}
+
+std::vector<cuda::SharedPart> device_parts_of_all(const Call& call) {
+  std::vector<cuda::SharedPart> parts;
+  for (const Part& part : exchange(call, {.on_device = cuda::share(call.self())})) {
+    parts.push_back(part.on_device);
+  }
+  return parts;
+}
+
+void gather_on_device(const Call& call, Tensor result) {
+  cuda::concatenate_parts(device_parts_of_all(call), call.self().layout(), result);
+}
+
+void reduce_on_device(const Call& call, Tensor result) {
+  cuda::reduce_parts(device_parts_of_all(call), call.self().layout(), reduction_of(call), result);
+}
+
+void broadcast_on_device(const Call& call, Tensor result) {
+  cuda::concatenate_parts({device_parts_of_all(call).front()}, call.self().layout(), result);
 }
 
 Layout same_sizes(const Call& call) {
@@ -44,8 +75,7 @@ Scalar combine(Reduce reduce, Scalar a, Scalar b) {
 
 Elements reduce_kernel(const Call& call, const Layout& /*result*/) {
   const auto reduce = static_cast<Reduce>(call[2].integer());
-  const std::vector<Elements> parts =
-      parts_of_all(call, fmt::format("({})", kReduceNames.at(call[2].integer())));
+  const std::vector<Elements> parts = parts_of_all(call);
   Elements result = parts.front();
   for (std::size_t i = 0; i < result.size(); ++i) {
     for (std::size_t k = 1; k < parts.size(); ++k) {
@@ -62,13 +92,22 @@ Tensor collective(std::string_view name, Args args) {
     std::deque<Operator> operators;
     Family family(operators, "collectives");
     // Like a random draw, a collective has an effect, so no pass may merge or drop one.
-    const auto add = [&](std::string_view schema, Operator::Rule rule, Operator::Kernel kernel) {
-      family.add(schema).rule(rule).kernel(kernel).not_differentiable().random();
+    const auto add = [&](std::string_view schema, Operator::Rule rule, Operator::Kernel kernel,
+                         Operator::DeviceKernel on_device) {
+      family.add(schema)
+          .rule(rule)
+          .kernel(kernel)
+          .device_kernel(on_device)
+          .not_differentiable()
+          .random();
     };
-    add("all_gather(Tensor self, int[] ranks)", stacked_sizes, gather_kernel);
-    add("all_reduce(Tensor self, int[] ranks, int reduce)", same_sizes, reduce_kernel);
-    add("broadcast(Tensor self, int[] ranks)", same_sizes,
-        [](const Call& call, const Layout&) { return parts_of_all(call).front(); });
+    add("all_gather(Tensor self, int[] ranks)", stacked_sizes, gather_kernel, gather_on_device);
+    add("all_reduce(Tensor self, int[] ranks, int reduce)", same_sizes, reduce_kernel,
+        reduce_on_device);
+    add(
+        "broadcast(Tensor self, int[] ranks)", same_sizes,
+        [](const Call& call, const Layout&) { return parts_of_all(call).front(); },
+        broadcast_on_device);
     return operators;
   }();
   const Tensor self = args.front().tensor();

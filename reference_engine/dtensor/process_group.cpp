@@ -72,7 +72,7 @@ void ProcessGroup::run_rank(int rank, const std::function<bool(int)>& body) {
   if (error) std::rethrow_exception(error);
 }
 
-std::vector<Elements> ProcessGroup::exchange(int rank, Collective collective, Elements given) {
+std::vector<Part> ProcessGroup::exchange(int rank, Collective collective, Part given) {
   std::unique_lock lock(mutex_);
   Rank& self = ranks_[rank];
   self.state = State::kWaiting;
@@ -95,7 +95,7 @@ void ProcessGroup::complete_if_all_wait(const Collective& collective) {
            other.collective.description == collective.description;
   });
   if (!all_wait) return;
-  std::vector<Elements> all;
+  std::vector<Part> all;
   for (const std::int64_t member : collective.members) {
     all.push_back(std::move(ranks_[member].given));
   }

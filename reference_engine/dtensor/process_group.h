@@ -3,12 +3,14 @@
 #include <condition_variable>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "reference_engine/tensor/layout.h"
+#include "reference_engine/tensor/memory.h"
 #include "reference_engine/tensor/scalar.h"
 
 namespace lockstep::reference::dtensor {
@@ -30,6 +32,12 @@ struct Collective {
   std::string description;  ///< Every member must give the same.
 };
 
+/// What one rank gives to a collective: its elements, or their copy on the GPU.
+struct Part {
+  Elements elements;
+  std::shared_ptr<const DeviceBuffer> on_device;
+};
+
 /// The other ranks, as one of them sees them.
 class Peers {
  public:
@@ -37,7 +45,7 @@ class Peers {
 
   [[nodiscard]] virtual int size() const = 0;
   /// What each member gave, in the order of the members.
-  virtual std::vector<Elements> exchange(int rank, Collective collective, Elements given) = 0;
+  virtual std::vector<Part> exchange(int rank, Collective collective, Part given) = 0;
 };
 
 /// Runs each rank on a thread of its own, one at a time. A rank keeps the turn until it ends or
@@ -50,15 +58,15 @@ class ProcessGroup final : public Peers {
   /// Calls `body` for every rank. It returns whether the rank's program completed.
   void run(const std::function<bool(int rank)>& body);
   /// Throws Mismatch or Abandoned.
-  std::vector<Elements> exchange(int rank, Collective collective, Elements given) override;
+  std::vector<Part> exchange(int rank, Collective collective, Part given) override;
 
  private:
   enum class State : std::uint8_t { kReady, kWaiting, kCompleted, kFailed };
   struct Rank {
     State state = State::kReady;
     Collective collective;
-    Elements given;
-    std::vector<Elements> received;
+    Part given;
+    std::vector<Part> received;
     std::exception_ptr error;
     std::condition_variable turn_came;
   };

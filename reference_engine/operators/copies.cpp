@@ -1,3 +1,5 @@
+#include "reference_engine/operators/copies.h"
+
 #include <algorithm>
 
 #include "reference_engine/operators/definition.h"
@@ -12,13 +14,6 @@ namespace {
 Elements read_self(const Call& c, const Layout& /*result*/) { return c.self().read(); }
 Layout like_self(const Call& c) { return preserved_layout(c.self().layout(), c.self().dtype()); }
 Tensor zeros_like(Tensor tensor) { return op("zeros_like", {tensor}); }
-
-/// The value that `fill` or `masked_fill` writes: a number, or a 0-dim tensor.
-Scalar fill_value(const Call& c, std::size_t index) {
-  if (c[index].is_scalar()) return c[index].scalar().checked_to(c.self().dtype());
-  const Scalar value = c[index].tensor().read().front();
-  return c.op.functional->schema.name == "fill" ? value : value.checked_to(c.self().dtype());
-}
 
 void check_fill_value(const Call& c, std::size_t index) {
   if (c[index].is_scalar()) {
@@ -116,18 +111,6 @@ void define_triangles(Family& f) {
         .derivative([](Backward& b) { b.set(op(b.node().op.functional->name, {b.grad(), b[1]})); })
         .in_place();
   }
-}
-
-/// The operators `VIEW_scatter` and `VIEW_backward` write into a view of their result. The view's
-/// arguments start at the third.
-Layout written_view(const Call& c, const Shape& sizes) {
-  const Layout whole = contiguous_layout(sizes, c.self().dtype());
-  const std::string& name = c.op.schema.name;
-  if (name.starts_with("select")) return selected_layout(whole, c[2].integer(), c[3].integer());
-  if (name.starts_with("slice"))
-    return sliced_layout(whole, c[2].integer(), c[3], c[4], c[5].integer());
-  const auto layout_of = name.starts_with("unfold") ? unfolded_layout : diagonal_layout;
-  return layout_of(whole, c[2].integer(), c[3].integer(), c[4].integer());
 }
 
 /// Takes that same view of a gradient.
@@ -230,6 +213,23 @@ void define_view_inverses(Family& f) {
 }
 
 }  // namespace
+
+Scalar fill_value(const Call& call, std::size_t index) {
+  if (call[index].is_scalar()) return call[index].scalar().checked_to(call.self().dtype());
+  const Scalar value = call[index].tensor().read().front();
+  return call.op.functional->schema.name == "fill" ? value : value.checked_to(call.self().dtype());
+}
+
+Layout written_view(const Call& call, const Shape& sizes) {
+  const Layout whole = contiguous_layout(sizes, call.self().dtype());
+  const std::string& name = call.op.schema.name;
+  if (name.starts_with("select"))
+    return selected_layout(whole, call[2].integer(), call[3].integer());
+  if (name.starts_with("slice"))
+    return sliced_layout(whole, call[2].integer(), call[3], call[4], call[5].integer());
+  const auto layout_of = name.starts_with("unfold") ? unfolded_layout : diagonal_layout;
+  return layout_of(whole, call[2].integer(), call[3].integer(), call[4].integer());
+}
 
 void define_copies(Family family) {
   family.add("clone(Tensor self, *, MemoryFormat? memory_format=None)")

@@ -34,6 +34,11 @@ Definition& Definition::kernel(Operator::MultiKernel kernel) {
   return *this;
 }
 
+Definition& Definition::device_kernel(Operator::DeviceKernel kernel) {
+  op_.device_kernel = kernel;
+  return *this;
+}
+
 Definition& Definition::view(Operator::Rule rule) {
   op_.effect = Effect::kView;
   return this->rule(rule);

@@ -26,6 +26,7 @@ class Definition {
   Definition& rule(Operator::MultiRule rule);
   Definition& kernel(Operator::Kernel kernel);
   Definition& kernel(Operator::MultiKernel kernel);
+  Definition& device_kernel(Operator::DeviceKernel kernel);
   /// The results are views of `self` with these layouts.
   Definition& view(Operator::Rule rule);
   Definition& view(Operator::MultiRule rule);

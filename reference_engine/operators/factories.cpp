@@ -9,12 +9,6 @@
 namespace lockstep::reference {
 namespace {
 
-/// What a factory writes. Memory that PyTorch leaves uninitialised holds zeros.
-Scalar filler(const Call& c) {
-  if (const Arg* value = argument_named(c, "fill_value")) return value->scalar();
-  return c.op.schema.name.find("ones") != std::string::npos ? 1 : 0;
-}
-
 Elements fill_kernel(const Call& c, const Layout& result) {
   return Elements(result.numel(), filler(c));
 }
@@ -130,6 +124,11 @@ const Arg* argument_named(const Call& call, std::string_view name) {
     if (call.op.schema.parameters[i].name == name) return &call[i];
   }
   return nullptr;
+}
+
+Scalar filler(const Call& call) {
+  if (const Arg* value = argument_named(call, "fill_value")) return value->scalar();
+  return call.op.schema.name.find("ones") != std::string::npos ? 1 : 0;
 }
 
 DType requested_dtype(const Call& call, DType fallback) {

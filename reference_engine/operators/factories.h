@@ -7,6 +7,8 @@ namespace lockstep::reference {
 
 /// Null if the operator has no such parameter.
 const Arg* argument_named(const Call& call, std::string_view name);
+/// What a factory writes. Memory that PyTorch leaves uninitialised holds zeros.
+Scalar filler(const Call& call);
 /// The `dtype` argument, or the dtype of `out=`, or `fallback`.
 DType requested_dtype(const Call& call, DType fallback);
 

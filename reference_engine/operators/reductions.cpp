@@ -1,3 +1,5 @@
+#include "reference_engine/operators/reductions.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -270,10 +272,6 @@ void define_truths(Family& f) {
       });
 }
 
-double degrees_of_freedom(std::int64_t count, const Arg& correction) {
-  return std::max(0.0, static_cast<double>(count) - (correction.is_none() ? 1 : correction.real()));
-}
-
 Elements variance(const Call& c, const Layout& /*result*/) {
   return reduce(c, [&c, is_root = c.op.schema.name == "std"](Lane lane) {
     const double mean = average(lane).real();
@@ -372,6 +370,12 @@ void define_statistics(Family& f) {
 }
 
 }  // namespace
+
+std::vector<bool> reduced_dims(const Call& call) { return Reduction(call).mask; }
+
+double degrees_of_freedom(std::int64_t count, const Arg& correction) {
+  return std::max(0.0, static_cast<double>(count) - (correction.is_none() ? 1 : correction.real()));
+}
 
 void define_reductions(Family family) {
   define_sums(family);

@@ -1,10 +1,10 @@
 #include "reference_engine/tensor/tensor.h"
 
 #include "reference_engine/dispatch/runtime.h"
+#include "reference_engine/tensor/access.h"
 #include "reference_engine/tensor/error.h"
 
 namespace lockstep::reference {
-namespace {
 
 Memory& memory_of(Tensor tensor, const Layout& layout) {
   Storage& storage = *tensor->storage;
@@ -20,8 +20,6 @@ Memory& memory_of(Tensor tensor, const Layout& layout) {
   tensor.runtime().charge_work(layout.numel());
   return storage.memory;
 }
-
-}  // namespace
 
 std::int64_t Tensor::size(std::int64_t dim) const {
   const std::int64_t index = wrap_dim(dim, this->dim());

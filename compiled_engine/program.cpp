@@ -1,7 +1,10 @@
-#include "compiled_engine/cpu/program.h"
+#include "compiled_engine/program.h"
 
 #include <algorithm>
 
+#include "compiled_engine/cpu/loop.h"
+#include "compiled_engine/cuda/fused_kernel.h"
+#include "reference_engine/cuda/launcher.h"
 #include "reference_engine/dispatch/runtime.h"
 
 namespace lockstep::compiled {
@@ -78,17 +81,36 @@ class Program::Execution {
     }
     const InstructionCall bound(runtime_, instruction,
                                 [this](BufferId buffer) -> Storage& { return storage(buffer); });
+    if (!layouts.empty() && graph_.device_of(instruction.outputs.front()) == Device::kCuda) {
+      return call_on_gpu(*bound, layouts, instruction.outputs);
+    }
     const std::vector<reference::Elements> results = instruction.op->compute(*bound, layouts);
     for (std::size_t i = 0; i < results.size(); ++i) define(instruction.outputs[i], results[i]);
   }
 
+  void call_on_gpu(const reference::Call& call, const reference::Layouts& layouts,
+                   const std::vector<Ref>& outputs) {
+    std::vector<reference::TensorImpl> targets;
+    for (const Ref& output : outputs) {
+      clear(output);
+      targets.push_back(tensor(output));
+    }
+    reference::Tensors results;
+    for (reference::TensorImpl& target : targets) results.emplace_back(&target);
+    runtime_.options().gpu->compute(call, layouts, results);
+  }
+
   void update(const Instruction& instruction) {
     reference::TensorImpl value = tensor(instruction.inputs[1]);
-    const reference::Elements elements = Tensor(&value).read();
+    const bool on_gpu = graph_.device_of(instruction.outputs.front()) == Device::kCuda;
+    const reference::Elements elements = on_gpu ? reference::Elements() : Tensor(&value).read();
     reference::TensorImpl target = tensor(instruction.outputs.front());
     const Storage& before = storage(instruction.inputs[0].buffer);
     if (target.storage != &before) *target.storage = before;
-    Tensor(&target).write(elements);
+    if (!on_gpu) return Tensor(&target).write(elements);
+    reference::cuda::Launcher launcher(runtime_);
+    const reference::cuda::Operand source = launcher.operand(Tensor(&value));
+    launcher.copy(launcher.operand(Tensor(&target)), source);
   }
 
   /// Each output gets memory of its own, even if two are the same value or one is an input.
@@ -114,8 +136,14 @@ class Program::Execution {
 
 Program::Program(reference::Runtime& runtime, Graph graph, Fault fault) : graph_(std::move(graph)) {
   for (const Instruction& instruction : graph_.instructions) {
-    std::optional<Loop>& loop = loops_.emplace_back();
-    if (instruction.kind == Kind::kFused) loop.emplace(runtime, instruction, fault);
+    std::unique_ptr<Loop>& loop = loops_.emplace_back();
+    if (instruction.kind != Kind::kFused) continue;
+    LoopPlan plan(runtime, instruction, fault);
+    if (graph_.device_of(instruction.body.front().outputs.front()) == Device::kCuda) {
+      loop = std::make_unique<FusedKernel>(plan);
+    } else {
+      loop = std::make_unique<CpuLoop>(std::move(plan));
+    }
   }
   plan_memory(fault);
 }

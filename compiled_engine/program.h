@@ -1,8 +1,8 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
-#include "compiled_engine/cpu/loop.h"
+#include "compiled_engine/graph/loop_plan.h"
 
 namespace lockstep::compiled {
 
@@ -27,8 +27,8 @@ class Program {
   void plan_memory(Fault fault);
 
   Graph graph_;
-  std::vector<std::optional<Loop>> loops_;  // One place per instruction.
-  std::vector<std::size_t> slots_;          // Of each buffer. The inputs have the first ones.
+  std::vector<std::unique_ptr<Loop>> loops_;  // One place per instruction.
+  std::vector<std::size_t> slots_;            // Of each buffer. The inputs have the first ones.
   std::size_t slot_count_ = 0;
 };
 

@@ -1,0 +1,104 @@
+// Our use of CUDA's libraries, against NVIDIA's headers and against mock_cuda.cpp.
+#if __has_include(<cuda.h>)
+#include <cublas_v2.h>
+#include <cuda.h>
+#include <gmock/gmock.h>
+#include <nvrtc.h>
+
+#include "reference_engine/cuda/api.h"
+#include "reference_engine/cuda/gpu.h"
+#include "reference_engine/target.h"
+
+namespace lockstep::reference::cuda::api {
+namespace {
+
+using core::Ending;
+using testing::HasSubstr;
+
+/// How we declare one of NVIDIA's types: an enum as an int, and a handle as a pointer to void.
+template <typename T>
+struct Ours {
+  static_assert(!std::is_enum_v<T> || sizeof(T) == sizeof(int));
+  using Type = std::conditional_t<std::is_enum_v<T>, int, T>;
+};
+template <typename T>
+struct Ours<T*> {
+  using Type = std::conditional_t<std::is_class_v<T>, void*, T*>;
+};
+template <typename T>
+  requires std::is_class_v<T>
+struct Ours<T**> {
+  using Type = void**;
+};
+template <typename Result, typename... Parameters>
+struct Ours<Result(Parameters...)> {
+  using Type = typename Ours<Result>::Type(typename Ours<Parameters>::Type...);
+};
+
+#define LOCKSTEP_CHECK(name, ...) \
+  static_assert(std::is_same_v<Ours<decltype(name)>::Type, Status(__VA_ARGS__)>, #name);
+LOCKSTEP_DRIVER_FUNCTIONS(LOCKSTEP_CHECK)
+LOCKSTEP_NVRTC_FUNCTIONS(LOCKSTEP_CHECK)
+LOCKSTEP_BLAS_FUNCTIONS(LOCKSTEP_CHECK)
+
+static_assert(kDriverOutOfMemory == CUDA_ERROR_OUT_OF_MEMORY);
+static_assert(kBlasOutOfMemory == CUBLAS_STATUS_ALLOC_FAILED);
+static_assert(kCapabilityMajor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+static_assert(kCapabilityMinor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+static_assert(kNotTransposed == CUBLAS_OP_N);
+static_assert(kPedanticMath == CUBLAS_PEDANTIC_MATH);
+
+// Its ranks are threads, and no two sizes of its product are equal.
+const core::Request kProducts = {.source = R"(import torch
+a = torch.arange(24.0).reshape(2, 3, 4) + torch.distributed.get_rank()
+b = torch.arange(40.0).reshape(2, 4, 5)
+assert torch.equal((a.cuda() @ b.cuda()).cpu(), a @ b)
+assert torch.zeros(0, device=DEVICE).sum().item() == 0
+)",
+                                 .ranks = 3};
+
+class MockGpu : public testing::Test {
+ protected:
+  void expect_products_to_work() {
+    for (const core::Observation& rank : target_->run(kProducts)) {
+      EXPECT_EQ(rank.ending, Ending::kCompleted) << rank.failure.message;
+    }
+  }
+
+  std::shared_ptr<Machine> gpu_ = open_gpu();
+  std::shared_ptr<core::Target> target_ = make_target("reference", {}, {Device::kCuda, gpu_});
+};
+
+TEST_F(MockGpu, ResultsNameTheCard) {
+  EXPECT_EQ(target_->info().instruction_set, "mock, not a GPU (sm_90)");
+}
+
+TEST_F(MockGpu, EachThreadGetsTheContextAndProductsAreColumnMajor) { expect_products_to_work(); }
+
+TEST_F(MockGpu, ExhaustedMemoryIsNamed) {
+  EXPECT_THAT([&] { gpu_->allocate(std::int64_t{1} << 40); },
+              testing::ThrowsMessage<DeviceError>(
+                  "device memory is exhausted: cuMemAlloc_v2 gave CUDA_ERROR_OUT_OF_MEMORY"));
+  expect_products_to_work();
+}
+
+TEST_F(MockGpu, AFaultInAKernelCostsOneRun) {
+  expect_products_to_work();
+  reinterpret_cast<void (*)()>(Library({"libcuda.so.1"}).symbol("mock_fault_next_launch"))();
+  const core::Observation run = target_->run(kProducts)[0];
+  EXPECT_EQ(run.ending, Ending::kCrashed);
+  EXPECT_EQ(run.failure.line, 4);
+  EXPECT_THAT(run.failure.message, HasSubstr("CUDA_ERROR_ILLEGAL_ADDRESS"));
+  expect_products_to_work();
+}
+
+TEST(Toolkit, HasEverySymbolThatWeLoad) {
+  const std::string folder = LOCKSTEP_CUDA_LIBRARIES;
+  EXPECT_NO_THROW(Driver{Library({folder + "/stubs/libcuda.so"})});
+  EXPECT_NO_THROW(Nvrtc{Library({folder + "/libnvrtc.so"})});
+  EXPECT_NO_THROW(Blas{Library({folder + "/libcublas.so"})});
+}
+
+}  // namespace
+}  // namespace lockstep::reference::cuda::api
+#endif
