@@ -9,7 +9,7 @@ std::span<const Family> catalogue() {
   static const std::array families = {values_family(),   scenario_family(),  memory_family(),
                                       autograd_family(), subclass_family(),  hooks_family(),
                                       setattr_family(),  container_family(), classes_family(),
-                                      control_family(),  device_family(), dtensor_family()};
+                                      control_family(),  device_family(),    dtensor_family()};
   return families;
 }
 

@@ -33,8 +33,7 @@ bool is_extra_gradient(const core::Divergence& divergence) {
 std::string direction_of(const core::Divergence& divergence) {
   switch (divergence.facet) {
     case Facet::kAutograd:
-      if (divergence.path.ends_with(".grad"))
-        return "missing-grad";
+      if (divergence.path.ends_with(".grad")) return "missing-grad";
       return divergence.message.find(".requires_grad") != std::string::npos ? "requires-grad"
                                                                             : "history";
     case Facet::kAlias:
@@ -62,7 +61,8 @@ bool is_told_by_its_words(const Signature& signature) {
 bool explains(const Signature& cause, const Signature& hit) {
   if (cause.effect != hit.effect) return false;
   return is_told_by_its_words(cause) ||
-         (cause.stage == hit.stage && (cause.effect == kExtraGradient || contains(hit.features, cause.features)));
+         (cause.stage == hit.stage &&
+          (cause.effect == kExtraGradient || contains(hit.features, cause.features)));
 }
 
 /// Features that most programs have, and that a cause often needs only to become visible.
@@ -110,7 +110,9 @@ std::string name_for(const Reduced& reduced) {
 
 Signature signature_of(const core::Result& result, const std::string& stage) {
   const std::string direction = direction_of(result.divergences[0]);
-  const std::string effect = is_extra_gradient(result.divergences[0]) ? std::string(kExtraGradient) : symptom_of(result) + (direction.empty() ? "" : ":" + direction);
+  const std::string effect = is_extra_gradient(result.divergences[0])
+                                 ? std::string(kExtraGradient)
+                                 : symptom_of(result) + (direction.empty() ? "" : ":" + direction);
   return {*result.severity, effect, stage, fuzz::features_of(result.source)};
 }
 

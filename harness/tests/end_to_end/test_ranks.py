@@ -48,7 +48,9 @@ def test_gloo_ranks_that_disagree_or_die_end_only_their_case(project):
 
 
 def test_a_campaign_never_reuses_ranks_after_one_has_failed(project):
-    raising = "assert torch.distributed.get_rank() == 0\ntorch.distributed.all_reduce(torch.ones(2))"
+    raising = (
+        "assert torch.distributed.get_rank() == 0\ntorch.distributed.all_reduce(torch.ones(2))"
+    )
     for name, program in enumerate([HEALTHY, raising, HEALTHY, DEAD, HEALTHY, HEALTHY]):
         project.case(name, program, "ranks: 2")
     options = ["--target", "torch", "--corpus", "cases", "--count", 6, "--jobs", 1]
