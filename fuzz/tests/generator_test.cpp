@@ -46,7 +46,7 @@ TEST(Generator, ASeedMeansTheSameEverywhere) {
     for (const Generated& program : programs({.seed = seed}, 100))
       text += program.test_case.source();
   }
-  EXPECT_EQ(language::hash_text(text), 69854936495468657U);
+  EXPECT_EQ(language::hash_text(text), 8200214391362194482U);
 }
 
 TEST(Generator, ProgramsDifferByIndexAndBySeed) {
