@@ -28,6 +28,11 @@ class RecordingEmulator final : public cuda::Emulator {
  private:
   cuda::Kernel build(const cuda::KernelSource& source) override {
     built.push_back(source);
+    // The limit of older drivers and cards, which NVRTC does not hold sm_90 to.
+    static const std::regex kParameters(R"(Int word\[(\d+)\])");
+    if (std::smatch words; std::regex_search(source.text, words, kParameters)) {
+      EXPECT_LE(std::stoi(words[1]) * 8, 4096);
+    }
     return Emulator::build(source);
   }
 };
@@ -84,8 +89,9 @@ class Cuda : public testing::Test {
     return conforms;
   }
 
-  void check_both(const std::string& program) {
-    const core::Case test_case{.program = {"import torch\n" + program}};
+  void check_both(const std::string& program, int ranks = 0) {
+    core::Case test_case{.program = {"import torch\n" + program}};
+    test_case.ranks = ranks;
     EXPECT_TRUE(check(test_case, *eager_, program));
     EXPECT_TRUE(check(test_case, *compiled_, program));
   }
@@ -147,6 +153,49 @@ TEST_F(Cuda, GeneratedProgramsConform) {
   }
 }
 
+TEST_F(Cuda, CallsThatAreSeldomDrawnAgreeToo) {
+  check_both(R"(
+out = []
+for dtype in [torch.int8, torch.int64, torch.bfloat16, torch.float64]:
+    a = (torch.arange(24, device=DEVICE) % 7 - 3).to(dtype).reshape(2, 3, 4)
+    b = (torch.arange(40, device=DEVICE) % 5 - 1).to(dtype).reshape(2, 5, 4).transpose(1, 2)
+    out += [a.bmm(b), a[0].mv(b[1, :, 2]), a[1, 0].dot(b[0, :, 1]),
+            torch.addmm(b[0, 0], a[1], b[1], beta=2, alpha=-3),
+            a[0].diagonal_scatter(b[0, 0, :3], 1)]
+x = torch.linspace(-3, 3, 9, device=DEVICE, requires_grad=True)
+torch.nn.functional.gelu(x.unfold(0, 4, 2), approximate="tanh").sum().backward()
+)");
+}
+
+TEST_F(Cuda, EveryReductionOverRanksAgrees) {
+  check_both(R"(
+from torch.distributed.tensor import DTensor, Partial, init_device_mesh
+mesh = init_device_mesh(DEVICE, (3,))
+local = (torch.arange(6, device=DEVICE) + torch.distributed.get_rank() * 2) * 5 % 7
+out = [DTensor.from_local(part, mesh, [Partial(kind)]).full_tensor()
+       for part in (local, local * 0.5) for kind in ("sum", "avg", "max", "min")
+       if kind != "avg" or part.is_floating_point()]
+)",
+             3);
+}
+
+TEST_F(Cuda, EveryFusedFunctionAgreesOnSpecialValues) {
+  check_both(R"(
+aten = torch.ops.aten
+def f(x, y):
+    return [x.clone(), x + y, x.add(y, alpha=3), x - y, x.sub(y, alpha=3), 2 - x,
+            torch.rsub(x, 2, 3), x * y, x / y, -x, x.abs(), x.reciprocal(), x.sqrt(), x.exp(),
+            x.log(), x.sin(), x.cos(), x.tanh(), x.sigmoid(), x.relu(), x.maximum(y), x.minimum(y),
+            torch.where(x < 1, x, y), x == y, x != y, x < y, x <= y, x > y, x >= y,
+            aten.threshold_backward(x, y, 0.5), aten.sigmoid_backward(x, y),
+            aten.tanh_backward(x, y)]
+values = [0.0, -0.0, 0.5, -1.5, 3.0, 0.1, float("inf"), -float("inf"), float("nan")]
+out = [torch.compile(f)(torch.tensor([v for v in values for _ in values], dtype=dtype, device=DEVICE),
+                        torch.tensor(values * len(values), dtype=dtype, device=DEVICE))
+       for dtype in (torch.float32, torch.float64)]
+)");
+}
+
 TEST_F(Cuda, LongLanesAreSummedInChunks) {
   check_both(R"(
 def f(x, bias):
@@ -174,6 +223,16 @@ def between(dtype):
     middles = torch.cat([values, middles, middles * 1.00001, middles * 0.99999, values * 1.0004])
     return torch.where(middles.isnan(), 0.0, middles).to(dtype).view(torch.int16)
 out = between(torch.float16), between(torch.bfloat16)
+)");
+}
+
+TEST_F(Cuda, IndicesMayBeNegativeRepeatedOrApart) {
+  check_both(R"(
+x = torch.arange(60.0, device=DEVICE).reshape(5, 3, 4)
+rows = torch.tensor([-1, 0, -5, -2, -1], device=DEVICE)
+mask = torch.tensor([True, False, True], device=DEVICE)
+out = [x[rows], x[rows[:, None], :, rows[[0, 3]]], x[:, mask, rows[[0, 3]]], x[rows.cpu()],
+       x.index_put([rows], x, accumulate=True), x.index_fill(0, rows[3:], 7)]
 )");
 }
 

@@ -106,7 +106,7 @@ constexpr Function kFunctions[] = {
     {"threshold_backward", "y <= z ? 0 : x"},
     {"leaky_relu", "x > 0 ? x : x * y"},
     {"leaky_relu_backward", "y > 0 ? x : x * z"},
-    both("hardtanh", "x < y ? y : z < x ? z : x"),
+    {"hardtanh", "x < y ? y : z < x ? z : x"},
     {"hardtanh_backward", "y <= z || y >= w ? 0 : x"},
     {"sigmoid_backward", "x * (1 - y) * y"},
     {"tanh_backward", "x * (1 - y * y)"},
