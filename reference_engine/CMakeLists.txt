@@ -69,8 +69,9 @@ lockstep_library(cuda
     cuda/walk.cpp
   PUBLIC lockstep_tensor Threads::Threads
   PRIVATE ${CMAKE_DL_LIBS})
-# The tests put the emulator into a shared library.
-set_target_properties(lockstep_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# A test puts the emulator into a shared library, which the precompiled headers are not made for.
+set_target_properties(lockstep_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON
+  DISABLE_PRECOMPILE_HEADERS ON)
 file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cuda/kernels/*)
 lockstep_embed(lockstep_cuda lockstep::reference::cuda::kernel_files ${kernel_files})
 
