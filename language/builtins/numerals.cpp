@@ -9,9 +9,8 @@ namespace {
 
 template <class Number, class... Base>
 bool read_all(std::string_view text, Number& number, Base... base) {
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number, base...);
-  return error == std::errc() && stop == end;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), number, base...);
+  return error == std::errc() && stop == text.end();
 }
 
 int base_of(std::string_view text) {

@@ -18,6 +18,7 @@ std::string cpython_output(const std::string& source) {
   const std::string path = testing::TempDir() + "lockstep_" + std::to_string(getpid()) + ".py";
   std::ofstream(path) << source;
   const std::string command = "\"$LOCKSTEP_PYTHON\" -X utf8 -W ignore '" + path + "' 2>&1";
+  // NOLINTNEXTLINE(bugprone-command-processor): the shell finds the interpreter.
   const std::unique_ptr<FILE, int (*)(FILE*)> pipe(popen(command.c_str(), "r"), pclose);
   std::string output;
   for (int c = 0; (c = std::fgetc(pipe.get())) != EOF;) {
