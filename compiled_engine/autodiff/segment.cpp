@@ -83,7 +83,8 @@ Tensor as_if_contiguous(Tensor tensor) {
 bool is_intact(const Nodes& members) {
   return std::ranges::all_of(members, [](Node* member) {
     return std::ranges::all_of(saved_by(*member), [](const SavedTensor* saved) {
-      return !saved->tensor || *saved->tensor->version == saved->version;
+      return !saved->tensor ||
+             (*saved->tensor->version == saved->version && !saved->was_detached());
     });
   });
 }

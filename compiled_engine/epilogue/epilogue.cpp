@@ -183,7 +183,7 @@ class Epilogue::Rebuild {
       const Tensor tensor = saved->tensor;
       *saved = plan_.keeps(traced, tensor)
                    ? SavedTensor{real(tensor), real_version(tensor, saved->version),
-                                 real(saved->result_of)}
+                                 real(saved->result_of), saved->had_history}
                    : SavedTensor();
     }
     // The first member is the latest, so by now the others are connected too.

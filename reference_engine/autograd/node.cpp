@@ -48,7 +48,9 @@ void AccumulateGrad::accumulate(Tensor grad, bool exclusive) {
   for (const GradHook& hook : std::vector(leaf_->post_accumulate_hooks)) hook(leaf_);
 }
 
-SavedTensor SavedTensor::input(Tensor tensor) { return {tensor, *tensor->version, {}}; }
+SavedTensor SavedTensor::input(Tensor tensor) {
+  return {tensor, *tensor->version, {}, tensor->history.node != nullptr};
+}
 
 SavedTensor SavedTensor::result(Tensor tensor, Edge edge) {
   const Tensor alias = shallow_copy(tensor);

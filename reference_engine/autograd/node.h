@@ -68,11 +68,16 @@ struct SavedTensor {
   std::int64_t version = 0;
   /// For a result of the node that saves it: its slot. `tensor` is then a detached alias.
   Edge result_of;
+  bool had_history = false;
 
   static SavedTensor input(Tensor tensor);
   static SavedTensor result(Tensor tensor, Edge edge);
   /// Raises if the tensor was written since, or if the node was `released`.
   [[nodiscard]] Tensor unpack(bool released) const;
+  /// By `detach_`, since it was saved. An operator's derivative then raises; a Function's does not.
+  [[nodiscard]] bool was_detached() const {
+    return had_history && tensor->history.node == nullptr && !tensor->view.base;
+  }
 };
 
 }  // namespace lockstep::reference

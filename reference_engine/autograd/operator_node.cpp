@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace lockstep::reference {
+namespace {
+
+Tensor unpack_input(const OperatorNode& node, std::size_t index) {
+  const SavedTensor& saved = node.inputs[index].saved;
+  const Tensor tensor = saved.unpack(node.released);
+  require(!saved.was_detached(), "a tensor that was saved for backward was detached in place");
+  return tensor;
+}
+
+}  // namespace
 
 std::string OperatorNode::name() const { return op.functional->schema.name + "_backward"; }
 
@@ -26,7 +36,7 @@ std::size_t Backward::input_of(std::size_t argument) const {
 
 Tensor Backward::tensor(std::size_t argument) const {
   if (node_.args[argument].is_none()) return {};
-  return node_.inputs[input_of(argument)].saved.unpack(node_.released);
+  return unpack_input(node_, input_of(argument));
 }
 
 Arg Backward::operand(std::size_t argument) const {
@@ -41,7 +51,7 @@ Tensors Backward::tensors(std::size_t argument) const {
   Tensors list = node_.args[argument].tensors();
   std::size_t index = input_of(argument);
   for (Tensor& tensor : list) {
-    if (tensor) tensor = node_.inputs[index++].saved.unpack(node_.released);
+    if (tensor) tensor = unpack_input(node_, index++);
   }
   return list;
 }

@@ -63,3 +63,8 @@ hooked_twice.sum().backward()
 rebased = torch.ones(2, requires_grad=True)
 rebased.register_hook(lambda grad: grad)
 rebased.requires_grad_(False).add_(source).detach_()
+
+saved_then_detached = source * 2
+square = saved_then_detached * saved_then_detached
+saved_then_detached.detach_()
+backward_misses_its_history = fails(lambda: square.sum().backward())
