@@ -19,7 +19,6 @@ class Program {
                           const std::vector<reference::Storage*>& inputs) const;
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
-  [[nodiscard]] std::size_t slot_count() const { return slot_count_; }
 
  private:
   class Execution;

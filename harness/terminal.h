@@ -11,7 +11,7 @@ namespace lockstep::harness {
 /// anywhere else it is plain lines. Safe to use from several threads.
 class Terminal {
  public:
-  enum class Colour { kRed = 31, kGreen = 32, kYellow = 33, kDim = 2 };
+  enum class Colour { kRed = 31, kGreen = 32, kYellow = 33 };
 
   Terminal();
   Terminal(const Terminal&) = delete;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <string_view>
 
 namespace lockstep::core {
@@ -19,7 +18,5 @@ inline constexpr ToleranceRule kRoundingRule = {
 inline constexpr ToleranceRule kViewStridesRule = {
     "view-strides", "A view keeps the order of its strides, not their values.",
     "https://github.com/pytorch/pytorch/blob/main/torch/_inductor/config.py"};
-
-inline constexpr std::array kToleranceRules = {kRoundingRule, kViewStridesRule};
 
 }  // namespace lockstep::core

@@ -36,9 +36,6 @@ struct Policy {
   double feature_chance = 0.45;      ///< that it draws a given feature of such a family
   double distributed_chance = 0.04;  ///< that it has ranks, which cost several times as much
   double rounding_chance = 0.2;      ///< that it has operators that round, and so none that jump
-
-  /// Call it with features_of(a reduced case) whenever that finding is met again.
-  void draw_less(const Features& cause) { ++known_causes[cause]; }
 };
 
 struct Generated {

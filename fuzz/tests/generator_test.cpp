@@ -108,7 +108,7 @@ TEST(Generator, AKnownCauseIsDrawnLessOften) {
   };
   Policy policy = {.features = {"memory"}};
   const auto before = count_with_cause(policy);
-  for (int repeat = 0; repeat < 50; ++repeat) policy.draw_less(cause);
+  policy.known_causes[cause] = 50;
   EXPECT_GT(before, 15);
   EXPECT_LT(count_with_cause(policy), before / 3);
 }

@@ -16,7 +16,6 @@ class Generator {
   ~Generator();
 
   void seed(std::uint64_t seed);
-  [[nodiscard]] std::uint64_t initial_seed() const { return seed_; }
 
   /// In [0, 1), with the precision of `dtype`.
   double uniform(DType dtype);
