@@ -81,9 +81,10 @@ def join_ranks(device: str, rank: int, ranks: int, store: str) -> None:
     own_gpus = device == "cuda" and torch.cuda.device_count() >= ranks
     if own_gpus:
         torch.cuda.set_device(rank)
+    shared = torch.distributed.FileStore(store, ranks)
     torch.distributed.init_process_group(
-        "nccl" if own_gpus else "gloo",
-        store=torch.distributed.FileStore(store, ranks),
-        rank=rank,
-        world_size=ranks,
+        "nccl" if own_gpus else "gloo", store=shared, rank=rank, world_size=ranks
     )
+    # A rank that dies on its first line must not take down one that is still connecting.
+    shared.set(f"joined/{rank}", "")
+    shared.wait([f"joined/{other}" for other in range(ranks)])

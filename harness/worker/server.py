@@ -30,7 +30,9 @@ def _become_child(control: Channel, serve: Serve, channel: int, output: int) -> 
         os.dup2(output, 1)
         os.dup2(output, 2)
         os.close(output)
-        serve(Channel(channel))
+        # Kept open until the exit: the harness kills a child whose channel closes.
+        connection = Channel(channel)
+        serve(connection)
     except BaseException:
         traceback.print_exc()
     finally:

@@ -47,6 +47,12 @@ def test_gloo_ranks_that_disagree_or_die_end_only_their_case(project):
     assert project.processes() == []
 
 
+def test_a_rank_whose_worker_breaks_is_reported_with_its_own_exit(project):
+    project.case("a-breaks", "torch.distributed.is_initialized = None", "ranks: 1")
+    (reason,) = reasons_of(project, "--target", "torch")
+    assert reason.endswith("the baseline exits with status 1")
+
+
 def test_a_campaign_never_reuses_ranks_after_one_has_failed(project):
     raising = (
         "assert torch.distributed.get_rank() == 0\ntorch.distributed.all_reduce(torch.ones(2))"
