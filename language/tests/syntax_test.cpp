@@ -32,8 +32,8 @@ TEST(Syntax, PrintsTidySourceUnchanged) {
         "f(*a, k=lambda x, *, y=1: x if y else (z := 2), **b)\n",
         "print(f\"{a!r:>{w}} {{ {b['k']}\")\n",
         "if a not in b is not c:\n    pass\nelif not (a or b) and c:\n    del a, b[0]\n",
-        "if a:\n    pass\nelse:\n    raise X from y\n",
-        "from a.b import c as d, e\n", "sum(x for x, y in z if x)\n"}) {
+        "if a:\n    pass\nelse:\n    raise X from y\n", "from a.b import c as d, e\n",
+        "sum(x for x, y in z if x)\n"}) {
     EXPECT_EQ(print(parse(source)), source);
   }
 }
