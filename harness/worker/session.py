@@ -37,6 +37,8 @@ def _global_state() -> tuple[Any, ...]:
 def serve(channel: Channel, settings: Message) -> None:
     with contextlib.suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")  # the case goes before the harness
+    # PyTorch rebuilds its thread pool on first use after a fork, and aborts if two threads do so.
+    torch.set_num_threads(1)
     devices.start(settings["device"])
     if settings["draw_on_cpu"]:
         devices.draw_on_cpu()
