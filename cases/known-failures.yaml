@@ -10,12 +10,12 @@ failures:
     reason: An always_call hook does not run when a traced forward raises.
   - case: argument-aliases-a-buffer-on-second-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [value]
     reason: Nothing guards that an argument and a buffer are separate.
   - case: argument-turns-out-to-be-the-global-object
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [value]
     reason: Nothing guards that two plain objects are separate.
   - case: as-strided-of-view-addresses-storage
@@ -31,7 +31,7 @@ failures:
     reason: Deleting a tensor's Python attribute raises while tracing.
   - case: attribute-update-after-tensor-hook-is-kept
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.14"]
     facets: [value]
     reason: The update after register_hook is lost.
   - case: backward-pre-hook-added-after-first-call
@@ -66,7 +66,7 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/126960
   - case: call-method-replaced-on-class-inside-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.14"]
     facets: [value]
     reason: Tracing goes on with the old __call__.
   - case: class-attribute-assigned-in-call
@@ -88,7 +88,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/169253
   - case: custom-forward-stores-an-untracked-tensor
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.14"]
     facets: [autograd]
     reason: The stored tensor requires a gradient.
   - case: custom-function-marks-argument-dirty
@@ -98,13 +98,18 @@ failures:
     reason: The dirty argument does not get the Function's backward.
   - case: custom-function-that-returns-its-input-gives-a-view
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [identity]
     reason: The input itself is returned.
   - case: data-assigned-from-written-argument-shares-its-memory
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8"]
     facets: [alias]
+    reason: The two tensors end with separate storages.
+  - case: data-assigned-from-written-argument-shares-its-memory
+    target: torch:aot_eager
+    versions: ["2.14"]
+    facets: [alias, state]
     reason: The two tensors end with separate storages.
   - case: data-assignment-changes-dtype
     target: torch:aot_eager
@@ -132,12 +137,12 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/113030
   - case: deleted-attribute-comes-back-as-a-buffer
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.14"]
     facets: [identity, state]
     reason: The old attribute stays.
   - case: differentiable-input-and-list-item-both-written
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.8", "2.14"]
     facets: [value]
     reason: The two inputs' new values are written back to the wrong tensors.
   - case: disjoint-inputs-after-overlapping-call
@@ -154,7 +159,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/152954
   - case: dtype-view-written-in-place-is-itself
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [identity]
     reason: The view and the result of writing it come out as two objects.
   - case: effects-before-failing-operator-are-kept
@@ -176,7 +181,7 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/182349
   - case: expanded-row-of-alias-of-written-state
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [value, stride]
     reason: The expanded result has stride 0 in both dimensions.
   - case: float-added-in-place-to-int-is-caught
@@ -194,7 +199,7 @@ failures:
     intended: true
   - case: forward-replaced-on-class-between-calls
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.8", "2.14"]
     facets: [value, identity]
     reason: A module class's forward is not guarded.
   - case: global-comes-to-hide-a-builtin
@@ -230,7 +235,7 @@ failures:
     intended: true
   - case: hook-from-the-call-runs-before-the-callers
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.14"]
     facets: [value, stride]
     reason: The caller's hook sees the gradient before the call's hook has replaced it.
   - case: hook-on-output-sees-inner-and-outer-uses
@@ -242,7 +247,7 @@ failures:
     intended: true
   - case: hook-on-unused-intermediate-stays-silent
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [state]
     reason: The compiled backward hands the unused intermediate a gradient.
   - case: hooks-swap-parameter-and-restore-it
@@ -282,7 +287,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/114415
   - case: inner-tensor-read-after-wrapper-is-written
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [value]
     reason: The read gives the value from before the write.
   - case: inner-tensor-replaced-in-call
@@ -304,13 +309,23 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/185497
   - case: inputs-separate-after-sharing-memory
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.14"]
     facets: [value]
+    reason: A graph for aliased inputs is reused for separate ones.
+  - case: inputs-separate-after-sharing-memory
+    target: torch:aot_eager
+    versions: ["2.8"]
+    facets: [error]
     reason: A graph for aliased inputs is reused for separate ones.
   - case: inputs-share-memory-on-second-call
     target: torch:aot_eager
     versions: ["2.13"]
     facets: [value, expect]
+    reason: A graph compiled for separate inputs is reused for inputs that share memory.
+  - case: inputs-share-memory-on-second-call
+    target: torch:aot_eager
+    versions: ["2.16", "2.8", "2.14"]
+    facets: [value]
     reason: A graph compiled for separate inputs is reused for inputs that share memory.
   - case: instance-attribute-comes-to-hide-method
     target: torch:aot_eager
@@ -319,7 +334,7 @@ failures:
     reason: An instance attribute that hides a method goes unnoticed.
   - case: instance-dict-entry-hides-buffer-on-next-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.8", "2.14"]
     facets: [value]
     reason: Nothing guards that the instance dict lacks the buffer's name.
   - case: instance-dict-shadows-submodule
@@ -330,8 +345,13 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/197859
   - case: integer-metadata-stays-an-int-under-dynamic
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.14"]
     facets: [type]
+    reason: A SymInt escapes from the call.
+  - case: integer-metadata-stays-an-int-under-dynamic
+    target: torch:aot_eager
+    versions: ["2.8"]
+    facets: [error]
     reason: A SymInt escapes from the call.
   - case: iterator-is-spent-after-list
     target: torch:aot_eager
@@ -416,7 +436,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/137213
   - case: out-argument-that-aliases-an-operand-is-returned
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [identity]
     reason: The result is a new view, not the out= tensor.
   - case: output-reshaped-in-place-is-not-a-view
@@ -462,7 +482,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/127470
   - case: popitem-takes-another-key-on-each-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.14"]
     facets: [state]
     reason: The second call reuses the graph of the first, and removes nothing.
   - case: property-setter-on-fresh-mapping
@@ -484,7 +504,7 @@ failures:
     reason: Removing a hook from an intermediate fails an internal assertion.
   - case: retained-gradient-after-write-through-data
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [value]
     reason: The retained gradient misses the use before retain_grad.
   - case: returned-generator-stays-lazy
@@ -618,6 +638,11 @@ failures:
     versions: ["2.13"]
     facets: [value, expect]
     reason: An unused operator is dropped, and its error with it.
+  - case: unused-lookup-still-raises
+    target: torch:aot_eager
+    versions: ["2.16", "2.8", "2.14"]
+    facets: [value]
+    reason: An unused operator is dropped, and its error with it.
   - case: unused-output-leaves-grad-none
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -674,12 +699,12 @@ failures:
     reason: Code compiled for tied weights is reused after they are untied.
   - case: wrapper-around-detached-argument-shares-its-memory
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [alias]
     reason: The inner tensor is a copy.
   - case: wrapper-built-in-call-keeps-tracked-inner-tensor
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [autograd]
     reason: The inner tensor has no history.
   - case: wrapper-gradient-for-plain-output
@@ -694,8 +719,13 @@ failures:
     reason: Two writes to the one inner tensor fail the check that the graph is functional.
   - case: write-after-data-assignment-reaches-the-giver
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8"]
     facets: [value]
+    reason: The first call's graph is reused although the inputs now share memory.
+  - case: write-after-data-assignment-reaches-the-giver
+    target: torch:aot_eager
+    versions: ["2.14"]
+    facets: [state]
     reason: The first call's graph is reused although the inputs now share memory.
   - case: write-through-eval-dropout-reaches-input
     target: torch:aot_eager
@@ -716,11 +746,11 @@ failures:
     reason: An operator's error found while tracing is raised as TorchRuntimeError.
   - case: written-base-is-returned-beside-its-view-argument
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [identity]
     reason: Another object is returned.
   - case: written-view-of-offset-argument-under-dynamic
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.8"]
     facets: [value, alias]
     reason: The returned view starts at offset 0 of the storage.
