@@ -85,6 +85,7 @@ lockstep_library(reference
     bindings/functional.cpp
     bindings/grad_modes.cpp
     bindings/operator_calls.cpp
+    bindings/store_watch.cpp
     bindings/subclasses.cpp
     bindings/tensor_indexing.cpp
     bindings/tensor_members.cpp

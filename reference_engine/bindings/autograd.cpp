@@ -4,6 +4,7 @@
 #include "reference_engine/autograd/history.h"
 #include "reference_engine/bindings/callbacks.h"
 #include "reference_engine/bindings/python.h"
+#include "reference_engine/bindings/store_watch.h"
 #include "reference_engine/operators/functions.h"
 
 namespace lockstep::reference {
@@ -32,7 +33,7 @@ Values hooks_in(Run& run, const Dict& table) {
   return hooks;
 }
 
-Tensor run_grad_hooks(Run& run, const Dict& table, Tensor grad) {
+Tensor call_grad_hooks(Run& run, const Dict& table, Tensor grad) {
   for (const Value hook : hooks_in(run, table)) {
     const Value result = call(run, hook, {wrap(run, grad)});
     if (result.is_none()) continue;
@@ -42,6 +43,21 @@ Tensor run_grad_hooks(Run& run, const Dict& table, Tensor grad) {
     require(replacement.dtype() == grad.dtype() && replacement.sizes() == grad.sizes(),
             "hook has changed the type or the size of value");
     grad = replacement;
+  }
+  return grad;
+}
+
+/// PyTorch frees the object that it made for the hooks unless they kept it. A leaf can then take
+/// the gradient as it is, with whatever storage it shares.
+Tensor run_grad_hooks(Run& run, const Dict& table, Tensor grad) {
+  if (run.heap().is_tentative()) return call_grad_hooks(run, table, grad);
+  const std::uint32_t older_objects = run.object_count();
+  const StoreWatch watch(run);
+  grad = call_grad_hooks(run, table, grad);
+  const TensorObject* object = grad ? grad->object : nullptr;
+  if (object != nullptr && object->serial() > older_objects && &object->type() == &tensor_class() &&
+      run.heap().entries(*object->attributes()).empty() && !watch.may_have_kept(grad)) {
+    grad->object = nullptr;
   }
   return grad;
 }
@@ -161,6 +177,7 @@ Value write_grad(Run& run, const PyArgs& args) {
   if (!grad && !args[1].is_none())
     fail(ErrorKind::kType, "assigned grad expected to be a Tensor or None");
   if (Tracer* tracer = runtime_of(run).tracer) tracer->use_grad(expect_tensor(args[0]));
+  StoreWatch::note(run, args[1]);
   set_grad(expect_tensor(args[0]), grad);
   return Value::none();
 }

@@ -1,0 +1,25 @@
+import torch
+
+log = []
+other = torch.ones(2)
+
+
+def sharing(hook):
+    """The two gradients are slices of one tensor, unless a leaf had to copy its own."""
+    hooked = torch.ones(2, requires_grad=True)
+    plain = torch.ones(2, requires_grad=True)
+    hooked.register_hook(hook)
+    (torch.cat([hooked, plain]) * 2).sum().backward()
+    return hooked, plain
+
+
+ignored = sharing(lambda grad: None)
+returned = sharing(lambda grad: grad)
+viewed = sharing(lambda grad: grad.view(2))
+replaced = sharing(lambda grad: grad * 2)
+copied = sharing(lambda grad: log.append(("copy", grad.clone())))
+detached = sharing(lambda grad: log.append(grad.detach()))
+kept = sharing(log.append)
+kept_in_a_tuple = sharing(lambda grad: log.append(("kept", grad)))
+kept_in_a_dict = sharing(lambda grad: log.append({"kept": grad}))
+kept_as_a_gradient = sharing(lambda grad: setattr(other, "grad", grad))
