@@ -202,7 +202,7 @@ class Epilogue::Rebuild {
       tensor->leaf_hooks.push_back(callbacks_->copy(hook));
     tensor->was_referenced = tensor->was_referenced || traced->was_referenced;
     if (!is_input(traced) || trace_.used_grads.contains(trace_.stand_ins.number_of(traced.impl())))
-      tensor->grad = real(traced->grad);
+      reference::store_grad(tensor, real(traced->grad));
     if (traced->view.base && (is_input(traced) || !is_planted(Fault::kOutputViewLosesBase))) {
       tensor->view = traced->view;
       tensor->view.base = real(traced->view.base);

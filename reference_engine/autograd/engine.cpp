@@ -139,14 +139,14 @@ class Pass {
       for (const GradHook& hook : hooks) grads[i] = hook(grads[i]);
       const Tensor retainer = node.slots[i].retainer;
       if (!retainer || !grads[i]) continue;
-      retainer->grad =
-          retainer->grad ? retainer->grad + grads[i] : op("clone", {grads[i], "contiguous_format"});
+      store_grad(retainer, retainer->grad ? retainer->grad + grads[i]
+                                          : op("clone", {grads[i], "contiguous_format"}));
     }
   }
 
   /// PyTorch asks the reference count. Ours are not counted, so look for who could hold `grad`.
   [[nodiscard]] bool is_exclusive(Tensor grad) const {
-    if (!grad || grad->serial < first_serial_) return false;
+    if (!grad || grad->serial < first_serial_ || grad->was_held_as_grad) return false;
     for (const auto& [node, task] : tasks_) {
       for (const Tensor other : task.grads) {
         if (other && (other == grad || other->view.base == grad)) return false;

@@ -146,6 +146,13 @@ void add_grad_hook(Tensor tensor, GradHook hook) {
       .push_back(std::move(hook));
 }
 
+void store_grad(Tensor tensor, Tensor grad) {
+  tensor->grad = grad;
+  if (!grad) return;
+  grad->was_held_as_grad = true;
+  if (grad->view.base) grad->view.base->was_held_as_grad = true;
+}
+
 void set_grad(Tensor tensor, Tensor grad) {
   if (grad) {
     require(grad != tensor, "can't assign Variable as its own grad");
@@ -159,7 +166,7 @@ void set_grad(Tensor tensor, Tensor grad) {
             "attempting to assign a gradient of size '{}' to a tensor of size '{}'",
             str(grad.sizes()), str(tensor.sizes()));
   }
-  tensor->grad = grad;
+  store_grad(tensor, grad);
 }
 
 void detach_in_place(Tensor tensor) {

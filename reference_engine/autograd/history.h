@@ -21,6 +21,8 @@ void replace_history(Tensor tensor, Edge edge);
 void set_requires_grad(Tensor tensor, bool requires_grad);
 void retain_grad(Tensor tensor);
 void add_grad_hook(Tensor tensor, GradHook hook);
+/// With no checks.
+void store_grad(Tensor tensor, Tensor grad);
 /// `tensor.grad = grad`
 void set_grad(Tensor tensor, Tensor grad);
 void detach_in_place(Tensor tensor);

@@ -37,13 +37,13 @@ void AccumulateGrad::accumulate(Tensor grad, bool exclusive) {
 
   const bool builds_graph = leaf_.runtime().modes.grad_enabled;
   if (leaf_->grad && builds_graph) {
-    leaf_->grad = leaf_->grad + grad;
+    store_grad(leaf_, leaf_->grad + grad);
   } else if (leaf_->grad) {
     op("add_.Tensor", {leaf_->grad, grad});
   } else if (exclusive && !builds_graph && has_gradient_layout(grad, leaf_)) {
-    leaf_->grad = op("detach", {grad});
+    store_grad(leaf_, op("detach", {grad}));
   } else {
-    leaf_->grad = copy_with_gradient_layout(grad, leaf_);
+    store_grad(leaf_, copy_with_gradient_layout(grad, leaf_));
   }
   for (const GradHook& hook : std::vector(leaf_->post_accumulate_hooks)) hook(leaf_);
 }

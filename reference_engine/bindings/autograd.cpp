@@ -177,7 +177,6 @@ Value write_grad(Run& run, const PyArgs& args) {
   if (!grad && !args[1].is_none())
     fail(ErrorKind::kType, "assigned grad expected to be a Tensor or None");
   if (Tracer* tracer = runtime_of(run).tracer) tracer->use_grad(expect_tensor(args[0]));
-  StoreWatch::note(run, args[1]);
   set_grad(expect_tensor(args[0]), grad);
   return Value::none();
 }

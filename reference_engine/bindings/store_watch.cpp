@@ -10,11 +10,8 @@ StoreWatch::StoreWatch(language::Run& run) : run_(run), outer_(run.swap_heap(*th
 
 StoreWatch::~StoreWatch() {
   run_.swap_heap(outer_);
-  for (const Value value : stored_) note(run_, value);
-}
-
-void StoreWatch::note(language::Run& run, Value value) {
-  if (auto* watch = dynamic_cast<StoreWatch*>(&run.heap())) watch->stored_.push_back(value);
+  if (auto* watch = dynamic_cast<StoreWatch*>(&outer_))
+    watch->stored_.insert(watch->stored_.end(), stored_.begin(), stored_.end());
 }
 
 bool StoreWatch::may_have_kept(Tensor tensor) const {

@@ -14,9 +14,6 @@ class StoreWatch final : public language::Heap {
   StoreWatch& operator=(const StoreWatch&) = delete;
   ~StoreWatch() override;
 
-  /// Tells the run's watch, if it has one, of a store outside the heap.
-  static void note(language::Run& run, language::Value value);
-
   /// Errs toward true.
   [[nodiscard]] bool may_have_kept(Tensor tensor) const;
 

@@ -98,7 +98,8 @@ struct TensorImpl {
   std::vector<GradHook> leaf_hooks;
   std::vector<GradHook> post_accumulate_hooks;  ///< Called with the leaf itself.
   ViewInfo view;
-  bool was_referenced = false;  ///< By a view or a node, which may have died since.
+  bool was_referenced = false;    ///< By a view or a node, which may have died since.
+  bool was_held_as_grad = false;  ///< It, or a view of it, has been some tensor's `grad`.
 
   TensorObject* object = nullptr;  ///< The Python object, once there is one.
   bool python_dispatch = false;    ///< Its class defines `__torch_dispatch__`.

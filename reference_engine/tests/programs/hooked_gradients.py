@@ -23,3 +23,14 @@ kept = sharing(log.append)
 kept_in_a_tuple = sharing(lambda grad: log.append(("kept", grad)))
 kept_in_a_dict = sharing(lambda grad: log.append({"kept": grad}))
 kept_as_a_gradient = sharing(lambda grad: setattr(other, "grad", grad))
+
+
+def returning_an_earlier_gradient():
+    early = torch.ones(2, requires_grad=True)
+    late = torch.ones(2, requires_grad=True)
+    late.register_hook(lambda grad: early.grad)
+    (late * 2 + early * 3).sum().backward()
+    return early, late
+
+
+held_by_another_leaf = returning_an_earlier_gradient()
