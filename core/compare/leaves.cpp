@@ -64,10 +64,15 @@ std::string placement_check(const std::string& code, const std::string& placemen
   return check;
 }
 
+/// An observer gives a tensor this edge only if reading `grad_fn` raised.
+bool is_history_unreadable(const Node& tensor) {
+  return std::ranges::any_of(tensor.edges, [](const Edge& edge) { return edge.key == "grad_fn"; });
+}
+
 class LeafComparison {
  public:
   LeafComparison(const std::vector<Visit>& visits, int visit, Findings& findings)
-      : paths_(visits), visit_(visit), findings_(findings) {}
+      : paths_(visits), at_(visits[visit]), visit_(visit), findings_(findings) {}
 
   void tensors(const TensorFacts& baseline, const TensorFacts& target, const TensorFacts* wide) {
     if (baseline.dtype != target.dtype) {
@@ -168,6 +173,7 @@ class LeafComparison {
       return true;
     };
     if (differs(&TensorFacts::requires_grad, "{}.requires_grad")) return;
+    if (is_history_unreadable(*at_.baseline) || is_history_unreadable(*at_.target)) return;
     if (differs(&TensorFacts::is_leaf, "{}.is_leaf")) return;
     differs(&TensorFacts::has_grad_fn, "({}.grad_fn is not None)");
   }
@@ -194,6 +200,7 @@ class LeafComparison {
   }
 
   Paths paths_;
+  const Visit& at_;
   int visit_;
   Findings& findings_;
 };

@@ -188,6 +188,15 @@ TEST(Comparison, ReportsAWrongValueBesideAWrongIdentity) {
   EXPECT_EQ(result.divergences[1].facet, Facet::kIdentity);
 }
 
+TEST(Comparison, DoesNotCallATensorALeafWhenItsHistoryCannotBeRead) {
+  const core::Result result = judged(case_of(R"(w = torch.ones(2, requires_grad=True) * 1
+v, _ = w.unbind()
+WRONG and w.mul_(1))"));
+  ASSERT_EQ(result.divergences.size(), 1U);
+  EXPECT_EQ(result.divergences[0].path, "v.grad_fn");
+  EXPECT_EQ(result.divergences[0].target, "unreadable (RuntimeError)");
+}
+
 TEST(Comparison, NamesTheFirstStatementEvenInALongProgram) {
   std::string filler;
   for (int i = 0; i < 150; ++i) filler += "n = " + std::to_string(i) + "\n";
