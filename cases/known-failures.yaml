@@ -13,6 +13,16 @@ failures:
     versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [value]
     reason: Nothing guards that an argument and a buffer are separate.
+  - case: argument-leaves-its-view-by-data-assignment
+    target: torch:aot_eager
+    versions: ["2.13", "2.14", "2.16"]
+    facets: [value, identity]
+    reason: A view and its former base are taken to share memory, though .data was assigned.
+  - case: argument-leaves-its-view-by-data-assignment
+    target: torch:aot_eager
+    versions: ["2.8"]
+    facets: [error]
+    reason: A view and its former base are taken to share memory, though .data was assigned.
   - case: argument-turns-out-to-be-the-global-object
     target: torch:aot_eager
     versions: ["2.13", "2.16", "2.8", "2.14"]
@@ -24,11 +34,21 @@ failures:
     facets: [error]
     reason: Functionalization declines a write through as_strided of another view.
     link: https://github.com/pytorch/pytorch/issues/104505
+  - case: attribute-comes-to-hide-getattr
+    target: torch:aot_eager
+    versions: ["2.13", "2.8", "2.14"]
+    facets: [value]
+    reason: Nothing guards that an attribute which __getattr__ supplied is still absent.
   - case: attribute-deleted-from-tensor
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14"]
     facets: [error]
     reason: Deleting a tensor's Python attribute raises while tracing.
+  - case: attribute-set-through-operator-that-returns-self
+    target: torch:aot_eager
+    versions: ["2.13", "2.8", "2.14", "2.16"]
+    facets: [state]
+    reason: The tracer takes the result of an idle dropout for a new object.
   - case: attribute-update-after-tensor-hook-is-kept
     target: torch:aot_eager
     versions: ["2.13", "2.14"]
@@ -151,6 +171,11 @@ failures:
     facets: [error]
     reason: Code compiled for one overlap of mutated arguments is reused for another.
     link: https://github.com/pytorch/pytorch/issues/139789
+  - case: dtensor-gradient-is-placed-as-in-eager
+    target: torch:aot_eager
+    versions: ["2.13", "2.8", "2.14", "2.16"]
+    facets: [shape, placement]
+    reason: The incoming gradient is resharded to the placement of the result before the compiled backward runs.
   - case: dtensor-sliced-with-dynamic-size
     target: torch:aot_eager
     versions: ["2.8"]
@@ -250,6 +275,11 @@ failures:
     versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [state]
     reason: The compiled backward hands the unused intermediate a gradient.
+  - case: hook-sees-gradient-in-eagers-layout
+    target: torch:aot_eager
+    versions: ["2.13", "2.14", "2.16"]
+    facets: [stride]
+    reason: The incoming gradient is given the strides of the result before the compiled backward runs.
   - case: hooks-swap-parameter-and-restore-it
     target: torch:aot_eager
     versions: ["2.8"]
@@ -285,6 +315,11 @@ failures:
     facets: [value]
     reason: A write through another path to a wrapper's inner tensor is not seen by the wrapper.
     link: https://github.com/pytorch/pytorch/issues/114415
+  - case: inner-tensor-keeps-its-subclass
+    target: torch:aot_eager
+    versions: ["2.13", "2.14"]
+    facets: [error]
+    reason: An operator on the wrapper fails to dispatch when its inner tensor is a subclass.
   - case: inner-tensor-read-after-wrapper-is-written
     target: torch:aot_eager
     versions: ["2.13", "2.16", "2.8", "2.14"]
@@ -469,6 +504,11 @@ failures:
     facets: [error]
     reason: A Parameter made in the graph is a view that autograd refuses to have written.
     link: https://github.com/pytorch/pytorch/pull/126960
+  - case: piece-of-written-dtensor-shares-its-memory
+    target: torch:aot_eager
+    versions: ["2.13", "2.14", "2.16", "2.8"]
+    facets: [alias]
+    reason: The piece is a copy.
   - case: plain-gradient-for-wrapper-output
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -692,6 +732,11 @@ failures:
     facets: [autograd]
     reason: A view taken under no_grad is treated as differentiable.
     link: https://github.com/pytorch/pytorch/issues/173926
+  - case: view-under-no-grad-is-a-leaf
+    target: torch:aot_eager
+    versions: ["2.13", "2.8", "2.14", "2.16"]
+    facets: [autograd]
+    reason: A view taken under no_grad is treated as differentiable.
   - case: weights-untied-between-calls
     target: torch:aot_eager
     versions: ["2.8"]
@@ -702,6 +747,11 @@ failures:
     versions: ["2.13", "2.16", "2.8", "2.14"]
     facets: [alias]
     reason: The inner tensor is a copy.
+  - case: wrapper-around-wrapper-holds-that-object
+    target: torch:aot_eager
+    versions: ["2.13", "2.8", "2.14", "2.16"]
+    facets: [identity]
+    reason: The inner wrapper is rebuilt from its parts.
   - case: wrapper-built-in-call-keeps-tracked-inner-tensor
     target: torch:aot_eager
     versions: ["2.13", "2.16", "2.8", "2.14"]
@@ -712,6 +762,11 @@ failures:
     versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [error]
     reason: AOTAutograd declines a gradient whose subclass is not that of the result.
+  - case: wrapper-gradients-of-two-summands-are-separate
+    target: torch:aot_eager
+    versions: ["2.13", "2.8", "2.14", "2.16"]
+    facets: [alias]
+    reason: The two gradients are two wrappers around one inner tensor.
   - case: wrapper-with-one-tensor-in-both-slots
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]

@@ -3,7 +3,8 @@
 Usage: worker_speed.py LOCKSTEP PYTHON BACKEND COUNT
 
 Both run each program eagerly and compiled, on one core. Start-up and triage are left out of both,
-and each has a kernel cache of its own that starts empty.
+and each has a kernel cache of its own that starts empty. No program has ranks, since the bare loop
+is one process.
 """
 
 from __future__ import annotations
@@ -46,7 +47,7 @@ def environment(python: str, cache: Path) -> dict[str, str]:
 def main(lockstep: str, python: str, backend: str, count: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        programs = ["--seed", "1", "--count", count, "--out"]
+        programs = ["--features=-dtensor", "--seed", "1", "--count", count, "--out"]
         subprocess.run([lockstep, "generate", *programs, folder / "cases"], check=True)
         sources = [
             textwrap.dedent(file.read_text().partition("program: |\n")[2])
