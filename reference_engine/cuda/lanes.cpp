@@ -46,6 +46,16 @@ void scan(DeviceCall& c) {
          {c.result(), self}});
 }
 
+template <Scan kScan>
+void softmax_backward(DeviceCall& c) {
+  const Layout& layout = c.call.self().layout();
+  c.run({KernelId::kScan,
+         static_cast<int>(kScan),
+         layout.sizes,
+         dim_mask({c.call.dim(2)}, layout.dim()),
+         {c.result(), c.input(0), c.input(1)}});
+}
+
 void layer_norm(DeviceCall& c) {
   const Shape& sizes = c.call.self().sizes();
   std::vector<bool> normalised(sizes.size() - c.call[1].integers().size());
@@ -106,6 +116,8 @@ void add_lanes(KernelTable& table) {
   table.add({"cumprod"}, scan<Scan::kProduct>);
   table.add({"_softmax"}, scan<Scan::kSoftmax>);
   table.add({"_log_softmax"}, scan<Scan::kLogSoftmax>);
+  table.add({"_softmax_backward_data"}, softmax_backward<Scan::kSoftmaxBackward>);
+  table.add({"_log_softmax_backward_data"}, softmax_backward<Scan::kLogSoftmaxBackward>);
   table.add({"native_layer_norm"}, layer_norm);
   table.add_strided({"sort"}, [](DeviceCall& c) {
     sort_lanes(c, c.results, c.call.dim(1), c.call[2].flag(), 0);

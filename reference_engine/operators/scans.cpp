@@ -5,6 +5,7 @@
 
 #include "reference_engine/operators/definition.h"
 #include "reference_engine/operators/lanes.h"
+#include "reference_engine/operators/table.h"
 
 // Operators that turn each lane along one dimension into another lane.
 namespace lockstep::reference {
@@ -92,40 +93,65 @@ void scatter_back(Backward& b, const Arg& dim) {
   b.set(op("scatter.src", {op("new_zeros", {b.grad(), b.sizes()}), dim, b.result(1), b.grad()}));
 }
 
-/// PyTorch's backward kernels for softmax round only once.
-Tensor widened(Tensor tensor) {
-  return to_dtype(tensor, promote_types(tensor.dtype(), DType::kFloat32));
+void softmax_derivative(Backward& b) {
+  b.set(op(b.node().op.name + "_backward_data", {b.grad(), b.result(), b[1], b.layout().dtype}));
+}
+
+Elements softmax_backward_kernel(const Call& c, const Layout& result) {
+  const bool logarithmic = c.op.schema.name == "_log_softmax_backward_data";
+  const Lanes grads(c.self(), c.dim(2));
+  const Lanes outputs(c[1].tensor(), c.dim(2));
+  Elements elements;
+  for (std::int64_t i = 0; i < grads.count(); ++i) {
+    const auto grad = grads[i];
+    const auto output = outputs[i];
+    double total = 0;
+    for (std::size_t j = 0; j < grad.size(); ++j) {
+      total += grad[j].real() * (logarithmic ? 1 : output[j].real());
+    }
+    for (std::size_t j = 0; j < grad.size(); ++j) {
+      elements.emplace_back(logarithmic ? grad[j].real() - (std::exp(output[j].real()) * total)
+                                        : output[j].real() * (grad[j].real() - total));
+    }
+  }
+  return from_lanes(elements, result.sizes, c.dim(2));
+}
+
+/// Operators of their own, as in PyTorch, because a subclass such as DTensor sees them whole.
+void define_softmax_backward(Family& f) {
+  const auto add = [&](const std::string& name, Operator::Derivative derivative) {
+    f.add(name + "(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype)")
+        .exposed(kInternal)
+        .rule([](const Call& c) { return contiguous_layout(c.self().sizes(), c[3].dtype()); })
+        .kernel(softmax_backward_kernel)
+        .derivative(derivative, kSelf);
+  };
+  add("_softmax_backward_data", [](Backward& b) {
+    const Tensor output = b.tensor(1);
+    const auto total = [&](Tensor grad) { return sum(grad * output, {b.dim(2)}, true); };
+    if (b.needs(0)) b.set(0, output * (b.grad() - total(b.grad())));
+    if (b.needs(1)) {
+      b.set(1, (b.grad() * (b.self() - total(b.self()))) - (b.self() * total(b.grad())));
+    }
+  });
+  add("_log_softmax_backward_data", [](Backward& b) {
+    const Tensor weighted = b.grad() * op("exp", {b.tensor(1)});
+    if (b.needs(0)) b.set(0, b.grad() - sum(weighted, {b.dim(2)}, true));
+    if (b.needs(1)) b.set(1, op("neg", {weighted * sum(b.self(), {b.dim(2)}, true)}));
+  });
 }
 
 void define_softmax(Family& f) {
-  f.add("_softmax(Tensor self, int dim, bool half_to_float)")
-      .exposed(kHidden)
-      .rule(softmax_rule)
-      .kernel(softmax_kernel)
-      .derivative(
-          [](Backward& b) {
-            const Tensor result = widened(b.result());
-            const Tensor weighted = b.grad() * result;
-            b.set(contiguous(weighted - (result * sum(weighted, {b.dim(1)}, true))));
-          },
-          kResult);
-  f.add("_log_softmax(Tensor self, int dim, bool half_to_float)")
-      .exposed(kHidden)
-      .rule(softmax_rule)
-      .kernel(softmax_kernel)
-      .derivative(
-          [](Backward& b) {
-            const Tensor total = sum(widened(b.grad()), {b.dim(1)}, true);
-            b.set(contiguous(b.grad() - (op("exp", {widened(b.result())}) * total)));
-          },
-          kResult);
   for (const std::string name : {"softmax", "log_softmax"}) {
-    f.add(name + ".int(Tensor self, int dim, ScalarType? dtype=None)")
-
-        .composite([](const Call& c) {
-          const Tensor self = to_dtype(c.self(), c[2].dtype_or(c.self().dtype()));
-          return op("_" + c.op.schema.name, {self, c[1], false});
-        });
+    f.add("_" + name + "(Tensor self, int dim, bool half_to_float)")
+        .exposed(kHidden)
+        .rule(softmax_rule)
+        .kernel(softmax_kernel)
+        .derivative(softmax_derivative, kResult);
+    f.add(name + ".int(Tensor self, int dim, ScalarType? dtype=None)").composite([](const Call& c) {
+      const Tensor self = to_dtype(c.self(), c[2].dtype_or(c.self().dtype()));
+      return op("_" + c.op.schema.name, {self, c[1], false});
+    });
   }
 }
 
@@ -186,6 +212,7 @@ void define_scans(Family family) {
       })
       .derivative([](Backward&) { refuse("the derivative of cumprod"); });
   define_softmax(family);
+  define_softmax_backward(family);
   define_sorting(family);
 }
 

@@ -149,6 +149,13 @@ TEST(DTensorAgainstTorch, OnALine) {
   sweep.expect_conformance(500);
 }
 
+/// A shard on one rank is the whole, and some rules then take it for a replica.
+TEST(DTensorAgainstTorch, OnOneRank) {
+  Sweep sweep("(1,)", 1);
+  for (const std::string& expression : listed_expressions()) sweep.add(expression, 3, "S0", "R");
+  sweep.expect_conformance(40);
+}
+
 TEST(DTensorAgainstTorch, OnASquare) {
   Sweep sweep("(2, 2)", 4);
   std::mt19937 random(1);  // NOLINT(cert-*): the test is seeded.

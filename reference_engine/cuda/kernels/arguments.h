@@ -58,7 +58,16 @@ enum class Fold : int {
   kNorm1,
   kNorm2,
 };
-enum class Scan : int { kSum, kProduct, kSoftmax, kLogSoftmax, kLayerNorm, kNonzero };
+enum class Scan : int {
+  kSum,
+  kProduct,
+  kSoftmax,
+  kLogSoftmax,
+  kSoftmaxBackward,
+  kLogSoftmaxBackward,
+  kLayerNorm,
+  kNonzero
+};
 enum class Order : int { kAscending, kDescending };
 enum class Access : int { kRead, kWrite, kAdd, kVerify };
 

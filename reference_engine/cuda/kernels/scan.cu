@@ -23,6 +23,19 @@ __device__ inline void softmax(const Arguments& a, Int lane, bool logarithmic) {
   }
 }
 
+__device__ inline void softmax_backward(const Arguments& a, Int lane, bool logarithmic) {
+  constexpr int kGrad = 1, kOutput = 2;
+  double total = 0;
+  for (Int j = 0; j < a.length; ++j) {
+    total += get(a, kGrad, lane, j).real * (logarithmic ? 1 : get(a, kOutput, lane, j).real);
+  }
+  for (Int j = 0; j < a.length; ++j) {
+    const double grad = get(a, kGrad, lane, j).real;
+    const double output = get(a, kOutput, lane, j).real;
+    put(a, 0, lane, j, of_real(logarithmic ? grad - exp(output) * total : output * (grad - total)));
+  }
+}
+
 __device__ inline void layer_norm(const Arguments& a, Int lane) {
   constexpr int kWeight = 2, kBias = 3, kEps = 4, kMean = 5, kRstd = 6;
   double mean = 0;
@@ -60,6 +73,8 @@ extern "C" __global__ void scan(const Arguments a) {
       layer_norm(a, lane);
     } else if (function == Scan::kSum || function == Scan::kProduct) {
       accumulate(a, lane, function == Scan::kProduct);
+    } else if (function == Scan::kSoftmaxBackward || function == Scan::kLogSoftmaxBackward) {
+      softmax_backward(a, lane, function == Scan::kLogSoftmaxBackward);
     } else {
       softmax(a, lane, function == Scan::kLogSoftmax);
     }

@@ -282,3 +282,12 @@ def swap():
     a.note = "a"
     torch.utils.swap_tensors(a, b)
     return a, b
+
+
+def second_derivative(function):
+    scores = torch.tensor([[0.5, 1.0, -1.0], [2.0, 0.0, 0.25]], requires_grad=True)
+    (first,) = torch.autograd.grad((function(scores, 1) ** 2).sum(), scores, create_graph=True)
+    return torch.autograd.grad((first * scores).sum(), scores)
+
+
+curvatures = [second_derivative(function) for function in (torch.softmax, torch.log_softmax)]
