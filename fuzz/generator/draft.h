@@ -49,6 +49,7 @@ struct Call {
   std::vector<std::string> results;   ///< where the last call left them
   std::string context;                ///< a `with` header for the next call only
   std::string raises;                 ///< an exception that the caller catches
+  bool is_full_graph = false;
 };
 
 /// A program in the making: all that a failed piece has to leave as it found it.

@@ -29,8 +29,8 @@ void write_main_statements(Writer& w) {
 
 std::string compile_options(Writer& w) {
   std::vector<std::string> options;
-  if (!w.has_used(kBreaks) && w.opts_for("control.fullgraph"))
-    options.emplace_back("fullgraph=True");
+  w.call().is_full_graph = !w.has_used(kBreaks) && w.opts_for("control.fullgraph");
+  if (w.call().is_full_graph) options.emplace_back("fullgraph=True");
   if (w.opts_for("control.dynamic")) options.emplace_back("dynamic=True");
   return core::join(options, ", ");
 }

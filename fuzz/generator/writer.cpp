@@ -111,6 +111,8 @@ bool Writer::steps(Stage stage, std::int64_t count) {
        --tries) {
     const Piece* piece = swarm_.draw(stage, may_nest, random_);
     if (piece == nullptr) break;
+    // The body of a hook is written after the options of the call that will run it.
+    if (stage == kBody && draft_.call.is_full_graph && piece->has(kBreaks)) continue;
     const bool kept = attempt([&] {
       draft_.pieces.push_back(piece);
       piece->write(*this);

@@ -83,6 +83,19 @@ TEST(Generator, DocumentedLimitsAreOffByDefault) {
   EXPECT_THAT(features_used({.features = {"hooks", "limits"}}, 100), Contains("hooks.late"));
 }
 
+TEST(Generator, AFullGraphHasNoDeliberateBreakInItsHooks) {
+  const Policy policy = {.features = {"control.fullgraph", "control.graph_break",
+                                      "hooks.compiled_module", "scenario.compiled_module"}};
+  int full_graphs = 0;
+  for (const Generated& program : programs(policy, 500)) {
+    const std::string source = program.test_case.source();
+    if (source.find("fullgraph=True") == std::string::npos) continue;
+    ++full_graphs;
+    EXPECT_THAT(source, Not(HasSubstr("graph_break")));
+  }
+  EXPECT_GT(full_graphs, 3);
+}
+
 TEST(Generator, FeaturesNarrowWhatIsDrawn) {
   const std::multiset<std::string> used =
       features_used({.features = {"memory", "-memory.write"}}, 50);
