@@ -154,6 +154,7 @@ class Epilogue::Rebuild {
     }
     node->slots = traced.slots;
     for (reference::Slot& slot : node->slots) {
+      slot.retainer = {};  // It follows the real tensor's history, in `replace_history`.
       for (reference::GradHook& hook : slot.hooks) hook = callbacks_->copy(hook);
     }
     return node;

@@ -198,6 +198,21 @@ f(x).mean().backward())"),
             "1 0 1");
 }
 
+TEST(Capture, ADetachedTensorGoesOnRetainingItsGradient) {
+  counts_of(R"(
+@torch.compile
+def f(t):
+    t.mul_(2)
+    out = t * 3
+    t.detach_()
+    return out
+plain, retaining = [torch.ones(2, requires_grad=True).clone() for _ in range(2)]
+retaining.retain_grad()
+for t in plain, retaining:
+    f(t).sum().backward()
+assert plain.grad is None and retaining.grad.tolist() == [3, 3])");
+}
+
 TEST(Capture, FullGraphRefusesABreak) {
   const core::Observation run =
       make_target()->run({.source = std::string(kPrelude) +

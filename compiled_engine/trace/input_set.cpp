@@ -51,6 +51,7 @@ void InputSet::describe_autograd(Tensor tensor) {
   if (fault_ == Fault::kGradFnUnguarded) return note_each(tensor.requires_grad());
   if (fault_ != Fault::kRequiresGradUnguarded) note_each(tensor->leaf_requires_grad);
   note_each(history.node != nullptr, tensor->view.origin, is_stale_view(tensor));
+  note_each(tensor->retains_grad);
   if (history.node != nullptr) {
     const reference::Slot& slot = history.node->slots[history.slot];
     note(slot.sizes);

@@ -101,6 +101,7 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
     if (counter == counters_.size()) counters_.push_back(copy->version);
     copy->version = counters_[counter];
     copy->leaf_requires_grad = original->leaf_requires_grad;
+    copy->retains_grad = original->retains_grad;
     copy->python_dispatch = original->python_dispatch;
 
     if (const Tensor base = originals_.base_of(original)) {

@@ -213,6 +213,8 @@ void install_tensor_state() {
   });
   tensor_method("detach_", [](Run& run, const PyArgs& args) {
     auto& object = expect<TensorObject>(args.bind({"self"})[0]);
+    // The node that it leaves goes on giving it a gradient.
+    if (object.tensor()->retains_grad) run.heap().leave("Tensor.detach_ after retain_grad");
     forget_old_hooks(run, object);
     detach_in_place(object.tensor());
     return args[0];
