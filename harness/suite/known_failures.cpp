@@ -146,9 +146,13 @@ void KnownFailures::record(const core::Result& result) {
               .device = result.target.device,
               .facets = facets_of(result.divergences)};
   // What a person wrote about this case, on another release say, beats our own message.
-  if (diverges)
-    fresh.known = entries.empty() ? core::KnownAs{result.divergences[0].message, result.link}
-                                  : entries[0].known;
+  // Another device has bugs of its own.
+  if (diverges) {
+    const auto earlier = std::ranges::find(entries, fresh.device, &Entry::device);
+    fresh.known = earlier != entries.end()
+                      ? earlier->known
+                      : core::KnownAs{result.divergences[0].message, result.link};
+  }
   std::erase_if(entries, [&](Entry& entry) {
     return entry.applies_to(result.target) && !entry.exclude(result.target);
   });

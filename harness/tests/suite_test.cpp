@@ -121,6 +121,16 @@ TEST(KnownFailures, UpdatingOneReleaseKeepsTheOthersAndWhatPeopleWrote) {
   EXPECT_THAT(text, HasSubstr("  # About this entry.\n  - case: c\n"));
 }
 
+TEST(KnownFailures, AReasonDoesNotPassToAnotherDevice) {
+  const core::TemporaryFolder folder;
+  KnownFailures known(folder.write("k.yaml", kKnown));
+  core::Result result = result_on("2.13.0", {Facet::kValue});
+  result.target.device = "lazy";
+  result.divergences[0].message = "x is 1 on cpu but 2 on lazy";
+  known.record(result);
+  EXPECT_EQ(known.find(result).value().reason, "x is 1 on cpu but 2 on lazy");
+}
+
 TEST(KnownFailures, RefuseANewerFormatAndAnUnknownFacet) {
   const core::TemporaryFolder folder;
   EXPECT_THROW(KnownFailures(folder.write("k.yaml", "format: 2")), core::InputError);
