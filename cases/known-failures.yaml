@@ -160,6 +160,18 @@ failures:
     versions: ["2.13", "2.16", "2.14"]
     facets: [identity, state]
     reason: The old attribute stays.
+  - case: detached-wrapper-on-device-has-its-own-shape
+    target: torch
+    device: lazy
+    versions: ["2.13"]
+    facets: [shape]
+    reason: The detached wrapper holds the very inner tensors of the original.
+  - case: device-view-outlives-freezing-its-base
+    target: torch
+    device: lazy
+    versions: ["2.13"]
+    facets: [autograd]
+    reason: Reading the history of the earlier view raises.
   - case: differentiable-input-and-list-item-both-written
     target: torch:aot_eager
     versions: ["2.13", "2.8", "2.14"]
@@ -258,6 +270,12 @@ failures:
     reason: A compiled region is one autograd node, so no gradient flows from one of its results into another.
     link: https://github.com/pytorch/pytorch/issues/132929
     intended: true
+  - case: gradients-of-two-sums-add-up-on-device
+    target: torch
+    device: lazy
+    versions: ["2.13"]
+    facets: [value]
+    reason: The second gradient is added once for each element.
   - case: hook-from-the-call-runs-before-the-callers
     target: torch:aot_eager
     versions: ["2.13", "2.16", "2.14"]
@@ -428,6 +446,12 @@ failures:
     versions: ["2.13"]
     facets: [identity]
     reason: Moving a module to the lazy device replaces each of its Parameters.
+  - case: move-to-own-device-is-the-same-tensor
+    target: torch
+    device: lazy
+    versions: ["2.13"]
+    facets: [identity]
+    reason: A move to "lazy" copies a tensor that is on "lazy:0".
   - case: namedtuple-subclass-overrides-operator
     target: torch:aot_eager
     versions: ["2.8"]
@@ -469,6 +493,17 @@ failures:
     facets: [value]
     reason: The dtype of the out= tensors is not checked, and they are written.
     link: https://github.com/pytorch/pytorch/issues/137213
+  - case: out-argument-on-device-is-resized
+    target: torch
+    device: lazy
+    versions: ["2.13"]
+    facets: [shape]
+    reason: The argument keeps its old shape.
+  - case: out-argument-on-device-is-resized
+    target: torch:aot_eager
+    versions: ["2.13", "2.8"]
+    facets: [error]
+    reason: Tracing raises when the argument must be resized.
   - case: out-argument-that-aliases-an-operand-is-returned
     target: torch:aot_eager
     versions: ["2.13", "2.16", "2.8", "2.14"]
@@ -559,6 +594,12 @@ failures:
     facets: [shape]
     reason: round(n, -1) of a symbolic size returns n.
     link: https://github.com/pytorch/pytorch/issues/198064
+  - case: second-row-of-wrapper-on-device
+    target: torch
+    device: lazy
+    versions: ["2.13"]
+    facets: [error]
+    reason: A view operator redispatched from __torch_dispatch__ is not functionalized.
   - case: shape-mismatch-is-caught-in-call
     target: torch:aot_eager
     versions: ["2.8", "2.13"]
@@ -661,12 +702,23 @@ failures:
     facets: [autograd]
     reason: A change of a parameter's requires_grad goes unnoticed.
     link: https://github.com/pytorch/pytorch/issues/139476
+  - case: unpacked-element-stays-on-device
+    target: torch
+    device: lazy
+    versions: ["2.13"]
+    facets: [value]
+    reason: Arithmetic on the unpacked element gives zero.
   - case: unsqueeze-in-place-through-noop-contiguous
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14"]
     facets: [error]
     reason: Reshaping an argument in place through contiguous() raises an internal IndexError.
     link: https://github.com/pytorch/pytorch/issues/198100
+  - case: unused-device-leaf-stays-readable
+    target: torch:aot_eager
+    versions: ["2.13", "2.8", "2.14", "2.16"]
+    facets: [autograd]
+    reason: The compiled backward gives zeros to a leaf that got no gradient.
   - case: unused-head-parameter-keeps-no-gradient
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
