@@ -36,7 +36,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/104505
   - case: attribute-comes-to-hide-getattr
     target: torch:aot_eager
-    versions: ["2.13", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14"]
     facets: [value]
     reason: Nothing guards that an attribute which __getattr__ supplied is still absent.
   - case: attribute-deleted-from-tensor
@@ -46,7 +46,7 @@ failures:
     reason: Deleting a tensor's Python attribute raises while tracing.
   - case: attribute-set-through-operator-that-returns-self
     target: torch:aot_eager
-    versions: ["2.13", "2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [state]
     reason: The tracer takes the result of an idle dropout for a new object.
   - case: attribute-update-after-tensor-hook-is-kept
@@ -174,7 +174,7 @@ failures:
     reason: Reading the history of the earlier view raises.
   - case: differentiable-input-and-list-item-both-written
     target: torch:aot_eager
-    versions: ["2.13", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14"]
     facets: [value]
     reason: The two inputs' new values are written back to the wrong tensors.
   - case: disjoint-inputs-after-overlapping-call
@@ -185,7 +185,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/139789
   - case: dtensor-gradient-is-placed-as-in-eager
     target: torch:aot_eager
-    versions: ["2.13", "2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [shape, placement]
     reason: The incoming gradient is resharded to the placement of the result before the compiled backward runs.
   - case: dtensor-sliced-with-dynamic-size
@@ -236,7 +236,7 @@ failures:
     intended: true
   - case: forward-replaced-on-class-between-calls
     target: torch:aot_eager
-    versions: ["2.13", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14"]
     facets: [value, identity]
     reason: A module class's forward is not guarded.
   - case: global-comes-to-hide-a-builtin
@@ -387,7 +387,7 @@ failures:
     reason: An instance attribute that hides a method goes unnoticed.
   - case: instance-dict-entry-hides-buffer-on-next-call
     target: torch:aot_eager
-    versions: ["2.13", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14"]
     facets: [value]
     reason: Nothing guards that the instance dict lacks the buffer's name.
   - case: instance-dict-shadows-submodule
@@ -458,6 +458,11 @@ failures:
     facets: [type]
     reason: Tuple concatenation is used in place of the subclass's __add__.
     link: https://github.com/pytorch/pytorch/issues/175943
+  - case: narrowed-dtensor-is-returned
+    target: torch:aot_eager
+    versions: ["2.13", "2.14", "2.16"]
+    facets: [error]
+    reason: The returned view is rebuilt with as_strided, which DTensor does not support.
   - case: negative-zero-after-zero
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14"]
@@ -716,9 +721,14 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/198100
   - case: unused-device-leaf-stays-readable
     target: torch:aot_eager
-    versions: ["2.13", "2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [autograd]
     reason: The compiled backward gives zeros to a leaf that got no gradient.
+  - case: unused-dtensor-result-of-custom-function
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [error]
+    reason: The compiled backward refuses the gradient of the unused result, whose type it guessed wrongly.
   - case: unused-head-parameter-keeps-no-gradient
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -786,7 +796,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/173926
   - case: view-under-no-grad-is-a-leaf
     target: torch:aot_eager
-    versions: ["2.13", "2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [autograd]
     reason: A view taken under no_grad is treated as differentiable.
   - case: weights-untied-between-calls
@@ -801,7 +811,7 @@ failures:
     reason: The inner tensor is a copy.
   - case: wrapper-around-wrapper-holds-that-object
     target: torch:aot_eager
-    versions: ["2.13", "2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [identity]
     reason: The inner wrapper is rebuilt from its parts.
   - case: wrapper-built-in-call-keeps-tracked-inner-tensor
@@ -816,7 +826,7 @@ failures:
     reason: AOTAutograd declines a gradient whose subclass is not that of the result.
   - case: wrapper-gradients-of-two-summands-are-separate
     target: torch:aot_eager
-    versions: ["2.13", "2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [alias]
     reason: The two gradients are two wrappers around one inner tensor.
   - case: wrapper-with-one-tensor-in-both-slots
@@ -834,6 +844,11 @@ failures:
     versions: ["2.14"]
     facets: [state]
     reason: The first call's graph is reused although the inputs now share memory.
+  - case: write-reaches-dtensor-redistributed-in-vain
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: The two arguments are compiled as if they did not share memory.
   - case: write-through-eval-dropout-reaches-input
     target: torch:aot_eager
     versions: ["2.8", "2.13"]
