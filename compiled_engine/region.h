@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -71,7 +72,8 @@ class RegionTracer {
   /// Tensors that outlive the capture only through another tensor (saved for backward, a base, a
   /// gradient) and whose Python objects were made during it. Capture must rebuild those objects
   /// too, with `add_output`. Call it after the last output, and again until it returns none.
-  virtual Tensors hidden_outputs() = 0;
+  /// An operator's saved tensor is among them only if its object `is_special`.
+  virtual Tensors hidden_outputs(const std::function<bool(Tensor)>& is_special) = 0;
   /// Shows `callbacks` every hook and custom Function that outlives the capture.
   virtual void show_callbacks(CallbackCopier& callbacks) = 0;
 

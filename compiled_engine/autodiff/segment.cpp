@@ -1,6 +1,7 @@
 #include "compiled_engine/autodiff/segment.h"
 
 #include <algorithm>
+#include <queue>
 
 #include "compiled_engine/autodiff/survivors.h"
 #include "reference_engine/autograd/engine.h"
@@ -89,18 +90,38 @@ bool is_intact(const Nodes& members) {
   });
 }
 
-/// The nodes that compute gradients for tensors that escape, latest first, and which of them are
-/// the history of such a tensor.
+/// Latest first, but each after all that feed it: a view's history is remade after a write only
+/// when it is used, and so is younger than the node that uses it.
+Nodes in_backward_order(const Nodes& nodes) {
+  std::unordered_map<Node*, int> feeders;
+  for (const Node* node : nodes) {
+    for (const Edge& edge : node->edges) ++feeders[edge.node];
+  }
+  std::priority_queue<std::pair<std::int64_t, Node*>> ready;
+  for (Node* node : nodes) {
+    if (!feeders.contains(node)) ready.emplace(node->sequence, node);
+  }
+  Nodes ordered;
+  while (!ready.empty()) {
+    ordered.push_back(ready.top().second);
+    ready.pop();
+    for (const Edge& edge : ordered.back()->edges) {
+      if (edge.node != nullptr && --feeders[edge.node] == 0)
+        ready.emplace(edge.node->sequence, edge.node);
+    }
+  }
+  return ordered;
+}
+
+/// The nodes that compute gradients for tensors that escape, in the order of a backward pass, and
+/// which of them are the history of such a tensor.
 std::pair<Nodes, std::unordered_set<Node*>> escaping_graph(const Trace& trace) {
   const Survivors survivors = find_survivors(trace, [](const Node&, Tensor) { return false; });
   std::unordered_set<Node*> roots;
   for (const reference::TensorImpl* tensor : survivors.tensors.objects())
     roots.insert(tensor->history.node);
-  Nodes nodes;
-  for (Node* node : survivors.nodes.objects()) {
-    if (!node->edges.empty()) nodes.push_back(node);
-  }
-  std::ranges::sort(nodes, std::greater(), &Node::sequence);
+  Nodes nodes = in_backward_order(survivors.nodes.objects());
+  std::erase_if(nodes, [](const Node* node) { return node->edges.empty(); });
   return {nodes, roots};
 }
 

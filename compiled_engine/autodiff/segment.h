@@ -8,7 +8,7 @@ namespace lockstep::compiled {
 
 using Nodes = std::vector<reference::Node*>;
 
-/// A run of traced autograd nodes, latest first, into which gradients come only through the first.
+/// A run of traced autograd nodes, in backward order, that gradients enter only through the first.
 /// It becomes one backward graph. So backward is cut at every tensor that escapes: an unused
 /// output leaves None, one output can be differentiated by another, and hooks see whole gradients.
 class Segment {

@@ -68,10 +68,12 @@ Survivors find_survivors(const Trace& trace, const SavedFilter& keeps) {
   return found;
 }
 
-Tensors tensors_with_visible_objects(const Trace& trace) {
-  // A saved tensor meets Python again only in its own `__torch_dispatch__` or a custom Function.
-  const Survivors survivors = find_survivors(trace, [](const Node& node, Tensor saved) {
-    return saved->python_dispatch || runs_program(node);
+Tensors tensors_with_visible_objects(const Trace& trace,
+                                     const std::function<bool(Tensor)>& is_special) {
+  // A saved tensor meets Python again in a custom Function, or in the `__torch_dispatch__` of
+  // itself or a gradient. There a plain object is as good as a new one.
+  const Survivors survivors = find_survivors(trace, [&](const Node& node, Tensor saved) {
+    return runs_program(node) || (saved->object != nullptr && is_special(saved));
   });
   Tensors visible;
   for (reference::TensorImpl* tensor : survivors.tensors.objects()) {

@@ -17,7 +17,8 @@ using SavedFilter = std::function<bool(const reference::Node& node, Tensor saved
 Survivors find_survivors(const Trace& trace, const SavedFilter& keeps);
 
 /// Those of the survivors whose Python objects a program could get to see.
-Tensors tensors_with_visible_objects(const Trace& trace);
+Tensors tensors_with_visible_objects(const Trace& trace,
+                                     const std::function<bool(Tensor)>& is_special);
 
 /// Whether the node's backward is a custom Function's.
 bool runs_program(const reference::Node& node);

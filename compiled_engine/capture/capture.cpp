@@ -37,13 +37,17 @@ class EscapeAnalysis {
       add({held});
       return held;
     });
+    const auto is_special = [](Tensor tensor) {
+      return &tensor->object->type() != &reference::tensor_class() ||
+             tensor->object->attributes()->size_hint() > 0;
+    };
     do {
       while (!pending_.empty()) {
         Object& object = *pending_.back();
         pending_.pop_back();
         if (!visit(object)) return false;
       }
-      for (const Tensor hidden : tracer_.hidden_outputs()) {
+      for (const Tensor hidden : tracer_.hidden_outputs(is_special)) {
         stretch_.hidden.emplace_back(*hidden->object);
         add({*hidden->object});
       }

@@ -19,12 +19,7 @@ using reference::TensorObject;
 class Epilogue {
  public:
   Epilogue(Run& run, const Stretch& stretch, const Binding& binding, Fault fault)
-      : run_(run),
-        heap_(run.heap()),
-        stretch_(stretch),
-        binding_(binding),
-
-        fault_(fault) {}
+      : run_(run), heap_(run.heap()), stretch_(stretch), binding_(binding), fault_(fault) {}
 
   bool run_region(const Tensors& inputs) {
     // Callbacks hold dicts and classes, whose copies need no tensor until they are filled.

@@ -44,6 +44,7 @@ class Epilogue::Rebuild {
       tensors_.push_back(make_tensor(Tensor(traced)));
     for (Node* traced : plan_.nodes_) make_node(*traced);
     for (Node* traced : plan_.nodes_) connect(*traced);
+    connect_segments();
     for (TensorImpl* traced : plan_.survivors_.tensors.objects())
       copy_autograd_state(Tensor(traced));
     if (is_planted(Fault::kUnusedOutputGetsZeros)) give_leaves_zeros();
@@ -187,12 +188,14 @@ class Epilogue::Rebuild {
                                  real(saved->result_of), saved->had_history}
                    : SavedTensor();
     }
-    // The first member is the latest, so by now the others are connected too.
-    if (const auto found = segment_nodes_.find(&traced); found != segment_nodes_.end()) {
+  }
+
+  void connect_segments() {
+    for (const auto& [first, node] : segment_nodes_) {
       Nodes members;
-      for (Node* member : plan_.segment_of_.at(&traced)->members())
+      for (Node* member : plan_.segment_of_.at(first)->members())
         members.push_back(nodes_.at(member));
-      found->second->connect(std::move(members));
+      node->connect(std::move(members));
     }
   }
 

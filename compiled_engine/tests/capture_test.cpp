@@ -213,6 +213,30 @@ for t in plain, retaining:
 assert plain.grad is None and retaining.grad.tolist() == [3, 3])");
 }
 
+TEST(Capture, AViewUsedTwiceAfterAWriteGetsBothGradients) {
+  counts_of(R"(
+@torch.compile
+def f(t):
+    row = t[1]
+    t.add_(1)
+    return row * 2 + row.sum()
+x.requires_grad_()
+f(x * 10).backward()
+assert x.grad.tolist() == [0, 30])");
+}
+
+TEST(Capture, AWrappedGradientMeetsTheSubclassOfASavedTensor) {
+  counts_of(R"(
+from torch.testing._internal.two_tensor import TwoTensor
+class Tagged(torch.Tensor): pass
+@torch.compile
+def f(weight):
+    return (x.as_subclass(Tagged) * weight).as_subclass(torch.Tensor)
+weight = torch.ones(2, requires_grad=True)
+f(weight).backward(TwoTensor(torch.ones(2), torch.ones(2)))
+assert type(weight.grad.a) is Tagged)");
+}
+
 TEST(Capture, FullGraphRefusesABreak) {
   const core::Observation run =
       make_target()->run({.source = std::string(kPrelude) +

@@ -43,9 +43,9 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
     return trace_.outputs.add(stand_in(tensor).impl()).first;
   }
 
-  Tensors hidden_outputs() override {
+  Tensors hidden_outputs(const std::function<bool(Tensor)>& is_special) override {
     Tensors hidden;
-    for (const Tensor tensor : tensors_with_visible_objects(trace_)) {
+    for (const Tensor tensor : tensors_with_visible_objects(trace_, is_special)) {
       if (!trace_.outputs.contains(tensor.impl()) && !trace_.stand_ins.contains(tensor.impl())) {
         hidden.push_back(tensor);
       }
