@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reference_engine/operators/functions.h"
+
 namespace lockstep::reference {
 namespace {
 
@@ -10,6 +12,18 @@ Tensor unpack_input(const OperatorNode& node, std::size_t index) {
   const Tensor tensor = saved.unpack(node.released);
   require(!saved.was_detached(), "a tensor that was saved for backward was detached in place");
   return tensor;
+}
+
+/// PyTorch unpacks what a node saved even if no gradient arrives. Only the derivative knows what
+/// that is, so it is tried on zeros.
+void raise_if_it_needs_freed_tensors(const OperatorNode& node) {
+  Tensors grads;
+  for (const Slot& slot : node.slots) {
+    Runtime& runtime = node.inputs.front().saved.tensor.runtime();
+    grads.push_back(zeros(runtime, slot.sizes, slot.dtype, slot.device));
+  }
+  Backward trial(node, grads);
+  node.op.derivative(trial);
 }
 
 }  // namespace
@@ -21,6 +35,8 @@ Tensors OperatorNode::apply(const Tensors& grads) {
   Backward backward(*this, grads);
   if (std::any_of(grads.begin(), grads.end(), [](Tensor grad) { return bool(grad); })) {
     op.derivative(backward);
+  } else if (released) {
+    raise_if_it_needs_freed_tensors(*this);
   }
   return std::move(backward.input_grads());
 }

@@ -99,7 +99,6 @@ void track_views(const Call& call, const Tensors& views) {
 /// `resize_` and `set_`, whose changes autograd cannot follow.
 Tensors change_metadata(const Call& call) {
   const Tensor self = call.self();
-
   const bool is_set = call.op.schema.name == "set_";
   if (is_set && any_requires_grad(call)) {
     check_writable(self, true);

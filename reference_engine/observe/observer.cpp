@@ -13,6 +13,7 @@ namespace {
 using language::Value;
 
 constexpr std::int64_t kBytesPerNode = 256;
+constexpr std::size_t kUsualGrowth = 8;  // in nodes, from one snapshot to the next
 
 /// Stands for a read that raised.
 Value unreadable() {
@@ -46,6 +47,7 @@ void gather(const Layout& layout, std::size_t dim, const std::byte* from, std::s
 
 core::Snapshot Observer::snapshot() {
   nodes_.assign(1, {});
+  nodes_.reserve(pending_.size() + kUsualGrowth);
   pending_.assign(1, {});
   seen_.clear();
   for (const auto& entry : run_.heap().entries(run_.globals())) {

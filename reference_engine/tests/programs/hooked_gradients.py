@@ -34,3 +34,27 @@ def returning_an_earlier_gradient():
 
 
 held_by_another_leaf = returning_an_earlier_gradient()
+
+
+class Blocked(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, t):
+        return t.clone()
+
+    @staticmethod
+    def backward(ctx, grad):
+        return None
+
+
+def survives_a_missing_gradient_once_freed(result):
+    result.sum().backward()
+    try:
+        Blocked.apply(result).sum().backward()
+    except RuntimeError:
+        return False
+    return True
+
+
+freed_leaf = torch.ones(2, requires_grad=True)
+assert survives_a_missing_gradient_once_freed(freed_leaf + freed_leaf)
+assert not survives_a_missing_gradient_once_freed(freed_leaf * freed_leaf)
