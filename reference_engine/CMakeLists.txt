@@ -97,7 +97,9 @@ lockstep_library(reference
     dtensor/collectives.cpp
     dtensor/conversions.cpp
     dtensor/dtensor.cpp
+    dtensor/mesh_objects.cpp
     dtensor/module.cpp
+    dtensor/placement_objects.cpp
     dtensor/process_group.cpp
     dtensor/sharding.cpp
     dtensor/spec.cpp

@@ -1,219 +1,25 @@
 #include "reference_engine/dtensor/module.h"
 
-#include <algorithm>
-
 #include "language/builtins/helpers.h"
 #include "reference_engine/autograd/history.h"
 #include "reference_engine/bindings/python.h"
 #include "reference_engine/dtensor/collectives.h"
 #include "reference_engine/dtensor/dtensor.h"
+#include "reference_engine/dtensor/mesh_objects.h"
+#include "reference_engine/dtensor/placement_objects.h"
 #include "reference_engine/operators/functions.h"
 #include "reference_engine/operators/view_layouts.h"
 
 namespace lockstep::reference::dtensor {
 namespace {
 
-using Kind = Placement::Kind;
-using language::Record;
 using language::taking;
-
-const Membership& member_of(Run& run) { return membership(runtime_of(run)); }
-
-// Placements. Each is a Record of its kind and its detail.
-
-struct PlacementClasses {
-  Class& base;
-  std::array<Class*, 3> by_kind;
-};
-
-const PlacementClasses& placement_classes() {
-  static const PlacementClasses kClasses = [] {
-    const auto make = [](const std::string& name, std::initializer_list<Class*> bases) {
-      return &ClassBuilder("torch.distributed.tensor.placement_types." + name, bases).type();
-    };
-    Class* base = make("Placement", {});
-    return PlacementClasses{
-        *base, {make("Replicate", {base}), make("Shard", {base}), make("Partial", {base})}};
-  }();
-  return kClasses;
-}
-
-Class& class_of(Kind kind) { return *placement_classes().by_kind.at(static_cast<int>(kind)); }
-
-Value placement_value(Run& run, Placement placement) {
-  return run.record(class_of(placement.kind), {Value::integer(static_cast<int>(placement.kind)),
-                                               Value::integer(placement.detail)});
-}
-
-Placement to_placement(Value value) {
-  if (!has_type(value, placement_classes().base)) language::refuse_argument(value);
-  const auto& record = expect<Record>(value);
-  return {static_cast<Kind>(record[0].as_int()), record[1].as_int()};
-}
-
-/// Absent or None is replicated everywhere.
-Placements to_placements(Run& run, Value given, const Shape& mesh, std::int64_t dims) {
-  Placements placements(mesh.size());
-  if (!given.is_given()) return placements;
-  const Values values = collect(run, given);
-  if (values.size() != mesh.size()) refuse("placements that are not one for each axis of the mesh");
-  std::ranges::transform(values, placements.begin(), to_placement);
-  if (!reductions_commute(placements)) refuse("pending reductions of two kinds");
-  for (Placement& each : placements) {
-    if (!each.is_shard()) continue;
-    if (each.dim() < -dims || each.dim() >= dims) refuse("{} of {} dimensions", each.str(), dims);
-    each = Placement::shard(wrap_dim(each.dim(), dims));
-  }
-  return placements;
-}
-
-Reduce to_reduce(Value name) {
-  if (name.is_absent()) return Reduce::kSum;
-  const auto* const found = std::ranges::find(kReduceNames, language::text_of(name));
-  if (found == kReduceNames.end()) refuse("the reduction '{}'", language::text_of(name));
-  return static_cast<Reduce>(found - kReduceNames.begin());
-}
-
-Native testing_for(Kind kind) {
-  return [kind](Run& run, const PyArgs& args) {
-    const auto [self, dim] = args.bind({"self", "dim?"});
-    const Placement placement = to_placement(self);
-    if (dim.is_given() && kind != Kind::kShard) language::refuse_argument(dim);
-    return Value::boolean(placement.kind == kind &&
-                          (!dim.is_given() || placement.dim() == to_index(run, dim)));
-  };
-}
-
-void define_placements() {
-  ClassBuilder(placement_classes().base)
-      .method("is_replicate", testing_for(Kind::kReplicate))
-      .method("is_shard", testing_for(Kind::kShard))
-      .method("is_partial", testing_for(Kind::kPartial))
-      .method("__eq__",
-              taking(2,
-                     [](Run&, const PyArgs& args) {
-                       return Value::boolean(has_type(args[1], placement_classes().base) &&
-                                             to_placement(args[0]) == to_placement(args[1]));
-                     }))
-      .method("__hash__", language::refusing("the hash of a placement"))
-      .method("__repr__", language::refusing("the text of a placement"));
-  ClassBuilder(class_of(Kind::kReplicate)).constructor(taking(1, [](Run& run, const PyArgs&) {
-    return placement_value(run, kReplicate);
-  }));
-  ClassBuilder(class_of(Kind::kShard))
-      .field("dim", 1)
-      .constructor([](Run& run, const PyArgs& args) {
-        return placement_value(run, Placement::shard(to_index(run, args.bind({"cls", "dim"})[1])));
-      });
-  ClassBuilder(class_of(Kind::kPartial))
-      .constructor(guarded([](Run& run, const PyArgs& args) {
-        return placement_value(run,
-                               Placement::partial(to_reduce(args.bind({"cls", "reduce_op?"})[1])));
-      }))
-      .property("reduce_op", [](Run& run, const PyArgs& args) -> Value {
-        return run.str(std::string(kReduceNames.at(to_placement(args[0]).detail)));
-      });
-}
-
-// Meshes. Each is a Record of its sizes and the names of its axes.
-
-Class& mesh_class() {
-  static Class& type = ClassBuilder("torch.distributed.device_mesh.DeviceMesh").type();
-  return type;
-}
-
-Shape to_mesh(Run& run, Value mesh) { return to_shape(run, expect_record(mesh, mesh_class())[0]); }
-
-/// A Spec holds only the sizes of its mesh. The object is kept under this key.
-language::Str& mesh_key(Run& run, const Shape& sizes) { return run.str("mesh " + str(sizes)); }
-
-Value make_mesh(Run& run, Value device, const Shape& sizes, Value given_names) {
-  const Value place = run.str(std::string(name_of(device_or(device, Device::kCpu))));
-  const int ranks = member_of(run).group->size();
-  const auto fits = [&](std::int64_t size) { return size > 0 && size <= ranks; };
-  if (sizes.empty() || sizes.size() > 2 || !std::ranges::all_of(sizes, fits) ||
-      numel_of(sizes) != ranks) {
-    refuse("a mesh that is not 1-D or 2-D, or that leaves out ranks");
-  }
-  const Value names = given_names.is_given() ? run.tuple(collect(run, given_names)) : Value::none();
-  const Value earlier = run.heap().find(run.module_state(), mesh_key(run, sizes));
-  if (earlier.is_present() && (!equal(run, expect<Record>(earlier)[1], names) ||
-                               !equal(run, expect<Record>(earlier)[2], place))) {
-    refuse("two meshes that differ only in their names or devices");
-  }
-  const Value mesh = run.record(mesh_class(), {run.tuple(to_values(sizes)), names, place});
-  run.heap().store(run.module_state(), mesh_key(run, sizes), mesh);
-  return mesh;
-}
-
-Value init_device_mesh(Run& run, const PyArgs& args) {
-  const auto [device, sizes, names] = args.bind({"device_type", "mesh_shape", "*mesh_dim_names?"});
-  return make_mesh(run, device, to_shape(run, sizes), names);
-}
-
-Value construct_mesh(Run& run, const PyArgs& args) {
-  const auto [cls, device, listed, names] =
-      args.bind({"cls", "device_type", "mesh", "*mesh_dim_names?"});
-  const Tensor ranks =
-      tensor_of(listed) ? tensor_of(listed) : tensor_from_data(run, listed, std::nullopt);
-  std::int64_t next = 0;
-  for (const Scalar rank : ranks.read()) {
-    if (rank != next++) refuse("a mesh whose ranks are not in order");
-  }
-  return make_mesh(run, device, ranks.sizes(), names);
-}
-
-std::size_t to_axis(Run& run, Value given, const Shape& mesh) {
-  const std::int64_t axis = given.is_given() ? to_index(run, given) : std::ssize(mesh) * 2 - 2;
-  if (axis < 0 || axis >= std::ssize(mesh)) refuse("an axis that the mesh does not have");
-  return axis;
-}
-
-Value own_rank(Run& run, const PyArgs& /*args*/) { return Value::integer(member_of(run).rank); }
-
-void define_mesh() {
-  ClassBuilder(mesh_class())
-      .constructor(guarded(construct_mesh))
-      .field("shape", 0)
-      .field("mesh_dim_names", 1)
-      .field("device_type", 2)
-      .property(
-          "ndim",
-          [](Run& run, const PyArgs& args) { return Value::count(to_mesh(run, args[0]).size()); })
-      .method("get_rank", taking(1, guarded(own_rank)))
-      .method("size", guarded([](Run& run, const PyArgs& args) {
-                const auto [self, axis] = args.bind({"self", "mesh_dim?"});
-                const Shape mesh = to_mesh(run, self);
-                return Value::integer(axis.is_given() ? mesh[to_axis(run, axis, mesh)]
-                                                      : numel_of(mesh));
-              }))
-      .method(
-          "get_local_rank", guarded([](Run& run, const PyArgs& args) {
-            const auto [self, axis] = args.bind({"self", "mesh_dim?"});
-            const Shape mesh = to_mesh(run, self);
-            return Value::integer(coordinate(mesh, to_axis(run, axis, mesh), member_of(run).rank));
-          }))
-      .method("__eq__",
-              taking(2,
-                     [](Run& run, const PyArgs& args) {
-                       return Value::boolean(has_type(args[1], mesh_class()) &&
-                                             to_mesh(run, args[0]) == to_mesh(run, args[1]));
-                     }))
-      .method("__hash__", language::refusing("the hash of a mesh"))
-      .method("__repr__", language::refusing("the text of a mesh"));
-}
-
-// DTensor.
 
 /// Refuses subclasses, which would have a say in how the DTensor is made.
 Tensor expect_plain(Value value) {
   const Class* type = &type_of(value);
   if (type != &tensor_class() && type != &parameter_class()) language::refuse_argument(value);
   return tensor_of(value);
-}
-
-Tensor on_device_of(Value mesh, Tensor tensor) {
-  return to_device(tensor, device_or(expect_record(mesh, mesh_class())[2], Device::kCpu));
 }
 
 Spec to_spec(Run& run, Value mesh, Value placements, Tensor tensor) {
@@ -224,7 +30,7 @@ Spec to_spec(Run& run, Value mesh, Value placements, Tensor tensor) {
 Value call_from_local(Run& run, const PyArgs& args) {
   const auto [data, mesh, placements, check, shape, stride] = args.bind(
       {"local_tensor", "device_mesh", "placements?", "*run_check?", "*shape?", "*stride?"});
-  const Tensor local = on_device_of(mesh, expect_plain(data));
+  const Tensor local = to_device(expect_plain(data), device_of_mesh(mesh));
   const Spec spec = to_spec(run, mesh, placements, local);
   if (flag_or(run, check, false) && numel_of(spec.mesh) > 1) refuse("from_local with run_check");
   Layout whole = spec.whole_layout(local.layout());
@@ -245,7 +51,8 @@ Value call_distribute(Run& run, const PyArgs& args) {
   require(is_leaf(whole), "`distribute_tensor` should be used to distribute leaf tensors");
   if (whole.numel() == 0) refuse("distributing an empty tensor");
   const Spec spec = to_spec(run, mesh, placements, whole);
-  const Tensor local = distribute_local(on_device_of(mesh, op("detach", {whole})), spec);
+  const Tensor local =
+      distribute_local(to_device(op("detach", {whole}), device_of_mesh(mesh)), spec);
   const Tensor tensor = make_dtensor(local, whole.layout(), spec);
   for (const Tensor each : {local, tensor}) set_requires_grad(each, whole.requires_grad());
   return wrap(run, tensor);
@@ -307,8 +114,7 @@ void define_dtensor(Value no_torch_function) {
                   return run.tuple(std::move(values));
                 }))
       .property("device_mesh", guarded([](Run& run, const PyArgs& args) {
-                  const Shape sizes = spec_of(expect_tensor(args[0])).mesh;
-                  return run.heap().find(run.module_state(), mesh_key(run, sizes));
+                  return mesh_value(run, spec_of(expect_tensor(args[0])).mesh);
                 }))
       .lacks("_spec _op_dispatcher __tensor_flatten__ __tensor_unflatten__");
   const Native wait =
@@ -348,25 +154,23 @@ void define_process_group(language::ModuleBuilder module) {
 }  // namespace
 
 void install(Library& library) {
-  define_placements();
-  define_mesh();
+  const std::array placements = define_placements();
+  Class& mesh = define_mesh();
   define_dtensor(library.module("torch._C").get("_disabled_torch_function_impl"));
   define_process_group(library.module("torch.distributed"));
   library.module("torch.distributed._functional_collectives").type(pending_class());
 
   language::ModuleBuilder meshes = library.module("torch.distributed.device_mesh");
-  meshes.type(mesh_class()).function("init_device_mesh", guarded(init_device_mesh));
+  meshes.type(mesh).function("init_device_mesh", guarded(init_device_mesh));
   const Value distribute = language::Shared::function("torch.distributed.tensor.distribute_tensor",
                                                       guarded(call_distribute));
   for (const std::string name : {"torch.distributed.tensor", "torch.distributed._tensor"}) {
     library.module(name).type(dtensor_class()).constant("distribute_tensor", distribute);
     for (const std::string& owner : {name, std::string("torch.distributed")}) {
-      library.module(owner)
-          .type(mesh_class())
-          .constant("init_device_mesh", meshes.get("init_device_mesh"));
+      library.module(owner).type(mesh).constant("init_device_mesh", meshes.get("init_device_mesh"));
     }
     for (const std::string& owner : {name, name + ".placement_types"}) {
-      for (Class* type : placement_classes().by_kind) library.module(owner).type(*type);
+      for (Class* type : placements) library.module(owner).type(*type);
     }
   }
 }

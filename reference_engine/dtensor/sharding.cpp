@@ -12,8 +12,6 @@ namespace {
 
 using Kind = Placement::Kind;
 
-Sharding unchanged(const Site& site) { return site.all_as(site.self().spec.placements); }
-
 Sharding replicated(const Site& site) {
   return site.all_as(Placements(site.self().spec.placements.size()));
 }
@@ -181,6 +179,8 @@ Sharding Site::all_as(const Placements& placements) const {
 void Site::refuse_placement() const {
   refuse("{} on a DTensor placed as {}", call.op.name, self().spec.str());
 }
+
+Sharding unchanged(const Site& site) { return site.all_as(site.self().spec.placements); }
 
 ShardingRule rule_for(const Operator& op) {
   static const auto kByOperator = [] {

@@ -44,6 +44,9 @@ using ShardingRule = Sharding (*)(const Site&);
 /// Refuses an operator that has none.
 ShardingRule rule_for(const Operator& op);
 
+/// The result and every operand are placed as the first operand is.
+Sharding unchanged(const Site& site);
+
 // These have several ways to run, and take the one that communicates least (strategies.cpp).
 Sharding shard_pointwise(const Site& site);
 Sharding shard_conversion(const Site& site);

@@ -6,8 +6,6 @@
 namespace lockstep::reference::dtensor {
 namespace {
 
-Sharding unchanged(const Site& site) { return site.all_as(site.self().spec.placements); }
-
 /// The result of such a view does not share memory with its base, as in PyTorch.
 Sharding gathered(const Site& site, std::int64_t dim) {
   return site.all_as(site.self().spec.gathered(dim).placements);
