@@ -1,6 +1,8 @@
 lockstep_library(language SOURCES
+  builtins/aggregates.cpp
   builtins/callables.cpp
   builtins/exceptions.cpp
+  builtins/generators.cpp
   builtins/helpers.cpp
   builtins/iterators.cpp
   builtins/mappings.cpp
@@ -37,6 +39,8 @@ lockstep_library(language SOURCES
   stdlib/itertools.cpp
   stdlib/library.cpp
   stdlib/math.cpp
+  stdlib/operator.cpp
+  stdlib/types.cpp
   syntax/expression_parser.cpp
   syntax/format_string.cpp
   syntax/lexer.cpp

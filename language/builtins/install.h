@@ -20,5 +20,6 @@ void define_exception_types();
 void install_object_functions(ModuleBuilder& builtins);
 void install_number_functions(ModuleBuilder& builtins);
 void install_iterator_functions(ModuleBuilder& builtins);
+void install_aggregate_functions(ModuleBuilder& builtins);
 
 }  // namespace lockstep::language

@@ -1,18 +1,12 @@
 #include "language/builtins/iterators.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "language/builtins/helpers.h"
 #include "language/builtins/install.h"
-#include "language/builtins/mappings.h"
-#include "language/runtime/exceptions.h"
-#include "language/vm/interpreter.h"
 
 namespace lockstep::language {
 namespace {
-
-[[noreturn]] void raise_stop_iteration() { raise(Error::kStopIteration, ""); }
 
 /// The fields are the container and a cell with the next position, or None once spent.
 template <class ItemAt>
@@ -151,104 +145,14 @@ Value make_reversed(Run& run, const Args& args) {
                     {args[1], run.make<Cell>(Value::integer(length(run, args[1])))});
 }
 
-bool is_less(Run& run, Value left, Value right) {
-  run.charge_steps(1);
-  return truth(run, compare(run, Comparison::kLess, left, right));
-}
-
-Native extreme(Comparison better) {
-  return [better](Run& run, const Args& args) {
-    const auto [key, fallback] = Args{{}, args.keywords}.bind({"*key?", "*default?"});
-    if (args.size() == 0 || (args.size() > 1 && fallback.is_present())) {
-      raise(Error::kTypeError, "the wrong arguments for min() or max()");
-    }
-    const Values items = args.size() > 1  ? Values(args.positional.begin(), args.positional.end())
-                         : key.is_given() ? collect(run, args[0])
-                                          : collect_in_any_order(run, args[0]);
-    Value best;
-    Value best_key;
-    for (const Value item : items) {
-      const Value item_key = key.is_given() ? call(run, key, {item}) : item;
-      if (best.is_absent() || truth(run, compare(run, better, item_key, best_key))) {
-        best = item;
-        best_key = item_key;
-      }
-    }
-    if (best.is_absent() && fallback.is_absent()) {
-      raise(Error::kValueError, "the iterable is empty");
-    }
-    return best.or_else(fallback);
-  };
-}
-
-Native search_for_truth(bool wanted) {
-  return [wanted](Run& run, const Args& args) {
-    args.expect(1, 1);
-    const Value iterator = iterate(run, args[0]);
-    for (Value item = next(run, iterator); item.is_present(); item = next(run, iterator)) {
-      if (truth(run, item) == wanted) {
-        return Value::boolean(wanted);
-      }
-    }
-    return Value::boolean(!wanted);
-  };
-}
-
-// From Python 3.12 on, a run of floats is summed with Neumaier's compensation.
-Value sum(Run& run, const Args& args) {
-  const auto [iterable, start] = args.bind({"iterable", "start?"});
-  if (start.as<Str>() != nullptr) {
-    raise(Error::kTypeError, "sum() can't sum strings");
-  }
-  Value total = start.or_else(Value::integer(0));
-  double lost = 0;
-  const auto settled = [&] {
-    const double correction = std::exchange(lost, 0);
-    return correction != 0 && std::isfinite(correction) ? Value::real(total.as_float() + correction)
-                                                        : total;
-  };
-  const Value iterator = iterate(run, iterable);
-  for (Value item = next(run, iterator); item.is_present(); item = next(run, iterator)) {
-    if (total.is_float() && item.is_float()) {
-      const double a = total.as_float();
-      const double b = item.as_float();
-      lost += std::abs(a) >= std::abs(b) ? (a - (a + b)) + b : (b - (a + b)) + a;
-    }
-    total = binary(run, BinaryOperator::kAdd, item.is_number() ? total : settled(), item);
-  }
-  return settled();
-}
-
-Value sorted(Run& run, const Args& args) {
-  const auto [iterable, key, reverse] = args.bind({"iterable", "*key?", "*reverse?"});
-  const Values items =
-      key.is_given() ? collect(run, iterable) : collect_in_any_order(run, iterable);
-  return run.list(sort_values(run, items, key, reverse));
-}
+}  // namespace
 
 Value yielded_or_stop(Value item) {
   if (item.is_absent()) {
-    raise_stop_iteration();
+    raise(Error::kStopIteration, "");
   }
   return item;
 }
-
-Value close_generator(Run& run, const Args& args) {
-  try {
-    const Value request = make_exception(run, error_class(Error::kGeneratorExit), run.tuple({}));
-    if (resume(run, self_of<Generator>(args), Value::none(), request).is_absent()) {
-      return Value::none();
-    }
-  } catch (const Raised& raised) {
-    if (raised.is(Error::kGeneratorExit)) {
-      return Value::none();
-    }
-    throw;
-  }
-  raise(Error::kRuntimeError, "generator ignored GeneratorExit");
-}
-
-}  // namespace
 
 void define_iterator(ClassBuilder& builder, Native advance) {
   builder.method("__iter__", [](Run&, const Args& args) { return args[0]; })
@@ -283,57 +187,6 @@ Value iterate_values(Run& run, Values items) {
   return iterate_sequence(run, run.tuple(std::move(items)));
 }
 
-// A merge sort of our own: std::stable_sort may run out of bounds if `__lt__` is inconsistent.
-Values sort_values(Run& run, const Values& items, Value key, Value reverse) {
-  using Keyed = std::pair<Value, Value>;
-  std::vector<Keyed> keyed;
-  for (const Value item : items) {
-    const Value item_key = key.is_given() ? call(run, key, {item}) : item;
-    if ((item_key.is_float() && std::isnan(item_key.as_float())) || item_key.as<Dict>()) {
-      unsupported("sorting values that have no total order");
-    }
-    keyed.emplace_back(item_key, item);
-  }
-  const bool descending = truth(run, reverse);
-  const auto before = [&](const Keyed& a, const Keyed& b) {
-    return descending ? is_less(run, b.first, a.first) : is_less(run, a.first, b.first);
-  };
-  std::vector<Keyed> merged(keyed.size());
-  const auto at = [&](std::size_t i) { return keyed.begin() + std::min(i, keyed.size()); };
-  for (std::size_t width = 1; width < keyed.size(); width *= 2) {
-    for (std::size_t i = 0; i < keyed.size(); i += 2 * width) {
-      std::merge(at(i), at(i + width), at(i + width), at(i + 2 * width), merged.begin() + i,
-                 before);
-    }
-    keyed.swap(merged);
-  }
-  Values result;
-  for (const Keyed& entry : keyed) {
-    result.push_back(entry.second);
-  }
-  return result;
-}
-
-void define_generator_type() {
-  ClassBuilder builder(types().generator);
-  define_iterator(builder, [](Run& run, const Args& args) {
-    return resume(run, self_of<Generator>(args), Value::none());
-  });
-  builder
-      .method("send",
-              [](Run& run, const Args& args) {
-                return yielded_or_stop(resume(run, self_of<Generator>(args, 1), args[1]));
-              })
-      .method("throw",
-              [](Run& run, const Args& args) {
-                Generator& self = self_of<Generator>(args, 1);
-                return yielded_or_stop(
-                    resume(run, self, Value::none(), to_raised(run, args[1]).instance()));
-              })
-      .method("close", close_generator)
-      .lacks("__del__ __name__ __qualname__ gi_code gi_frame gi_running gi_suspended gi_yieldfrom");
-}
-
 void install_iterator_functions(ModuleBuilder& builtins) {
   builtins.type(record_iterator("enumerate", advance_enumerate).constructor(make_enumerate).type())
       .type(record_iterator("zip", advance_zip).constructor(make_zip).type())
@@ -354,13 +207,7 @@ void install_iterator_functions(ModuleBuilder& builtins) {
                 [](Run& run, const Args& args) {
                   args.expect(1, 1);
                   return Value::integer(length(run, args[0]));
-                })
-      .function("min", extreme(Comparison::kLess))
-      .function("max", extreme(Comparison::kGreater))
-      .function("any", search_for_truth(true))
-      .function("all", search_for_truth(false))
-      .function("sum", sum)
-      .function("sorted", sorted);
+                });
 }
 
 }  // namespace lockstep::language

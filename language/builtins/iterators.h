@@ -9,6 +9,9 @@ namespace lockstep::language {
 /// The member of a native iterator that gives the next item, or an absent value at the end.
 inline constexpr std::string_view kAdvance = "<advance>";
 
+/// The item, or StopIteration if it is absent.
+Value yielded_or_stop(Value item);
+
 /// Gives the class `__iter__` and `__next__` around `advance`, which receives (self).
 void define_iterator(ClassBuilder& builder, Native advance);
 /// An iterator that is a Record. Its changing state must be in cells.

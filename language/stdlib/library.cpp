@@ -18,9 +18,8 @@ constexpr std::string_view kLackingBuiltins =
     "StopAsyncIteration SyntaxError SyntaxWarning SystemError SystemExit TabError TimeoutError "
     "UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeTranslateError UnicodeWarning "
     "UserWarning Warning __annotations__ __build_class__ __builtins__ __cached__ __debug__ __doc__ "
-    "__file__ "
-    "__import__ __loader__ __module__ __package__ __spec__ aiter anext ascii bin breakpoint "
-    "bytearray bytes chr compile complex copyright credits dir eval exec exit help hex "
+    "__file__ __import__ __loader__ __module__ __package__ __spec__ aiter anext ascii bin "
+    "breakpoint bytearray bytes chr compile complex copyright credits dir eval exec exit help hex "
     "input license locals memoryview oct open ord quit";
 
 bool define_builtin_types() {
@@ -54,6 +53,7 @@ void install_builtins(ModuleBuilder builtins) {
   install_object_functions(builtins);
   install_number_functions(builtins);
   install_iterator_functions(builtins);
+  install_aggregate_functions(builtins);
   Shared::define_lacking(builtins.object(), "", kLackingBuiltins);
 }
 
