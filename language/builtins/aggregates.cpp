@@ -23,17 +23,21 @@ Native extreme(Comparison better) {
     if (args.size() == 0 || (args.size() > 1 && fallback.is_present())) {
       raise(Error::kTypeError, "the wrong arguments for min() or max()");
     }
-    const Values items = args.size() > 1  ? Values(args.positional.begin(), args.positional.end())
-                         : key.is_given() ? collect(run, args[0])
-                                          : collect_in_any_order(run, args[0]);
     Value best;
     Value best_key;
-    for (const Value item : items) {
-      const Value item_key = key.is_given() ? call(run, key, {item}) : item;
+    const auto consider = [&, key_function = key](Value item) {
+      const Value item_key = key_function.is_given() ? call(run, key_function, {item}) : item;
       if (best.is_absent() || truth(run, compare(run, better, item_key, best_key))) {
         best = item;
         best_key = item_key;
       }
+    };
+    if (args.size() > 1) {
+      std::ranges::for_each(args.positional, consider);
+    } else if (is_set(args[0]) && !key.is_given()) {
+      std::ranges::for_each(collect_in_any_order(run, args[0]), consider);
+    } else {
+      for_each_item(run, args[0], consider);
     }
     if (best.is_absent() && fallback.is_absent()) {
       raise(Error::kValueError, "the iterable is empty");
@@ -68,15 +72,14 @@ Value sum(Run& run, const Args& args) {
     return correction != 0 && std::isfinite(correction) ? Value::real(total.as_float() + correction)
                                                         : total;
   };
-  const Value iterator = iterate(run, iterable);
-  for (Value item = next(run, iterator); item.is_present(); item = next(run, iterator)) {
+  for_each_item(run, iterable, [&](Value item) {
     if (total.is_float() && item.is_float()) {
       const double a = total.as_float();
       const double b = item.as_float();
       lost += std::abs(a) >= std::abs(b) ? (a - (a + b)) + b : (b - (a + b)) + a;
     }
     total = binary(run, BinaryOperator::kAdd, item.is_number() ? total : settled(), item);
-  }
+  });
   return settled();
 }
 

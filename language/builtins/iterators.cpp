@@ -10,19 +10,21 @@ namespace {
 
 /// The fields are the container and a cell with the next position, or None once spent.
 template <class ItemAt>
-Value advance_position(Run& run, const Record& self, const ItemAt& item_at) {
+Value advance_position(Run& run, const Record& self, int step, const ItemAt& item_at) {
   const Value position = run.heap().get(cell_in(self, 1));
   if (position.is_none()) {
     return {};
   }
   const Value item = item_at(static_cast<std::size_t>(position.as_int()));
   run.heap().set(cell_in(self, 1),
-                 item.is_absent() ? Value::none() : Value::integer(position.as_int() + 1));
+                 item.is_absent() ? Value::none() : Value::integer(position.as_int() + step));
   return item;
 }
 
+/// The third field is the size that a deque must keep.
+template <int kStep>
 Value advance_sequence(Run& run, const Record& self) {
-  return advance_position(run, self, [&](std::size_t position) {
+  return advance_position(run, self, kStep, [&](std::size_t position) {
     const auto* list = self[0].as<List>();
     if (self[2].is_present() && std::ssize(run.heap().items(*list)) != self[2].as_int()) {
       raise(Error::kRuntimeError, "deque mutated during iteration");
@@ -32,8 +34,17 @@ Value advance_sequence(Run& run, const Record& self) {
   });
 }
 
+template <int kStep>
+Value iterate_from(Run& run, Value sequence, std::int64_t first) {
+  static Class& type = record_iterator("iterator", advance_sequence<kStep>).type();
+  const Value fixed_size = has_type(sequence, types().deque)
+                               ? Value::count(run.heap().items(expect<List>(sequence)).size())
+                               : Value();
+  return run.record(type, {sequence, run.make<Cell>(Value::integer(first)), fixed_size});
+}
+
 Value advance_by_index(Run& run, const Record& self) {
-  return advance_position(run, self, [&](std::size_t position) {
+  return advance_position(run, self, 1, [&](std::size_t position) {
     try {
       return get_item(run, self[0], Value::count(position));
     } catch (const Raised& raised) {
@@ -145,6 +156,14 @@ Value make_reversed(Run& run, const Args& args) {
                     {args[1], run.make<Cell>(Value::integer(length(run, args[1])))});
 }
 
+Value builtin_next(Run& run, const Args& args) {
+  args.expect(1, 2);
+  // Without a default, the program's own StopIteration passes through as it is.
+  const bool is_direct = args.size() == 1 && !type_of(args[0]).is_shared();
+  const Value item = is_direct ? call_special(run, args[0], "__next__") : Value();
+  return item.is_present() ? item : yielded_or_stop(next(run, args[0]).or_else(args[1]));
+}
+
 }  // namespace
 
 Value yielded_or_stop(Value item) {
@@ -170,12 +189,10 @@ ClassBuilder record_iterator(std::string_view name, Value (*advance)(Run&, const
   return builder;
 }
 
-Value iterate_sequence(Run& run, Value sequence) {
-  static Class& type = record_iterator("iterator", advance_sequence).type();
-  const Value fixed_size = has_type(sequence, types().deque)
-                               ? Value::count(run.heap().items(expect<List>(sequence)).size())
-                               : Value();
-  return run.record(type, {sequence, run.make<Cell>(Value::integer(0)), fixed_size});
+Value iterate_sequence(Run& run, Value sequence) { return iterate_from<1>(run, sequence, 0); }
+
+Value iterate_backwards(Run& run, List& list) {
+  return iterate_from<-1>(run, list, std::ssize(run.heap().items(list)) - 1);
 }
 
 Value iterate_by_index(Run& run, Value container) {
@@ -198,16 +215,11 @@ void install_iterator_functions(ModuleBuilder& builtins) {
                   args.expect(1, 1);
                   return iterate(run, args[0]);
                 })
-      .function("next",
-                [](Run& run, const Args& args) {
-                  args.expect(1, 2);
-                  return yielded_or_stop(next(run, args[0]).or_else(args[1]));
-                })
-      .function("len",
-                [](Run& run, const Args& args) {
-                  args.expect(1, 1);
-                  return Value::integer(length(run, args[0]));
-                });
+      .function("next", builtin_next)
+      .function("len", [](Run& run, const Args& args) {
+        args.expect(1, 1);
+        return Value::integer(length(run, args[0]));
+      });
 }
 
 }  // namespace lockstep::language

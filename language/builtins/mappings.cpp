@@ -25,24 +25,31 @@ Value part_of(Run& run, Value part, Value key, Value value) {
   }
 }
 
-Value encode(Part part) { return Value::integer(static_cast<std::int64_t>(part)); }
-
-/// The fields are the dict, the part, its size at the start and a cell with the next position.
+/// The fields are the dict, the part, its size at the start, the step, a cell with the next
+/// position (None once spent), and a cell with the last key.
 Value advance(Run& run, const Record& self) {
-  const Value position = run.heap().get(cell_in(self, 3));
-  if (position.is_none()) {
+  const Value next_position = run.heap().get(cell_in(self, 4));
+  if (next_position.is_none()) {
     return {};
   }
   const Table& table = run.heap().entries(*self[0].as<Dict>());
   if (std::ssize(table) != self[2].as_int()) {
     raise(Error::kRuntimeError, "dictionary changed size during iteration");
   }
-  if (position.as_int() == std::ssize(table)) {
-    run.heap().set(cell_in(self, 3), Value::none());
+  const std::int64_t position = next_position.as_int();
+  const std::int64_t step = self[3].as_int();
+  // What CPython does then depends on the holes in its table.
+  if (const Value last_key = run.heap().get(cell_in(self, 5));
+      last_key.is_present() && !table[position - step].key.is(last_key)) {
+    unsupported("moving a dict's keys while iterating over it");
+  }
+  if (position < 0 || position == std::ssize(table)) {
+    run.heap().set(cell_in(self, 4), Value::none());
     return {};
   }
-  const Table::Entry entry = table[position.as_int()];
-  run.heap().set(cell_in(self, 3), Value::integer(position.as_int() + 1));
+  const Table::Entry entry = table[position];
+  run.heap().set(cell_in(self, 4), Value::integer(position + step));
+  run.heap().set(cell_in(self, 5), entry.key);
   return part_of(run, self[1], entry.key, entry.value);
 }
 
@@ -50,18 +57,15 @@ Value size_of(Run& run, Value dict) {
   return Value::count(run.heap().entries(expect<Dict>(dict)).size());
 }
 
-Value iterate_part(Run& run, Value dict, Value part) {
+Value iterate_part(Run& run, Value dict, Part part, int step) {
   static Class& type = record_iterator("dict_iterator", advance).type();
-  return run.record(type, {dict, part, size_of(run, dict), run.make<Cell>(Value::integer(0))});
+  const Value size = size_of(run, dict);
+  const Value first = Value::integer(step > 0 ? 0 : size.as_int() - 1);
+  return run.record(type, {dict, Value::integer(static_cast<std::int64_t>(part)), size,
+                           Value::integer(step), run.make<Cell>(first), run.make<Cell>()});
 }
 
-Value reverse_part(Run& run, Value dict, Value part) {
-  const Values items = collect(run, iterate_part(run, dict, part));
-  return iterate_values(run, Values(items.rbegin(), items.rend()));
-}
-
-/// Defines the class of a view, which is a Record of the dict, and returns the method that makes
-/// it.
+/// Defines the class of a view, a Record of the dict, and returns the method that makes one.
 Native view_method(const std::string& name, Part part) {
   ClassBuilder builder(name);
   const auto dict = [&type = builder.type()](const Args& args) {
@@ -70,10 +74,10 @@ Native view_method(const std::string& name, Part part) {
   builder.method("__len__", [dict](Run& run, const Args& args) { return size_of(run, dict(args)); })
       .method("__iter__",
               [dict, part](Run& run, const Args& args) {
-                return iterate_part(run, dict(args), encode(part));
+                return iterate_part(run, dict(args), part, 1);
               })
       .method("__reversed__", [dict, part](Run& run, const Args& args) {
-        return reverse_part(run, dict(args), encode(part));
+        return iterate_part(run, dict(args), part, -1);
       });
   if (part == Part::kKeys) {
     builder.method(
@@ -83,10 +87,9 @@ Native view_method(const std::string& name, Part part) {
         }));
   }
   if (part != Part::kValues) {
-    builder.lacks("__contains__");
     builder.lacks(
-        "__and__ __eq__ __ge__ __gt__ __hash__ __le__ __lt__ __ne__ __or__ __rand__ __ror__ "
-        "__rsub__ __rxor__ __sub__ __xor__ isdisjoint");
+        "__and__ __contains__ __eq__ __ge__ __gt__ __hash__ __le__ __lt__ __ne__ __or__ __rand__ "
+        "__ror__ __rsub__ __rxor__ __sub__ __xor__ isdisjoint");
   }
   builder.lacks("mapping");
   return [&type = builder.type()](Run& run, const Args& args) -> Value {
@@ -123,13 +126,13 @@ void update_from(Run& run, Value dict, Value source) {
     }
     return;
   }
-  for (const Value pair : collect(run, source)) {
+  for_each_item(run, source, [&](Value pair) {
     const Values parts = collect(run, pair);
     if (parts.size() != 2) {
       raise(Error::kValueError, "a dict's update sequence needs pairs");
     }
     put(run, dict, parts[0], parts[1]);
-  }
+  });
 }
 
 Value update(Run& run, const Args& args) {
@@ -244,13 +247,10 @@ void define_operators(ClassBuilder& builder) {
                        return Value::boolean(find_in(run, args[0], args[1]).is_present());
                      }))
       .method("__iter__",
-              [](Run& run, const Args& args) {
-                return iterate_part(run, args[0], encode(Part::kKeys));
-              })
-      .method("__reversed__",
-              [](Run& run, const Args& args) {
-                return reverse_part(run, args[0], encode(Part::kKeys));
-              })
+              [](Run& run, const Args& args) { return iterate_part(run, args[0], Part::kKeys, 1); })
+      .method(
+          "__reversed__",
+          [](Run& run, const Args& args) { return iterate_part(run, args[0], Part::kKeys, -1); })
       .method("__eq__", taking(2, dicts_equal))
       .method("__repr__", represent)
       .method("__or__", taking(2,
@@ -392,8 +392,10 @@ Items mapping_items(Run& run, Value mapping) {
   if (find_member(run, type_of(mapping), "keys").is_absent()) {
     reject_operation(mapping, "use as a mapping");
   }
-  const Value own_iteration = Shared::members(types().dict).find("__iter__");
-  if (find_member(run, type_of(mapping), "__iter__").is(own_iteration)) {
+  // CPython reads the table directly only if the class iterates as dict does. OrderedDict does not.
+  const Value dict_iteration = Shared::members(types().dict).find("__iter__");
+  if (!has_type(mapping, types().ordered_dict) &&
+      find_member(run, type_of(mapping), "__iter__").is(dict_iteration)) {
     return items_of(run, expect<Dict>(mapping));
   }
   Items items;

@@ -61,6 +61,8 @@ const Class* first_native_base(const Class& type) {
   return nullptr;
 }
 
+Value class_of(Run& /*run*/, const Args& args) { return type_of(args[0]); }
+
 Value set_class(Run& run, const Args& args) {
   args.expect(2, 2);
   const Class& old_type = type_of(args[0]);
@@ -140,8 +142,7 @@ void define_object() {
                 delete_attribute_plainly(run, args[0], attribute_name(args[1]));
                 return Value::none();
               })
-      .property(
-          "__class__", [](Run&, const Args& args) -> Value { return type_of(args[0]); }, set_class)
+      .property("__class__", class_of, set_class)
       .property("__dict__", instance_dict)
       .property("__weakref__", refusing("__weakref__"),
                 [](Run&, const Args&) -> Value {
@@ -189,17 +190,6 @@ Native class_text(const std::string& (*read)(const Class&)) {
       [read](Run& run, const Args& args) -> Value { return run.str(read(self_of<Class>(args))); };
 }
 
-/// In place of a metaclass, a native base can answer for its subclasses with a static method.
-Native class_hook(const char* name, const char* construct) {
-  return [name, construct](Run& run, const Args& args) {
-    const Value hook = find_member(run, expect<Class>(args[0]), name);
-    if (hook.is_absent()) {
-      unsupported(construct);
-    }
-    return call(run, hook, args);
-  };
-}
-
 void define_type() {
   ClassBuilder(types().type)
       .constructor(call_type)
@@ -211,7 +201,7 @@ void define_type() {
       .property("__module__", class_text([](const Class& it) -> auto& { return it.module(); }))
       .property("__qualname__",
                 class_text([](const Class& it) -> auto& { return it.qualified_name; }))
-      .property("__class__", returning(types().type))
+      .property("__class__", class_of)
       .property("__dict__", refusing("the __dict__ of a class"))
       .property(
           "__bases__",
@@ -241,8 +231,8 @@ void define_type() {
                 }
                 return Value::none();
               })
-      .method("__getitem__", class_hook("<getitem>", "subscripting a class"))
-      .method("__iter__", class_hook("<iter>", "iterating over a class"))
+      .method("__getitem__", refusing("subscripting a class"))
+      .method("__iter__", refusing("iterating over a class"))
       .lacks(
           "__abstractmethods__ __base__ __basicsize__ __dictoffset__ __flags__ __instancecheck__ "
           "__itemsize__ __or__ __prepare__ __ror__ __subclasscheck__ __subclasses__ "

@@ -268,10 +268,8 @@ Native adding_one(Adder add) {
 }
 
 void add_all(Run& run, List& list, Value iterable, Adder add) {
-  const Value iterator = iterate(run, iterable.is(list) ? run.tuple(copy_of(run, list)) : iterable);
-  for (Value item = next(run, iterator); item.is_present(); item = next(run, iterator)) {
-    add(run, list, item);
-  }
+  for_each_item(run, iterable.is(list) ? run.tuple(copy_of(run, list)) : iterable,
+                [&](Value item) { add(run, list, item); });
 }
 
 Native adding_all(Adder add) {
@@ -301,11 +299,9 @@ ClassBuilder define_mutable_sequence(Class& type) {
                 add_all(run, self_of<List>(args, 1), args[1], append);
                 return args[0];
               })
-      .method("__reversed__",
-              [](Run& run, const Args& args) {
-                const Values items = copy_of(run, args[0]);
-                return iterate_values(run, Values(items.rbegin(), items.rend()));
-              })
+      .method(
+          "__reversed__",
+          [](Run& run, const Args& args) { return iterate_backwards(run, self_of<List>(args)); })
       .method("pop",
               [](Run& run, const Args& args) {
                 args.expect(1, is_deque(args[0]) ? 1 : 2);
@@ -326,6 +322,9 @@ ClassBuilder define_mutable_sequence(Class& type) {
                                   return Value::none();
                                 }))
       .method("copy", [&type](Run& run, const Args& args) -> Value {
+        if (is_deque(args[0]) && !type_of(args[0]).is_shared()) {
+          unsupported("copying a " + type_of(args[0]).name());
+        }
         return run.make<List>(type, copy_of(run, args[0]), self_of<List>(args).bound());
       });
 }

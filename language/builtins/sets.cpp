@@ -62,6 +62,34 @@ Values ordered_members(Run& run, Value set) {
   return sort_values(run, members, {}, {});
 }
 
+/// The fields are the set, a tuple of its members at the start, and a cell with an iterator over
+/// them, or None once spent.
+Value advance(Run& run, const Record& self) {
+  const Value rest = run.heap().get(cell_in(self, 2));
+  if (rest.is_none()) {
+    return {};
+  }
+  const Values now = members_of(run, self[0]);
+  const Values& before = self[1].as<Tuple>()->items();
+  if (now.size() != before.size()) {
+    raise(Error::kRuntimeError, "set changed size during iteration");
+  }
+  if (!std::ranges::equal(now, before, &Value::is)) {
+    unsupported("replacing a set's members while iterating over it");
+  }
+  const Value member = next(run, rest);
+  if (member.is_absent()) {
+    run.heap().set(cell_in(self, 2), Value::none());
+  }
+  return member;
+}
+
+Value iterate_set(Run& run, const Args& args) {
+  static Class& type = record_iterator("set_iterator", advance).type();
+  const Value rest = iterate_values(run, ordered_members(run, args[0]));
+  return run.record(type, {args[0], run.tuple(members_of(run, args[0])), run.make<Cell>(rest)});
+}
+
 /// The members of `set` that are, or are not, in `other`.
 Values select(Run& run, Value set, Value other, bool present) {
   Values members = members_of(run, set);
@@ -88,11 +116,24 @@ void replace_members(Run& run, Value set, const Values& members) {
   add_all(run, set, members);
 }
 
+template <Combination kCombine>
+void replace_with(Run& run, Value set, Value iterable) {
+  replace_members(run, set, kCombine(run, set, to_set(run, iterable)));
+}
+
+void extend(Run& run, Value set, Value iterable) {
+  if (is_set(iterable)) {
+    return add_all(run, set, members_of(run, iterable));
+  }
+  for_each_item(run, iterable, [&](Value member) { add_all(run, set, {member}); });
+}
+
 struct Operation {
   std::string symbol;  // "or" for `__or__`
   std::string name;
   std::string update;
   Combination combine;
+  void (*change)(Run&, Value set, Value iterable);
 };
 
 void define_operation(ClassBuilder& builder, const Operation& operation) {
@@ -108,8 +149,8 @@ void define_operation(ClassBuilder& builder, const Operation& operation) {
   if (&type == &types().frozenset) {
     return;
   }
-  const Native in_place = taking(2, [combine](Run& run, const Args& args) {
-    replace_members(run, args[0], combine(run, args[0], to_set(run, args[1])));
+  const Native in_place = taking(2, [change = operation.change](Run& run, const Args& args) {
+    change(run, args[0], args[1]);
     return Value::none();
   });
   builder.method(operation.update, in_place)
@@ -144,11 +185,13 @@ Native comparing(Comparison op) {
 ClassBuilder define_set(Class& type) {
   ClassBuilder builder(type);
   define_comparisons(builder, compare_sets);
-  define_operation(builder, {"or", "union", "update", either});
-  define_operation(builder, {"and", "intersection", "intersection_update", both});
-  define_operation(builder, {"sub", "difference", "difference_update", only_first});
+  define_operation(builder, {"or", "union", "update", either, extend});
   define_operation(builder,
-                   {"xor", "symmetric_difference", "symmetric_difference_update", only_one});
+                   {"and", "intersection", "intersection_update", both, replace_with<both>});
+  define_operation(
+      builder, {"sub", "difference", "difference_update", only_first, replace_with<only_first>});
+  define_operation(builder, {"xor", "symmetric_difference", "symmetric_difference_update", only_one,
+                             replace_with<only_one>});
   return builder
       .constructor([&type](Run& run, const Args& args) {
         args.expect(1, 2);
@@ -164,10 +207,7 @@ ClassBuilder define_set(Class& type) {
                      [](Run& run, const Args& args) {
                        return Value::boolean(has(run, args[0], lookup_form(run, args[1])));
                      }))
-      .method("__iter__",
-              [](Run& run, const Args& args) {
-                return iterate_values(run, ordered_members(run, args[0]));
-              })
+      .method("__iter__", iterate_set)
       .method("copy", taking(1,
                              [&type](Run& run, const Args& args) {
                                return make_set(run, type, members_of(run, args[0]));

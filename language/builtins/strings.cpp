@@ -61,18 +61,32 @@ Value join_texts(Run& run, std::string_view separator, const Values& pieces) {
   return run.str(std::move(text));
 }
 
+/// Takes no object for each character, so that a loop over the positions stays within the budget.
+Value get_ascii(Run& run, std::string_view text, Value index) {
+  const Record* slice = as_record(index, types().slice);
+  if (slice == nullptr) {
+    return make_str(run, text.substr(checked_position(to_index(run, index), text.size()), 1));
+  }
+  const SliceRange range = resolve_slice(run, *slice, std::ssize(text));
+  std::string picked;
+  for (std::int64_t i = 0; i < range.count; ++i) {
+    picked += text[range.start + i * range.step];
+  }
+  return run.str(std::move(picked));
+}
+
 Value get_characters(Run& run, const Args& args) {
+  if (const std::string_view text = scan(run, args[0]); is_ascii(text)) {
+    return get_ascii(run, text, args[1]);
+  }
   const Value picked = get_item(run, run.tuple(characters(run, args[0])), args[1]);
   const auto* several = picked.as<Tuple>();
   return several != nullptr ? join_texts(run, "", several->items()) : picked;
 }
 
 Value repeat(Run& run, const Args& args) {
-  if (!args[1].is_integral()) {
-    return not_implemented();
-  }
-  const Value copies = binary(run, BinaryOperator::kMultiply, run.tuple({args[0]}), args[1]);
-  return join_texts(run, "", copies.as<Tuple>()->items());
+  const Value copies = call_special(run, run.tuple({args[0]}), "__mul__", args.drop(1));
+  return copies.is(not_implemented()) ? copies : join_texts(run, "", copies.as<Tuple>()->items());
 }
 
 Value represent(Run& run, const Args& args) {
@@ -176,13 +190,23 @@ Native all_characters(int (*test)(int)) {
   });
 }
 
-/// One `{name:spec}` of str.format, without its braces. Automatic numbering counts in `next`.
-std::string format_field(Run& run, std::string_view field, const Args& args, std::size_t& next) {
+/// How the fields of a format string have picked their positional arguments so far.
+struct Numbering {
+  std::size_t automatic = 0;
+  bool is_manual = false;
+};
+
+/// One `{name:spec}` of str.format, without its braces.
+std::string format_field(Run& run, std::string_view field, const Args& args, Numbering& numbering) {
   const std::string_view name = field.substr(0, field.find(':'));
   const bool numbered = name.size() == 1 && std::isdigit(static_cast<unsigned char>(name[0])) != 0;
-  const Value value = name.empty()            ? args[++next]
-                      : numbered && next == 0 ? args[name[0] - '0' + 1]
-                                              : args.keyword(name);
+  const Value value = name.empty() ? args[++numbering.automatic]
+                      : numbered   ? args[name[0] - '0' + 1]
+                                   : args.keyword(name);
+  numbering.is_manual = numbering.is_manual || numbered;
+  if (numbering.is_manual && numbering.automatic > 0) {
+    raise(Error::kValueError, "a format string mixes numbered fields with automatic ones");
+  }
   if (value.is_absent() || field.find('{') != kNone) {
     unsupported("this field in str.format");
   }
@@ -192,7 +216,7 @@ std::string format_field(Run& run, std::string_view field, const Args& args, std
 
 Value format(Run& run, const Args& args) {
   std::string text;
-  std::size_t next = 0;
+  Numbering numbering;
   for (std::string_view rest = scan(run, args[0]); !rest.empty();) {
     const bool doubled = rest.starts_with("{{") || rest.starts_with("}}");
     if (doubled || (rest[0] != '{' && rest[0] != '}')) {
@@ -204,7 +228,7 @@ Value format(Run& run, const Args& args) {
     if (end == 0 || end == kNone) {
       raise(Error::kValueError, "an unmatched brace in a format string");
     }
-    text += format_field(run, rest.substr(1, end - 1), args, next);
+    text += format_field(run, rest.substr(1, end - 1), args, numbering);
     rest.remove_prefix(end + 1);
   }
   return run.str(std::move(text));

@@ -37,9 +37,13 @@ bool has_special(Run& run, Value member, const Key& name) {
          find_member(run, type, name).is_present();
 }
 
+bool takes_writes(Run& run, Value member) {
+  return has_special(run, member, "__set__") || has_special(run, member, "__delete__");
+}
+
 bool is_data_descriptor(Run& run, Value member) {
   return as_record(member, types().property) != nullptr ||
-         (has_special(run, member, "__set__") && has_special(run, member, "__get__"));
+         (has_special(run, member, "__get__") && takes_writes(run, member));
 }
 
 /// Every class inherits these, though the real ones may each have their own.
@@ -55,7 +59,7 @@ Value find_on_class(Run& run, Class& type, const Key& name) {
   if (const Value member = find_member(run, type, name); member.is_present()) {
     return bind_member(run, member, {}, type);
   }
-  // The real `type` has neither of these two, which are ours for Enum.
+  // The real `type` has neither of these two, which are here only to refuse.
   if (meta.is_present() && name.text() != "__getitem__" && name.text() != "__iter__") {
     return bind_member(run, meta, type, types().type);
   }
@@ -156,7 +160,7 @@ bool write_through(Run& run, Value member, Value owner, Str& name, Value value) 
     call(run, accessor, args);
     return true;
   }
-  if (!has_special(run, member, "__set__") && !has_special(run, member, "__delete__")) {
+  if (!takes_writes(run, member)) {
     return false;
   }
   if (call_special(run, member, deleting ? "__delete__" : "__set__", args).is_absent()) {

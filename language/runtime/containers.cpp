@@ -62,12 +62,14 @@ Value iterate(Run& run, Value iterable) {
 
 Value next(Run& run, Value iterator) {
   const Value advance = Shared::members(type_of(iterator)).find(kAdvance);
-  if (const auto* native = advance.as<NativeFunction>(); native && type_of(iterator).is_shared()) {
-    const Run::Nested nested(run);
-    run.charge_steps(1);
-    return (*native)(run, Args{ValueSpan(&iterator, 1)});
-  }
+  // A native iterator raises StopIteration too, if a function that it calls does.
   try {
+    if (const auto* native = advance.as<NativeFunction>();
+        native && type_of(iterator).is_shared()) {
+      const Run::Nested nested(run);
+      run.charge_steps(1);
+      return (*native)(run, Args{ValueSpan(&iterator, 1)});
+    }
     return required(call_special(run, iterator, "__next__"), iterator, "next()");
   } catch (const Raised& raised) {
     if (!raised.is(Error::kStopIteration)) {
@@ -84,10 +86,7 @@ Values collect(Run& run, Value iterable) {
   } else if (&type_of(iterable) == &types().list) {
     items = run.heap().items(*iterable.as<List>());
   } else {
-    const Value iterator = iterate(run, iterable);
-    for (Value item = next(run, iterator); item.is_present(); item = next(run, iterator)) {
-      items.push_back(item);
-    }
+    for_each_item(run, iterable, [&](Value item) { items.push_back(item); });
   }
   run.charge_items(items.size());
   return items;

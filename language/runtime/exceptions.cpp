@@ -19,6 +19,8 @@ Value make_exception(Run& run, Class& type, Value arguments) {
   return run.record(type, {run.make<Cell>(arguments), run.make<Cell>(Value::none())});
 }
 
+Cell& cause_cell(Value exception) { return *(*exception.as<Record>())[1].as<Cell>(); }
+
 Value exception_object(Run& run, const Raised& raised) {
   return raised.instance().is_present() ? raised.instance()
                                         : make_exception(run, raised.type(), {});
@@ -38,6 +40,11 @@ Raised to_raised(Run& run, Value exception) {
 
 void raise_key_error(Run& run, Value key) {
   throw to_raised(run, make_exception(run, error_class(Error::kKeyError), run.tuple({key})));
+}
+
+Value opaque_traceback() {
+  static const Value value = Shared::make<Object>(ClassBuilder("traceback").type(), Layout::kPlain);
+  return value;
 }
 
 }  // namespace lockstep::language

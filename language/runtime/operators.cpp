@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -31,20 +32,33 @@ bool is_proper_subclass(const Class& type, const Class& base) {
   reject_operation(type_of(left).is_fully_known() ? right : left, op);
 }
 
-/// CPython keeps one object for some equal numbers and strings, and several for others.
-bool identical(Value left, Value right) {
-  const auto* left_text = left.as<Str>();
-  const auto* right_text = right.as<Str>();
+bool are_equal_texts(Value left, Value right) {
+  return left.as<Str>() && right.as<Str>() && left.as<Str>()->text() == right.as<Str>()->text();
+}
+
+/// A tuple of constants is made once, and `t[:]`, `t + ()` and `t * 1` are `t` itself.
+bool could_be_one_tuple(Run& run, const Tuple& left, const Tuple& right) {
+  run.charge_steps(std::ssize(left.items()) / 4);
+  return std::ranges::equal(left.items(), right.items(), [](Value a, Value b) {
+    return a.is(b) || are_equal_texts(a, b) || (a.as<Tuple>() && b.as<Tuple>());
+  });
+}
+
+/// CPython keeps one object for some equal numbers, strings and tuples, and several for others.
+bool identical(Run& run, Value left, Value right) {
   const bool is_small = left.is_int() && left.as_int() >= -5 && left.as_int() <= 256;
-  if ((left.is(right) && (left.is_float() || (left.is_int() && !is_small))) ||
-      (left_text != right_text && left_text && right_text &&
-       left_text->text() == right_text->text())) {
+  if (left.is(right) ? left.is_float() || (left.is_int() && !is_small)
+                     : are_equal_texts(left, right)) {
     unsupported("'is' between equal numbers or strings");
   }
-  const auto is_empty_tuple = [](Value value) {
-    return &type_of(value) == &types().tuple && value.as<Tuple>()->items().empty();
-  };
-  return left.is(right) || (is_empty_tuple(left) && is_empty_tuple(right));
+  if (left.is(right) || &type_of(left) != &types().tuple || &type_of(right) != &types().tuple ||
+      !could_be_one_tuple(run, *left.as<Tuple>(), *right.as<Tuple>())) {
+    return left.is(right);
+  }
+  if (!left.as<Tuple>()->items().empty()) {
+    unsupported("'is' between tuples with the same items");
+  }
+  return true;
 }
 
 Value rich_compare(Run& run, Comparison op, Value left, Value right) {
@@ -115,7 +129,7 @@ Value compare(Run& run, Comparison op, Value left, Value right) {
   switch (op) {
     case Comparison::kIs:
     case Comparison::kIsNot:
-      return Value::boolean(identical(left, right) == (op == Comparison::kIs));
+      return Value::boolean(identical(run, left, right) == (op == Comparison::kIs));
     case Comparison::kIn:
     case Comparison::kNotIn:
       return Value::boolean(contains(run, right, left) == (op == Comparison::kIn));

@@ -20,15 +20,16 @@ ClassBuilder abstract_class(std::string_view name, std::function<bool(Run&, Valu
       });
 }
 
-Class& with_method(std::string_view name, std::string_view method) {
-  return abstract_class(name,
-                        [method](Run& run, Value value) {
-                          if (value.as<Class>() != nullptr && method == "__iter__") {
-                            unsupported("asking whether a class is iterable");
-                          }
-                          return find_member(run, type_of(value), method).is_given();
-                        })
-      .type();
+Class& with_methods(std::string_view name, std::vector<std::string_view> methods) {
+  const auto test = [methods = std::move(methods)](Run& run, Value value) {
+    return std::ranges::all_of(methods, [&](std::string_view method) {
+      if (value.as<Class>() != nullptr && method == "__iter__") {
+        unsupported("asking whether a class is iterable");
+      }
+      return find_member(run, type_of(value), method).is_given();
+    });
+  };
+  return abstract_class(name, test).type();
 }
 
 /// Absent in place of KeyError.
@@ -158,10 +159,10 @@ void install_abstract_collections(Library& library) {
       .type(mapping)
       .type(make_mutable_mapping(mapping))
       .type(abstract_class("collections.abc.Sequence", is_sequence).type())
-      .type(with_method("collections.abc.Iterable", "__iter__"))
-      .type(with_method("collections.abc.Iterator", "__next__"))
-      .type(with_method("collections.abc.Callable", "__call__"))
-      .type(with_method("collections.abc.Sized", "__len__"));
+      .type(with_methods("collections.abc.Iterable", {"__iter__"}))
+      .type(with_methods("collections.abc.Iterator", {"__next__", "__iter__"}))
+      .type(with_methods("collections.abc.Callable", {"__call__"}))
+      .type(with_methods("collections.abc.Sized", {"__len__"}));
 }
 
 }  // namespace lockstep::language

@@ -14,7 +14,11 @@ bool finish(Run& run, Generator& generator, Value exception) {
       return !exception.is_none();
     }
   } catch (const Raised& raised) {
-    if (raised.instance().is(exception)) {
+    // A StopIteration comes back out of a generator as the cause of a RuntimeError.
+    const bool is_wrapped = has_type(exception, error_class(Error::kStopIteration)) &&
+                            raised.is(Error::kRuntimeError) && raised.instance().is_present() &&
+                            run.heap().get(cause_cell(raised.instance())).is(exception);
+    if (is_wrapped || raised.instance().is(exception)) {
       return false;
     }
     throw;
@@ -98,8 +102,9 @@ Value unwind(Run& run, Value exits, Value exception) {
     const Value exit = call_method(run, exits, "pop");
     try {
       const Value type = exception.is_none() ? exception : type_of(exception);
+      const Value traceback = exception.is_none() ? exception : opaque_traceback();
       exception =
-          truth(run, call(run, exit, {type, exception, Value::none()})) ? Value::none() : exception;
+          truth(run, call(run, exit, {type, exception, traceback})) ? Value::none() : exception;
     } catch (const Raised& raised) {
       exception = exception_object(run, raised);
     }

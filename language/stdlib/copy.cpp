@@ -25,8 +25,7 @@ class Copier {
       const Value own = call_special(run_, value, "__copy__");
       return own.is_present() ? own : copy_by_layout(value);
     }
-    const Value serial = Value::integer(value.object()->serial());
-    if (const Value known = run_.heap().find(*memo_, Key(run_, serial)); known.is_present()) {
+    if (const Value known = recall(value); known.is_present()) {
       return known;
     }
     const Value own = call_special(run_, value, "__deepcopy__", {*memo_});
@@ -35,6 +34,12 @@ class Copier {
 
  private:
   Value part(Value value) { return memo_ == nullptr ? value : copy(value); }
+
+  /// Absent if the original has no copy yet.
+  Value recall(Value original) {
+    const Value serial = Value::integer(original.object()->serial());
+    return memo_ == nullptr ? Value() : run_.heap().find(*memo_, Key(run_, serial));
+  }
 
   Value remember(Value original, Value made) {
     if (memo_ != nullptr) {
@@ -58,6 +63,10 @@ class Copier {
       changed = changed || !items.back().is(item);
     }
     run_.charge_items(items.size());
+    // An item that leads back to the tuple has copied it meanwhile.
+    if (const Value known = recall(tuple); known.is_present() && &tuple.type() == &types().tuple) {
+      return known;
+    }
     return changed ? run_.make<Tuple>(tuple.type(), std::move(items)) : tuple;
   }
 

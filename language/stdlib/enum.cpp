@@ -1,6 +1,7 @@
 // enum.Enum, without mixins, flags or a custom `__new__` or `__init__`.
 
 #include "language/builtins/helpers.h"
+#include "language/builtins/iterators.h"
 #include "language/builtins/mappings.h"
 #include "language/runtime/classes.h"
 #include "language/runtime/exceptions.h"
@@ -13,6 +14,7 @@ namespace {
 constexpr std::string_view kMembers = "<members>";
 
 Class& enum_class();
+Class& enum_metaclass();
 
 Class& auto_class() {
   static Class& type =
@@ -54,6 +56,7 @@ Value derive(Run& run, const Args& args) {
   });
   Class& type = make_plain_class(run, expect<Str>(args[0]), {&enum_class()}, body);
   type.traits.subclassable = false;
+  run.heap().set_type(type, enum_metaclass());
   Values members;
   for (auto [name, value] : constants) {
     if (has_type(value, auto_class())) {
@@ -74,10 +77,22 @@ Value derive(Run& run, const Args& args) {
   return type;
 }
 
+/// Receives (class, a member or its value). Absent if it is neither.
+Value find_by_value(Run& run, const Args& args) {
+  return has_type(args[1], expect<Class>(args[0]))
+             ? args[1]
+             : with_value(run, members_of(run, args[0]), args[1]);
+}
+
+/// Receives (class, name). Absent if no member has the name.
+Value find_by_name(Run& run, const Args& args) {
+  const auto& type = expect<Class>(args[0]);
+  const Value member = find_member(run, type, expect<Str>(args[1]));
+  return has_type(member, type) ? member : Value();
+}
+
 Value look_up_value(Run& run, const Args& args) {
-  const Value member = has_type(args[1], *args[0].as<Class>())
-                           ? args[1]
-                           : with_value(run, members_of(run, args[0]), args[1]);
+  const Value member = find_by_value(run, args);
   if (member.is_absent()) {
     raise(Error::kValueError, "no member has this value");
   }
@@ -85,12 +100,54 @@ Value look_up_value(Run& run, const Args& args) {
 }
 
 Value look_up_name(Run& run, const Args& args) {
-  const auto& type = expect<Class>(args[0]);
-  const Value member = find_member(run, type, expect<Str>(args[1]));
-  if (!has_type(member, type)) {
+  const Value member = find_by_name(run, args);
+  if (member.is_absent()) {
     raise_key_error(run, args[1]);
   }
   return member;
+}
+
+/// A method of `type` that changes an attribute, for any attribute but a member.
+Native sparing_members(const char* method) {
+  return [method](Run& run, const Args& args) {
+    if (find_by_name(run, args).is_present()) {
+      raise(Error::kAttributeError, "a member of an Enum cannot be changed");
+    }
+    return call(run, Shared::members(types().type).find(method), args);
+  };
+}
+
+Class& enum_metaclass() {
+  static Class& type =
+      ClassBuilder("enum.EnumType", {&types().type})
+          .constructor(refusing("calling EnumType"))
+          .method("__getitem__", taking(2, look_up_name))
+          .method("__contains__",
+                  taking(2,
+                         [](Run& run, const Args& args) {
+                           return Value::boolean(find_by_value(run, args).is_present());
+                         }))
+          .method("__bool__", returning(Value::boolean(true)))
+          .method("__len__",
+                  [](Run& run, const Args& args) {
+                    return Value::count(members_of(run, args[0]).size());
+                  })
+          .method("__iter__",
+                  [](Run& run, const Args& args) {
+                    return iterate_values(run, members_of(run, args[0]));
+                  })
+          .method("__reversed__",
+                  [](Run& run, const Args& args) {
+                    return iterate_backwards(run, run.list(members_of(run, args[0])));
+                  })
+          .method("__repr__",
+                  [](Run& run, const Args& args) -> Value {
+                    return run.str("<enum '" + self_of<Class>(args).name() + "'>");
+                  })
+          .method("__setattr__", sparing_members("__setattr__"))
+          .method("__delattr__", sparing_members("__delattr__"))
+          .type();
+  return type;
 }
 
 std::string label(Value member) {
@@ -102,11 +159,6 @@ Class& enum_class() {
       ClassBuilder("enum.Enum")
           .subclassable()
           .static_method("<subclass>", derive)
-          .static_method("<getitem>", taking(2, look_up_name))
-          .static_method("<iter>",
-                         [](Run& run, const Args& args) {
-                           return iterate(run, run.tuple(members_of(run, args[0])));
-                         })
           .constructor(taking(2, look_up_value))
           .method("__init__", returning(Value::none()))
           .field("name", 0)

@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "language/builtins/helpers.h"
+#include "language/builtins/iterators.h"
 #include "language/runtime/numbers.h"
 #include "language/stdlib/install.h"
 
@@ -55,9 +56,9 @@ Value logarithm(Run& run, const Args& args) {
 Value product(Run& run, const Args& args) {
   const auto [iterable, start] = args.bind({"iterable", "*start?"});
   Value total = start.or_else(Value::integer(1));
-  for (const Value factor : collect(run, iterable)) {
+  for_each_item(run, iterable, [&](Value factor) {
     total = binary(run, BinaryOperator::kMultiply, total, factor);
-  }
+  });
   return total;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "language/objects/errors.h"
 #include "language/syntax/format_string.h"
@@ -112,11 +113,9 @@ bool ExpressionParser::at_expression() const {
   if (at(Token::Kind::kName) || at(Token::Kind::kNumber) || at(Token::Kind::kString)) {
     return true;
   }
-  static constexpr std::string_view kOpeners[] = {
-      // NOLINT(*-c-arrays)
+  static constexpr std::array<std::string_view, 13> kOpeners = {
       "(", "[", "{", "-", "+", "~", "*", "...", "not", "lambda", "None", "True", "False"};
-  return std::any_of(std::begin(kOpeners), std::end(kOpeners),
-                     [&](std::string_view opener) { return at(opener); });
+  return std::ranges::any_of(kOpeners, [&](std::string_view opener) { return at(opener); });
 }
 
 Node ExpressionParser::name() {

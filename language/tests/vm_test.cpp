@@ -31,6 +31,11 @@ TEST(Vm, RefusesWhatItCannotAnswerAsCPythonDoes) {
   for (const char* source :
        {"2 ** 64", "list({'a', 'b'})", "hash('a')", "repr(object())", "import os", "1000 is 1000",
         "import math; hasattr(math, 'gamma')", "class A:\n  def __del__(self): pass", "list.x = 1",
+        "def f(): return 1, 2\nf() is f()", "t = ([],); t[:] is t",
+        "d = {1: 1, 2: 2}\nfor k in d: d[k + 2] = d.pop(k)",
+        "s = {1, 2}\nfor x in s: s.discard(x); s.add(x + 2)",
+        "import collections\nclass D(collections.deque): pass\nD().copy()",
+        "class I:\n  def __index__(self): return 2\n'a' * I()",
         "try: [][0]\nexcept IndexError as e: str(e)",
         "def g():\n  try: yield\n  finally: print(1)\nnext(g())"}) {
     EXPECT_THAT(output_of(source), testing::StartsWith("refused")) << source;
@@ -48,6 +53,15 @@ TEST(Vm, HugeObjectsMeetTheByteBudget) {
   for (const char* source : {"[0] * 10 ** 12", "'ab' * 10 ** 9", "s = 'a'\nwhile True: s += s"}) {
     EXPECT_THAT(output_of(source, kSmall), HasSubstr("bytes of objects")) << source;
   }
+}
+
+TEST(Vm, IndexingTextAndGrowingASetCopyNeither) {
+  constexpr Budget kFewBytes{.bytes = 4 << 20};
+  EXPECT_EQ(
+      output_of("s = 'ab' * 1000\nprint(sum(s[i] == s[i:i + 1] for i in range(2000)))", kFewBytes),
+      "2000\n");
+  EXPECT_EQ(output_of("s = set()\nfor i in range(2000): s |= {i}\nprint(len(s))", kFewBytes),
+            "2000\n");
 }
 
 TEST(Vm, DeepRecursionMeetsTheDepthBudget) {

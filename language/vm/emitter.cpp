@@ -274,13 +274,22 @@ void Emitter::emit_super_arguments() {
   emit(Op::kLoadLocal, 0);
 }
 
+std::string Emitter::qualify(const std::string& name) const {
+  if (kind_ == ScopeKind::kModule) {
+    return name;
+  }
+  // CPython gives a comprehension no scope of its own, unless it is a generator.
+  if (kind_ == ScopeKind::kComprehension && !code_.is_generator) {
+    return outer_->qualify(name);
+  }
+  return code_.qualified_name + (kind_ == ScopeKind::kFunction ? ".<locals>." : ".") + name;
+}
+
 std::pair<Code*, std::int32_t> Emitter::add_inner(const std::string& name) {
   Code& inner = *code_.inner.emplace_back(std::make_unique<Code>());
   grow(sizeof(Code) + code_.qualified_name.size());
   inner.name = name;
-  inner.qualified_name = kind_ == ScopeKind::kModule  ? name
-                         : kind_ == ScopeKind::kClass ? code_.qualified_name + "." + name
-                                                      : code_.qualified_name + ".<locals>." + name;
+  inner.qualified_name = qualify(name);
   return {&inner, static_cast<std::int32_t>(code_.inner.size() - 1)};
 }
 

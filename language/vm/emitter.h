@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <unordered_map>
 
 #include "language/syntax/ast.h"
@@ -76,6 +75,8 @@ class Emitter {
   std::int32_t capture(const std::string& name);
   /// The same from the other side: the slot of the cell that an inner scope is to be given.
   std::int32_t share(const std::string& name);
+  /// The `__qualname__` of a function or class that is defined here.
+  [[nodiscard]] std::string qualify(const std::string& name) const;
   void emit_member(Access access, const std::string& name, bool is_bound_here);
 
   Emitter* outer_;

@@ -309,7 +309,7 @@ class Interpreter {
       }
       case Op::kExit: {
         const Value exception = pop();
-        return push(call(run_, pop(), {type_of(exception), exception, Value::none()}));
+        return push(call(run_, pop(), {type_of(exception), exception, opaque_traceback()}));
       }
       case Op::kMatches: {
         const Value expected = pop();
@@ -378,7 +378,7 @@ class Interpreter {
     const Value cause = has_cause ? pop() : Value();
     const Raised raised = to_raised(run_, pop());
     if (has_cause) {
-      heap().set(*(*raised.instance().as<Record>())[1].as<Cell>(),
+      heap().set(cause_cell(raised.instance()),
                  cause.is_none() ? cause : to_raised(run_, cause).instance());
     }
     throw Raised(raised);

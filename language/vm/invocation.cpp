@@ -110,10 +110,13 @@ Value continue_generator(Run& run, Frame& frame, Value sent, Value exception) {
   try {
     return advance(run, frame);
   } catch (const Raised& raised) {
-    if (raised.is(Error::kStopIteration)) {
-      raise(Error::kRuntimeError, "generator raised StopIteration");
+    if (!raised.is(Error::kStopIteration)) {
+      throw;
     }
-    throw;
+    Class& type = error_class(Error::kRuntimeError);
+    const Value error = make_exception(run, type, {});
+    run.heap().set(cause_cell(error), exception_object(run, raised));
+    throw Raised(type, "generator raised StopIteration", error);
   }
 }
 

@@ -175,6 +175,20 @@ class Holder:
 print(Holder(1).size, Holder.size.name, list(Holder()), 20 in Holder())
 
 
+class Undeletable:
+    def __get__(self, instance, owner):
+        return "from the class"
+
+    def __delete__(self, instance):
+        pass
+
+
+Holder.kept = Undeletable()
+holder = Holder()
+vars(holder)["kept"] = "from the instance"
+print(holder.kept)
+
+
 class Shelf(collections.abc.MutableMapping):
     def __init__(self):
         self.held = {}
@@ -204,6 +218,10 @@ space = types.SimpleNamespace(items=[1])
 space.me = space
 deep, shallow = copy.deepcopy(space), copy.copy(space)
 print(deep.me is deep, deep.items is space.items, shallow.items is space.items, deep.items)
+ring = ([],)
+ring[0].append(ring)
+ring = copy.deepcopy(ring)
+print(ring[0][0] is ring, type("Space", (types.SimpleNamespace,), {})(a=1) == types.SimpleNamespace(a=1))
 
 
 class Mode(enum.Enum):
@@ -217,6 +235,12 @@ class Mode(enum.Enum):
 
 print(list(Mode), Mode(1).flipped(), Mode["CHECK"].name, {Mode.TEST: 1}[Mode.CHECK], f"{Mode.TEST}")
 attempt(lambda: Mode(3))
+print(Mode, len(Mode), list(reversed(Mode)), 1 in Mode, 3 in Mode, Mode.TEST in Mode, bool(Mode))
+print(type(Mode), Mode.__class__, isinstance(Mode, type))
+attempt(lambda: setattr(Mode, "TEST", 3))
+attempt(lambda: delattr(Mode, "CHECK"))
+Mode.note = "no member"
+print(Mode.note, Mode.TEST)
 
 
 class Watched:

@@ -123,6 +123,12 @@ class Fallback(dict):
         return key * 2
 
 
+class Masked(collections.OrderedDict):
+    def __getitem__(self, key):
+        return "masked"
+
+
+print(dict(Masked(a=1)), (1, []) is (1, []), () is tuple())
 print(Stack([1, 2]).top(), type(Stack() + []), Fallback(a=1)["b"], Fallback().get("b"))
 print(dataclasses.asdict(Crate(1, [Fixed(), {"k": (1,)}])), operator.itemgetter(1, 0)("ab"))
 print(list(itertools.accumulate([1, 2, 3])), list(itertools.accumulate("ab", max)), list(itertools.repeat(0, 2)))

@@ -57,7 +57,7 @@ class Manager:
         return self.name, 0
 
     def __exit__(self, kind, value, trace):
-        print("exit", self.name, kind)
+        print("exit", self.name, kind, trace is None)
         return self.swallow
 
 

@@ -43,6 +43,7 @@ def counter():
 bump, read = counter()
 print(bump(), bump(5), read(), bump.__qualname__)
 print([f() for f in [lambda: i for i in range(3)]], [f() for f in [lambda i=i: i for i in range(3)]])
+print([lambda: 0 for _ in "a"][0].__qualname__, next(lambda: 0 for _ in "a").__qualname__)
 
 level = 1
 

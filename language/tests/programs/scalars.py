@@ -31,3 +31,4 @@ print(len(name), name[1], name[::-1], "a\tb\x41\101\u00e9" "joined", r"\n", repr
 print(" a  b ".split(), "a,b,,c".split(",", 2), "-".join("abc"), "xxaxx".strip("x"), "ab" * 2, "b" in "abc")
 print("a.b.c".rpartition("."), "abc".partition("x"), "aXa".replace("a", "bb"), "abc".find("z"), "12".isdigit())
 print("{} {k:>3}".format(1, k=2), "ab".startswith(("x", "a")), "abc".removesuffix("c"), "a" < "B", str(None))
+print([outcome(text.format, 1, 2) for text in ("{1}{0}", "{0}{}", "{}{0}")], "abc"[-1], outcome(operator.getitem, "abc", 3))
