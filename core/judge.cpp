@@ -48,11 +48,6 @@ const Observation* ended_in(const Runs& runs, Ending ending) {
   return found == runs.end() ? nullptr : &*found;
 }
 
-bool is_instance(const Failure& failure, const std::string& dotted_name) {
-  const std::string name = dotted_name.substr(dotted_name.rfind('.') + 1);
-  return failure.type == name || std::count(failure.bases.begin(), failure.bases.end(), name) > 0;
-}
-
 CompareOptions compare_options(const Case& test_case, const TargetInfo& baseline,
                                const TargetInfo& target, bool strict) {
   CompareOptions options{.tolerance = test_case.tolerance,
@@ -110,7 +105,7 @@ class Trial {
     }
     if (!difference.any()) return;
 
-    narrow(difference, baseline);
+    if (difference.in_state()) narrow(difference, baseline);
     result_.divergences = placed(difference.all(), difference.rank);
     result_.graphs = std::move(target[difference.rank].graphs);
     if (const auto doubt = options_.confirm ? why_flaky(difference, baseline) : std::nullopt) {
@@ -241,7 +236,7 @@ class Trial {
   void narrow(Difference& difference, Runs& baseline) {
     Request request = request_;
     int watched = baseline[0].snapshots.back().statement - request.watch.first;
-    while (difference.in_state() && watched >= Watch::kMostSnapshots) {
+    while (watched >= Watch::kMostSnapshots) {
       request.watch = {std::max(difference.comparison.earlier_statement, 0),
                        difference.comparison.statement};
       watched = request.watch.last - request.watch.first;

@@ -68,11 +68,11 @@ class SnapshotWalk {
  private:
   void compare_mode(const std::string& code, bool baseline, bool target) {
     if (baseline == target) return;
-    const std::string expected = baseline ? "True" : "False";
+    const std::string expected = python_bool(baseline);
     findings_.add({.path = code,
                    .facet = Facet::kState,
                    .baseline = expected,
-                   .target = target ? "True" : "False",
+                   .target = python_bool(target),
                    .check = fmt::format("assert {} is {}", code, expected)},
                   code + " is");
   }

@@ -99,10 +99,6 @@ class EdgeMatcher {
   }
 
  private:
-  [[nodiscard]] std::string module_code() const {
-    return fmt::format("getattr({0}, '_orig_mod', {0})", code_);
-  }
-
   void report(const std::string& path, const std::string& subject, std::string baseline,
               std::string target, std::string check, Facet facet = Facet::kState) {
     findings_.add({.path = path,
@@ -150,11 +146,11 @@ class EdgeMatcher {
       return fmt::format("{} in inspect.getclosurevars(inspect.unwrap({})).nonlocals", name, code_);
     }
     if (edge.slot != Slot::kAttribute) {
-      return fmt::format("{} in {}.{}", name, module_code(), module_table(edge.slot));
+      return fmt::format("{} in {}.{}", name, unwrapped(code_), module_table(edge.slot));
     }
     // Not hasattr where there is a dict: the class, or a module's tables, may have the name too.
     return fmt::format("({0} in vars({1}) if hasattr({2}, '__dict__') else hasattr({2}, {0}))",
-                       name, module_code(), code_);
+                       name, unwrapped(code_), code_);
   }
 
   void compare_module_order(const EdgePairs& pairs) {
@@ -167,7 +163,7 @@ class EdgeMatcher {
           const std::string table = "." + std::string(module_table(slot));
           report(path_ + table, "the order of " + path_ + table + " is", listed(keys, 0),
                  listed(keys_in(target_, slot), 0),
-                 fmt::format("assert \" \".join({}{}) == {}", module_code(), table,
+                 fmt::format("assert \" \".join({}{}) == {}", unwrapped(code_), table,
                              python_quoted(join(keys, " "))));
           break;
         }
@@ -221,7 +217,7 @@ class EdgeMatcher {
       if (count.first == count.second) continue;
       const std::string path = path_ + "." + table;
       report(path, path + " has", counted(count.first, "hook"), counted(count.second, "hook"),
-             fmt::format("assert len({}.{} or ()) == {}", module_code(), table, count.first));
+             fmt::format("assert len({}.{} or ()) == {}", unwrapped(code_), table, count.first));
     }
   }
 

@@ -11,6 +11,8 @@
 namespace lockstep::core {
 namespace {
 
+constexpr std::size_t kMostHeadlineBytes = 240;
+
 /// PyTorch raises its refusals under the same types as its internal errors, so only the words tell.
 constexpr std::array<std::string_view, 15> kRefusalPhrases = {
     "aliased inputs that are mutated",
@@ -60,7 +62,7 @@ std::string headline(const Failure& failure) {
   if (const std::size_t at = text.find(kReason); at != std::string::npos && at > line.size()) {
     const std::size_t start = at + kReason.size();
     return shorten(fmt::format("{}: {}", line, text.substr(start, text.find('\n', start) - start)),
-                   240);
+                   kMostHeadlineBytes);
   }
   // Some messages break their line in mid-sentence.
   const std::size_t next = line.size() + 1;
@@ -68,16 +70,19 @@ std::string headline(const Failure& failure) {
       std::islower(static_cast<unsigned char>(text[next])) != 0 &&
       std::isalpha(static_cast<unsigned char>(line.back())) != 0) {
     return shorten(fmt::format("{} {}", line, text.substr(next, text.find('\n', next) - next)),
-                   240);
+                   kMostHeadlineBytes);
   }
-  return shorten(line, 240);
+  return shorten(line, kMostHeadlineBytes);
+}
+
+bool is_instance(const Failure& failure, std::string_view dotted_name) {
+  const std::string_view name = dotted_name.substr(dotted_name.rfind('.') + 1);
+  return failure.type == name || std::count(failure.bases.begin(), failure.bases.end(), name) > 0;
 }
 
 bool is_refusal(const Failure& failure, const std::string& source) {
   if (failure.refusal) return true;
-  const auto is_type = [&](std::string_view type) {
-    return failure.type == type || std::count(failure.bases.begin(), failure.bases.end(), type) > 0;
-  };
+  const auto is_type = [&](std::string_view type) { return is_instance(failure, type); };
   if (source.find("fullgraph") != std::string::npos &&
       std::any_of(kFullGraphErrors.begin(), kFullGraphErrors.end(), is_type)) {
     return true;

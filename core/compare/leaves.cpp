@@ -25,8 +25,6 @@ std::string python_tuple(const std::vector<std::int64_t>& numbers) {
   return "(" + joined(numbers) + (numbers.size() == 1 ? ",)" : ")");
 }
 
-std::string python_bool(bool value) { return value ? "True" : "False"; }
-
 /// Whether every pair of long dimensions is ordered alike, and the same ones are broadcast.
 bool same_stride_order(const TensorFacts& baseline, const TensorFacts& target) {
   const auto& ours = *baseline.strides;

@@ -31,8 +31,8 @@ std::string Paths::extend(std::string parent, const Edge& edge, bool as_code) {
       return fmt::format("{}{{{}}}", parent, key);
     case Slot::kHook:
       if (!as_code) break;
-      return fmt::format("list(getattr({0}, '_orig_mod', {0}).{1}.values()){2}", parent,
-                         key.substr(0, key.find('[')), key.substr(key.find('[')));
+      return fmt::format("list({}.{}.values()){}", unwrapped(parent), key.substr(0, key.find('[')),
+                         key.substr(key.find('[')));
     case Slot::kCell:
       if (!as_code) return fmt::format("{}.<closure>.{}", parent, key);
       return fmt::format("inspect.getclosurevars(inspect.unwrap({})).nonlocals[{}]", parent,
@@ -45,8 +45,7 @@ std::string Paths::extend(std::string parent, const Edge& edge, bool as_code) {
     case Slot::kAttribute:
     case Slot::kParameter:
     case Slot::kBuffer:
-      if (as_code && key == "__class__")
-        return fmt::format("type(getattr({0}, '_orig_mod', {0}))", parent);
+      if (as_code && key == "__class__") return "type(" + unwrapped(parent) + ")";
       if (is_identifier(key) || key.ends_with("()")) break;
       return fmt::format("getattr({}, {})", parent, python_quoted(key));
   }
@@ -92,6 +91,12 @@ std::string describe(const Node& node) {
   const bool is_vowel = node.type.find_first_of("AEIOUaeio") == 0;
   const std::string kind = (is_vowel ? "an " : "a ") + node.type;
   return node.text.empty() ? kind : fmt::format("{} ({})", kind, shorten(node.text, 60));
+}
+
+std::string python_bool(bool value) { return value ? "True" : "False"; }
+
+std::string unwrapped(const std::string& code) {
+  return fmt::format("getattr({0}, '_orig_mod', {0})", code);
 }
 
 }  // namespace lockstep::core

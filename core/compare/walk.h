@@ -59,8 +59,13 @@ class Findings {
   Divergence dropped_;
 };
 
-/// "None", "a Tensor", "a list of 3".
+/// "None", "a Tensor", "an int (3)".
 std::string describe(const Node& node);
+
+std::string python_bool(bool value);
+
+/// Python for the module inside a compiled wrapper, or for the object itself if it is none.
+std::string unwrapped(const std::string& code);
 
 /// Compares what two tensors are by themselves; `visit` indexes `visits`.
 void compare_tensors(const std::vector<Visit>& visits, int visit, Findings& findings);

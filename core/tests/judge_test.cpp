@@ -80,6 +80,14 @@ TEST(Judge, BlamesTheCaseForWhatTheBaselineDoes) {
   EXPECT_THROW(verdict(ends(Ending::kSyntaxError, ""), gives(1)), InputError);
 }
 
+TEST(Judge, JudgesAProgramWithoutStatements) {
+  const Case comment{.program = {"# nothing\n"}, .expect = {{"DEVICE == 'cpu'"}}};
+  const Result result = verdict(always({.expects = {{.holds = true}}}),
+                                always({.expects = {{.holds = false}}}), comment);
+  EXPECT_EQ(result.verdict, Verdict::kDiverges);
+  EXPECT_EQ(result.divergences.at(0).facet, Facet::kExpect);
+}
+
 TEST(Judge, TellsSeveritiesApart) {
   const Script unsupported = ends(Ending::kRaised, "Unsupported");
   EXPECT_EQ(verdict(gives(1), unsupported).severity, Severity::kCrash);
