@@ -94,11 +94,11 @@ Class& make_cached_property() {
     return expect_record(args[0], type);
   };
   return builder
-      .constructor(taking(
-          2,
-          [](Run& run, const Args& args) -> Value {
-            return run.record(*args[0].as<Class>(), {args[1], run.make<Cell>(Value::none())});
-          }))
+      .constructor(taking(2,
+                          [](Run& run, const Args& args) -> Value {
+                            return run.record(*args[0].as<Class>(),
+                                              {args[1], run.make<Cell>(Value::none())});
+                          }))
       .method("__set_name__", taking(3,
                                      [self](Run& run, const Args& args) {
                                        run.heap().set(cell_in(self(args), 1), args[2]);
