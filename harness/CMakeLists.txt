@@ -3,8 +3,8 @@ find_package(SQLite3 REQUIRED)
 
 lockstep_library(harness
   SOURCES
-    interrupt.cpp parallel.cpp reduction.cpp repro.cpp self_test.cpp targets.cpp terminal.cpp
-    whole_tensors.cpp
+    descriptor.cpp interrupt.cpp parallel.cpp reduction.cpp repro.cpp self_test.cpp shard.cpp
+    targets.cpp terminal.cpp whole_tensors.cpp
     campaign/campaign.cpp campaign/grouping.cpp campaign/known_causes.cpp campaign/ledger.cpp
     campaign/merge.cpp campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp
     campaign/store.cpp campaign/triage.cpp
@@ -20,9 +20,9 @@ add_executable(lockstep
   cli/command.cpp
   cli/compare_command.cpp
   cli/doctor_command.cpp
-  cli/fuzz_command.cpp
   cli/explain_command.cpp
   cli/faults_command.cpp
+  cli/fuzz_command.cpp
   cli/generate_command.cpp
   cli/generator_options.cpp
   cli/list_command.cpp

@@ -25,7 +25,6 @@ namespace cuda = reference::cuda;
 
 constexpr std::string_view kEmulatedCuda = "emulated-cuda";
 constexpr std::array<std::string_view, 5> kDevices = {"cpu", "cuda", kEmulatedCuda, "lazy", "xla"};
-constexpr std::string_view kTorchPrefix = "torch:";
 
 bool is_torch(const std::string& name) {
   return name == "torch" || (name.starts_with(kTorchPrefix) && name.size() > kTorchPrefix.size());
@@ -214,10 +213,14 @@ Pair TargetPool::start(const PairSpec& spec) {
   if (!pair.baseline && spec.baseline != spec.target) {
     baseline = std::async(std::launch::async, [&] { return launch(spec.baseline); });
   }
-  if (!pair.target) pair.target = launch(spec.target);
-  if (!pair.baseline) pair.baseline = baseline.valid() ? baseline.get() : pair.target;
-  started_.emplace_back(spec.baseline, pair.baseline);
-  started_.emplace_back(spec.target, pair.target);
+  if (!pair.target) {
+    pair.target = launch(spec.target);
+    started_.emplace_back(spec.target, pair.target);
+  }
+  if (!pair.baseline) {
+    pair.baseline = baseline.valid() ? baseline.get() : pair.target;
+    started_.emplace_back(spec.baseline, pair.baseline);
+  }
   return pair;
 }
 

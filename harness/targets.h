@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/case.h"
@@ -10,6 +11,9 @@
 #include "harness/whole_tensors.h"
 
 namespace lockstep::harness {
+
+/// What precedes the back end in the name of a `torch.compile` target.
+inline constexpr std::string_view kTorchPrefix = "torch:";
 
 /// The options that choose targets and say how to judge them, as the user gave them.
 struct TargetOptions {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "fuzz/generator/generator.h"
-#include "harness/suite/discovery.h"
+#include "harness/shard.h"
 #include "harness/targets.h"
 #include "harness/terminal.h"
 

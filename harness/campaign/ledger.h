@@ -7,7 +7,7 @@
 
 #include "harness/campaign/grouping.h"
 #include "harness/campaign/store.h"
-#include "harness/suite/discovery.h"
+#include "harness/shard.h"
 
 namespace lockstep::harness {
 

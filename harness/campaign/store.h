@@ -6,7 +6,7 @@
 
 #include "harness/campaign/records.h"
 #include "harness/campaign/sqlite.h"
-#include "harness/torch/channel.h"
+#include "harness/descriptor.h"
 
 namespace lockstep::harness {
 

@@ -3,16 +3,10 @@
 #include <algorithm>
 
 #include "core/case_file.h"
-#include "core/text.h"
 #include "harness/campaign/grouping.h"
 #include "harness/reduction.h"
 
 namespace lockstep::harness {
-namespace {
-
-constexpr std::string_view kTorchPrefix = "torch:";
-
-}  // namespace
 
 core::Case case_of(const Hit& hit) { return core::parse_cases(hit.case_yaml, "")[0]; }
 

@@ -13,7 +13,7 @@ class ExplainCommand final : public Command {
   Usage usage() override {
     Usage usage{"explain",
                 "Print the compiled engine's guards, journal and graphs for a case",
-                {"lockstep explain cases/guards/branch-on-grad-fn.yaml"},
+                {"lockstep explain cases/autograd/branch-on-grad-fn.yaml"},
                 {{"case", &file_, "CASE", "A case file or a Python script", true}}};
     usage.add_selection(selection_);
     return usage;

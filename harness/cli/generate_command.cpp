@@ -51,13 +51,10 @@ class GenerateCommand final : public Command {
       print_features();
       return kExitSuccess;
     }
-    const Suite seeds = seed_paths_.empty() ? Suite() : discover(seed_paths_);
-    if (!seeds.errors.empty())
-      throw core::InputError(seeds.errors[0].where, seeds.errors[0].message);
+    const std::vector<core::Case> seeds = load_every_case(seed_paths_);
     for (std::uint64_t index = 0; index < count_; ++index) {
       if (is_interrupted()) return kExitInterrupted;
-      write(seed_paths_.empty() ? fuzz::generate(policy, index).test_case
-                                : mutant(seeds.cases, index));
+      write(seed_paths_.empty() ? fuzz::generate(policy, index).test_case : mutant(seeds, index));
     }
     if (!out_.empty()) fmt::print("wrote {} to {}\n", core::counted(count_, "case"), out_);
     return kExitSuccess;

@@ -15,7 +15,7 @@ class ReproCommand final : public Command {
     Usage usage{
         "repro",
         "Print a stand-alone script that fails on a case's difference",
-        {"lockstep repro cases/guards/branch-on-grad-fn.yaml --target torch:inductor > bug.py"},
+        {"lockstep repro cases/autograd/branch-on-grad-fn.yaml --target torch:inductor > bug.py"},
         {{"case", &file_, "CASE",
           "A case file or a Python script; the target defaults to torch:aot_eager", true}}};
     usage.add_selection(selection_);
@@ -26,19 +26,17 @@ class ReproCommand final : public Command {
   int run() override {
     if (options_.targets.empty())
       options_.targets = {options_.fault.empty() ? "torch:aot_eager" : "compiled"};
-    const Suite suite = discover({file_}, selection_);
-    if (!suite.errors.empty())
-      throw core::InputError(suite.errors[0].where, suite.errors[0].message);
-    if (suite.cases.empty()) throw core::InputError({file_}, "no case is selected");
+    const std::vector<core::Case> cases = load_every_case({file_}, selection_);
+    if (cases.empty()) throw core::InputError({file_}, "no case is selected");
     Workload workload;
-    workload.add(suite.cases[0]);
+    workload.add(cases[0]);
     TargetPool pool(options_, workload);
 
     // Of several targets, or of a matrix's combinations, the first that diverges is the one wanted.
     std::string script;
     for (const PairSpec& spec : plan_pairs(options_)) {
       const Pair pair = pool.start(spec);
-      for (const core::Case& test_case : suite.cases) {
+      for (const core::Case& test_case : cases) {
         const core::Result result =
             core::judge(test_case, *pair.baseline, *pair.target, options_.judge);
         if (result.verdict == core::Verdict::kInvalid) {

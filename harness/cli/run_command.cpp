@@ -5,6 +5,7 @@
 #include "core/files.h"
 #include "harness/cli/command.h"
 #include "harness/exit_status.h"
+#include "harness/shard.h"
 #include "harness/suite/result_text.h"
 #include "harness/suite/suite_runner.h"
 #include "reports/html.h"
@@ -54,10 +55,8 @@ class RunCommand final : public Command {
     for (const std::string& file : known.save()) terminal.print(fmt::format("updated {}\n", file));
     if (!json_.empty()) core::write_file(json_, reports::to_json(run.results));
     if (!junit_.empty()) core::write_file(junit_, reports::to_junit(run.results));
-    if (!html_.empty()) {
-      reports::write_html(run.results, html_);
-      terminal.print(fmt::format("report: {}\n", (fs::path(html_) / "index.html").string()));
-    }
+    if (!html_.empty())
+      terminal.print(fmt::format("report: {}\n", reports::write_html(run.results, html_)));
     return run.has_broken_target ? kExitNoTarget : exit_status(run.results);
   }
 

@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -125,6 +124,13 @@ Suite discover(const std::vector<std::string>& paths, const Selection& selection
   return suite;
 }
 
+std::vector<core::Case> load_every_case(const std::vector<std::string>& paths,
+                                        const Selection& selection) {
+  Suite suite = discover(paths, selection);
+  if (!suite.errors.empty()) throw core::InputError(suite.errors[0].where, suite.errors[0].message);
+  return std::move(suite.cases);
+}
+
 core::Case load_one_case(const std::string& file, const Selection& selection) {
   std::vector<core::Case> cases = core::load_cases(file);
   const std::string example = cases[0].name;
@@ -132,17 +138,6 @@ core::Case load_one_case(const std::string& file, const Selection& selection) {
   if (cases.size() == 1) return std::move(cases[0]);
   throw core::InputError({file}, fmt::format("{} cases are selected; choose one, as in --case '{}'",
                                              cases.size(), example));
-}
-
-Shard Shard::parse(const std::string& text) {
-  Shard shard;
-  if (text.empty()) return shard;
-  int length = 0;
-  if (std::sscanf(text.c_str(), "%9d/%9d%n", &shard.index, &shard.count, &length) != 2 ||
-      length != std::ssize(text) || shard.index < 1 || shard.index > shard.count) {
-    throw core::InputError({}, fmt::format("--shard takes I/N with I from 1 to N, not `{}`", text));
-  }
-  return shard;
 }
 
 }  // namespace lockstep::harness

@@ -26,20 +26,11 @@ struct Suite {
 /// their paths. A file that cannot be read is an error of the suite and costs no other case.
 Suite discover(const std::vector<std::string>& paths, const Selection& selection = {});
 
+/// The same for a command that cannot do without any file. Throws core::InputError.
+std::vector<core::Case> load_every_case(const std::vector<std::string>& paths,
+                                        const Selection& selection = {});
+
 /// The one case that a command works on. Throws core::InputError.
 core::Case load_one_case(const std::string& file, const Selection& selection);
-
-/// One of `count` parts of a job, numbered from 1.
-struct Shard {
-  int index = 1;
-  int count = 1;
-
-  /// From "I/N". Throws core::InputError.
-  static Shard parse(const std::string& text);
-
-  [[nodiscard]] bool owns(std::uint64_t item) const {
-    return item % count + 1 == static_cast<std::uint64_t>(index);
-  }
-};
 
 }  // namespace lockstep::harness

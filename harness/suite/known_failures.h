@@ -21,8 +21,6 @@ class KnownFailures {
   /// A file that does not exist is empty. Throws core::InputError.
   explicit KnownFailures(std::string file);
 
-  [[nodiscard]] const std::string& file() const { return file_; }
-
   /// The entry that covers a divergence, or that expected one where the result conforms.
   [[nodiscard]] std::optional<core::KnownAs> find(const core::Result& result) const;
 
@@ -70,7 +68,7 @@ class KnownFailureFiles {
   std::vector<std::string> save();
 
  private:
-  [[nodiscard]] std::string nearest(const std::string& folder) const;
+  [[nodiscard]] std::string nearest(const std::string& start) const;
 
   std::string named_file_;
   std::string fallback_folder_;

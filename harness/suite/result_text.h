@@ -14,7 +14,7 @@ std::string result_text(const core::Result& result, const Terminal& terminal, bo
 
 std::string error_text(const core::CaseError& error);
 
-/// The totals for each target, and what each rule and known failure absorbed.
+/// The totals for each target, and what each tolerance rule absorbed.
 std::string summary_text(const core::SuiteResults& suite);
 
 int exit_status(const core::SuiteResults& suite);

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/tests/temporary_folder.h"
+#include "harness/shard.h"
 #include "harness/suite/discovery.h"
 #include "harness/suite/known_failures.h"
 #include "harness/targets.h"

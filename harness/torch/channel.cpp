@@ -1,15 +1,9 @@
 #include "harness/torch/channel.h"
 
-#include <fcntl.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
-#include <system_error>
-#include <tuple>
-
-#include "core/target.h"
 
 namespace lockstep::harness {
 namespace {
@@ -17,28 +11,6 @@ namespace {
 constexpr std::uint64_t kMostFrameBytes = std::uint64_t{1} << 31;
 
 }  // namespace
-
-Descriptor::Descriptor(int number) : number_(number) {
-  if (number < 0) {
-    throw core::TargetError("cannot talk to a worker: " + std::generic_category().message(errno));
-  }
-}
-
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
-
-std::pair<Descriptor, Descriptor> Descriptor::socket_pair() {
-  int ends[2] = {-1, -1};
-  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
-std::pair<Descriptor, Descriptor> Descriptor::pipe() {
-  int ends[2] = {-1, -1};
-  std::ignore = pipe2(ends, O_CLOEXEC);
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
 
 void Channel::send(std::string_view json, std::span<const int> descriptors) {
   char header[kHeaderBytes] = {'J'};
