@@ -37,10 +37,7 @@ const std::string_view* kindred_of(const Node& node) {
 }
 
 std::pair<Node*, Gap> pick_variable(Mutation& mutation) {
-  Names others = free_names(mutation.program);
-  for (const Node& statement : mutation.program.children) {
-    if (is_definition(statement)) others.merge(bound_names(statement));
-  }
+  const Names others = non_variables(mutation.program);
   return mutation.pick_node([&](const Node& node) {
     return node.is(Syntax::kName) && !others.contains(node.text) && node.text != "self";
   });

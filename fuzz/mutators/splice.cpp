@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "fuzz/mutators/mutation.h"
 #include "language/syntax/parser.h"
 
@@ -20,11 +18,7 @@ void copy_definitions(Mutation& mutation, Names needed) {
     needed.merge(read_names(statements[i]));
     copied.push_back(statements[i]);
   }
-  std::vector<Node>& program = mutation.program.children;
-  const auto after_imports = std::find_if(program.begin(), program.end(), [](const Node& node) {
-    return !node.is(Syntax::kImport) && !node.is(Syntax::kImportFrom);
-  });
-  program.insert(after_imports, copied.rbegin(), copied.rend());
+  mutation.program.children.insert(after_imports(mutation.program), copied.rbegin(), copied.rend());
 }
 
 }  // namespace

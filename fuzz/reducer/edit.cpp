@@ -10,6 +10,10 @@ Node* find_node(Node& tree, NodeId id) {
   return nullptr;
 }
 
+void clear_ids(Node& tree) {
+  walk(tree, [](Node& part) { part.span = {}; });
+}
+
 void overwrite(Node& node, Node value) {
   value.span = node.span;
   node = std::move(value);
@@ -27,8 +31,7 @@ void Edits::rewrite(const Node& node, std::uint32_t variant, double risk, Change
 
 void Edits::replace(const Node& node, std::uint32_t variant, double risk, Node value) {
   if (node == value) return;
-  // Freshly parsed nodes have spans, which would pass for ids.
-  walk(value, [](Node& part) { part.span = {}; });
+  clear_ids(value);
   rewrite(node, variant, risk,
           [value = std::move(value)](Node&, Node& site) { overwrite(site, value); });
 }

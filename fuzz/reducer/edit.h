@@ -18,6 +18,8 @@ inline NodeId id_of(const Node& node) { return node.span.begin; }
 
 /// Null if an earlier edit removed the node.
 Node* find_node(Node& tree, NodeId id);
+/// For freshly parsed nodes, whose spans would pass for ids.
+void clear_ids(Node& tree);
 /// Assigns to a node and keeps its id.
 void overwrite(Node& node, Node value);
 /// Removes a node from its parent.
@@ -31,8 +33,8 @@ using Change = std::function<void(Node& program, Node& node)>;
 
 struct Edit {
   Need need;
-  double
-      risk;  ///< the chance that it loses the divergence; 0 if that is the risk of what it removes
+  /// The chance that it loses the divergence; 0 if that is the risk of what it removes.
+  double risk;
   Change change;
 
   [[nodiscard]] NodeId node() const { return std::get<1>(need); }

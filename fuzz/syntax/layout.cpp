@@ -6,10 +6,6 @@
 namespace lockstep::fuzz {
 namespace {
 
-bool is_import(const Node& statement) {
-  return statement.is(Syntax::kImport) || statement.is(Syntax::kImportFrom);
-}
-
 bool needs_gap(const Node& before, const Node& after) {
   if (is_import(before) && is_import(after)) return false;
   return is_definition(before) || is_definition(after);

@@ -107,7 +107,7 @@ bool has_only_inert_decorators(const Node& definition) {
 }
 
 bool is_unused_definition(Node& statement, const Names& used) {
-  if (statement.is(Syntax::kImport) || statement.is(Syntax::kImportFrom)) {
+  if (is_import(statement)) {
     std::erase_if(statement.children, [&](const Node& alias) {
       return alias.text != "*" && !intersect(bound_names(alias), used);
     });

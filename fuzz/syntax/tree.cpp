@@ -147,9 +147,12 @@ bool may_have_effects(const Node& expression) {
   return std::any_of(expression.children.begin(), expression.children.end(), may_have_effects);
 }
 
+bool is_import(const Node& statement) {
+  return statement.is(Syntax::kImport) || statement.is(Syntax::kImportFrom);
+}
+
 bool is_definition(const Node& statement) {
-  return statement.is(Syntax::kFunction) || statement.is(Syntax::kClass) ||
-         statement.is(Syntax::kImport) || statement.is(Syntax::kImportFrom);
+  return statement.is(Syntax::kFunction) || statement.is(Syntax::kClass) || is_import(statement);
 }
 
 bool is_wrapper_subclass(const Node& statement) {
@@ -197,8 +200,20 @@ Names free_names(const Node& block) {
   return names;
 }
 
+Names non_variables(const Node& program) {
+  Names names = free_names(program);
+  for (const Node& statement : program.children) {
+    if (is_definition(statement)) names.merge(bound_names(statement));
+  }
+  return names;
+}
+
 bool intersect(const Names& a, const Names& b) {
   return std::any_of(a.begin(), a.end(), [&](const std::string& name) { return b.contains(name); });
+}
+
+std::vector<Node>::iterator after_imports(Node& program) {
+  return std::ranges::find_if_not(program.children, is_import);
 }
 
 void substitute(Node& tree, std::string_view name, const Node& value) {

@@ -9,6 +9,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "language/syntax/ast.h"
 
@@ -42,6 +43,7 @@ bool is_in_place_name(std::string_view name);
 /// False only if evaluating the expression most likely changes nothing.
 bool may_have_effects(const Node& expression);
 
+bool is_import(const Node& statement);
 bool is_definition(const Node& statement);
 bool is_wrapper_subclass(const Node& statement);
 /// A method by which a wrapper subclass keeps its contract with the compiler. A program that
@@ -68,7 +70,12 @@ Names local_names(const Node& function);
 Names read_names(const Node& node);
 /// Those that a block reads and does not bind.
 Names free_names(const Node& block);
+/// The names that are not a program's variables: its imports, functions and classes, and builtins.
+Names non_variables(const Node& program);
 bool intersect(const Names& a, const Names& b);
+
+/// The first top-level statement that is not an import.
+std::vector<Node>::iterator after_imports(Node& program);
 
 /// Puts `value` in place of every use of a name.
 void substitute(Node& tree, std::string_view name, const Node& value);

@@ -1,7 +1,7 @@
 #pragma once
 
-// Names of tensor methods by what they do, each list separated by spaces. The mutators swap within
-// a list, the reducer moves to the plainest, and triage tells the lists apart.
+// Names of tensor methods by what they do, each list separated by spaces. The reducer moves to the
+// plainest of a kind, and triage tells the lists apart.
 
 #include <string_view>
 #include <vector>

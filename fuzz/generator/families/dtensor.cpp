@@ -146,7 +146,7 @@ void branch(Writer& w) {
 }
 
 void collective(Writer& w) {
-  const Operand source = w.tensor([](const Operand& t) { return is_spread_float(t); });
+  const Operand source = w.tensor(is_spread_float);
   const std::string total = w.let("reduced", source.name + ".detach().full_tensor().clone()");
   w.say("torch.distributed.all_reduce(" + total + ")");
 }

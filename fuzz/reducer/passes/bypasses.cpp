@@ -28,10 +28,7 @@ void bypass(Node& program, Node& statement, const std::string& source) {
 }  // namespace
 
 void bypasses(const Node& program, Edits& edits) {
-  Names definitions = free_names(program);
-  for (const Node& statement : program.children) {
-    if (is_definition(statement)) definitions.merge(bound_names(statement));
-  }
+  const Names definitions = non_variables(program);
   const Names used = read_names(program);
   walk_editable(program, [&](const Node& node, const Node& parent) {
     const std::string_view name = assigned_name(node);

@@ -59,7 +59,8 @@ void large_sizes(const Node& program, Edits& edits) {
   });
   for (const auto& [size, text] : sizes) {
     for (const long smaller : {2L, 4L, size / 2}) {
-      const auto variant = static_cast<std::uint32_t>(size * 8 + (smaller <= 4 ? smaller : 5));
+      const std::uint32_t variant =
+          static_cast<std::uint32_t>(size) * 8 + (smaller <= 4 ? smaller : 5);
       const double risk = smaller == 2 ? 0.2 : 0.4;
       edits.rewrite(program, variant, risk, [text = text, smaller](Node& tree, Node&) {
         walk_editable(tree, [&](Node& node, Node&) {

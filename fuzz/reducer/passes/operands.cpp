@@ -13,7 +13,7 @@ class Operands {
  public:
   Operands(const Node& program, Edits& edits) : edits_(edits) {
     for (const Node& statement : program.children) {
-      if (statement.is(Syntax::kImport) || statement.is(Syntax::kImportFrom)) {
+      if (is_import(statement)) {
         modules_.merge(bound_names(statement));
       }
     }

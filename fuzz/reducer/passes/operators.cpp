@@ -12,7 +12,7 @@ namespace {
 void restate(const Node& node, const Node& tensor, std::string_view pattern, double risk,
              Edits& edits) {
   Node form = node.is_statement() ? parse_statement(pattern) : language::parse_expression(pattern);
-  walk(form, [](Node& part) { part.span = {}; });
+  clear_ids(form);
   Node restated = form;
   substitute(restated, "T", tensor);
   if (restated == node) return;

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "fuzz/generator/wrapper_source.h"
 #include "fuzz/reducer/passes/passes.h"
 #include "fuzz/syntax/calls.h"
@@ -18,7 +16,7 @@ std::size_t contract_size(const Node& wrapper) {
 
 /// Keeps the class's other methods. Its constructor is left with its first argument.
 void simplify(Node& program, Node& wrapper, Node plain) {
-  walk(plain, [](Node& part) { part.span = {}; });
+  clear_ids(plain);
   for (const Node& member : wrapper[2].children) {
     if (!is_contract_method(wrapper, member)) plain[2].children.push_back(member);
   }
@@ -30,11 +28,7 @@ void simplify(Node& program, Node& wrapper, Node plain) {
   const Node imports = language::parse(kWrapperImports);
   for (const Node& import : imports.children) {
     if (intersect(bound_names(import), bound_names(program))) continue;
-    const auto after_imports =
-        std::find_if(program.children.begin(), program.children.end(), [](const Node& node) {
-          return !node.is(Syntax::kImport) && !node.is(Syntax::kImportFrom);
-        });
-    walk(*program.children.insert(after_imports, import), [](Node& part) { part.span = {}; });
+    clear_ids(*program.children.insert(after_imports(program), import));
   }
 }
 
