@@ -6,7 +6,9 @@
 #include <cctype>
 #include <sstream>
 
+#include "core/files.h"
 #include "core/text.h"
+#include "harness/interrupt.h"
 #include "reference_engine/target.h"
 
 namespace lockstep::harness {
@@ -71,7 +73,8 @@ std::string symptom_of(const core::Result& result) {
 
 fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Result& result,
                                   const Pair& pair, core::JudgeOptions judging,
-                                  fuzz::ReduceOptions options) {
+                                  fuzz::ReduceOptions options,
+                                  const std::function<void(const core::Case&)>& on_smaller) {
   judging.confirm = false;
   judging.keep_graphs = false;
   options.line = result.divergences[0].source_end_line;
@@ -85,8 +88,16 @@ fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Resul
   const bool stays_portable =
       pair.baseline->info().device != pair.target->info().device && !depends_on_device(test_case);
   const auto shows_symptom = [&](const core::Case& candidate) {
+    if (is_interrupted()) throw core::Interrupted();  // our own engines never look
     if (stays_portable && depends_on_device(candidate)) return false;
-    return symptom_of(core::judge(candidate, *pair.baseline, *pair.target, judging)) == symptom;
+    try {
+      if (symptom_of(core::judge(candidate, *pair.baseline, *pair.target, judging)) != symptom)
+        return false;
+    } catch (const core::InputError&) {  // an edit broke the syntax, as by a `break` with no loop
+      return false;
+    }
+    if (on_smaller) on_smaller(candidate);
+    return true;
   };
   return fuzz::reduce(test_case, shows_symptom, options);
 }

@@ -2,6 +2,7 @@
 
 // Reduces a case against real targets.
 
+#include <functional>
 #include <string>
 
 #include "core/judge.h"
@@ -16,8 +17,10 @@ std::string symptom_of(const core::Result& result);
 
 /// `result` is the case's divergence on `pair`. Candidates are judged without confirmation, so
 /// judge the reduced case again. The hints and `find_statements` in `options` are filled in here.
+/// Throws core::Interrupted, by when `on_smaller` has been given the best case so far.
 fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Result& result,
                                   const Pair& pair, core::JudgeOptions judging,
-                                  fuzz::ReduceOptions options = {});
+                                  fuzz::ReduceOptions options = {},
+                                  const std::function<void(const core::Case&)>& on_smaller = {});
 
 }  // namespace lockstep::harness

@@ -46,13 +46,8 @@ class ReduceCommand final : public Command {
       print_error("there is no divergence to reduce");
       return kExitFindings;
     }
-    terminal.set_status(fmt::format("reducing {} lines", line_count(original)));
-    const fuzz::Reduction reduction =
-        reduce_divergence(original, before, pair, options_.judge, reducing_);
-    terminal.set_status("");
-
+    const fuzz::Reduction reduction = reduce_into_file(original, before, pair, terminal);
     const core::Case& reduced = reduction.test_case;
-    core::write_file(out_, out_.ends_with(".py") ? reduced.source() : core::to_yaml(reduced));
     const core::Result after =
         core::judge(load_one_case(out_, {}), *pair.baseline, *pair.target, options_.judge);
     terminal.print(result_text(after, terminal, true));
@@ -65,6 +60,33 @@ class ReduceCommand final : public Command {
   }
 
  private:
+  /// An interrupt leaves the best case so far in the file.
+  fuzz::Reduction reduce_into_file(const core::Case& original, const core::Result& result,
+                                   const Pair& pair, Terminal& terminal) const {
+    core::Case best;
+    const auto keep = [&](const core::Case& smaller) {
+      best = smaller;
+      terminal.set_status(fmt::format("reducing {} lines", line_count(best)));
+    };
+    const auto write = [&] {
+      terminal.set_status("");
+      core::write_file(out_, out_.ends_with(".py") ? best.source() : core::to_yaml(best));
+    };
+    keep(original);
+    try {
+      fuzz::Reduction reduction =
+          reduce_divergence(original, result, pair, options_.judge, reducing_, keep);
+      best = reduction.test_case;
+      write();
+      return reduction;
+    } catch (const core::Interrupted&) {
+      write();
+      terminal.print(fmt::format("{}: {} lines of {}, when interrupted\n", out_, line_count(best),
+                                 line_count(original)));
+      throw;
+    }
+  }
+
   std::string file_;
   std::string out_;
   Selection selection_;

@@ -68,5 +68,21 @@ out = torch.compile(model)(torch.randn(64, 64))
   EXPECT_LE(core::split_lines(reduced.source()).size(), 9U) << reduced.source();
 }
 
+TEST(Reduction, PassesOverEditsThatBreakTheSyntax) {
+  const Pair pair = start("torch:eager");
+  for (const std::string noise :
+       {"async def unused():  # its block must not be left empty\n    return 1\n",
+        "import statistics\nfor _ in range(2):\n    one = statistics.mean([1])\n    break\n"}) {
+    const core::Case script = {
+        .program = {"import torch\none = 1\n" + noise +
+                    "out = torch.compile(lambda x: x + "
+                    "torch.compiler.is_compiling())(torch.ones(2) * one)\n"}};
+    const core::Result before = core::judge(script, *pair.baseline, *pair.target);
+    const core::Case reduced = reduce_divergence(script, before, pair, {}).test_case;
+    EXPECT_EQ(symptom_of(core::judge(reduced, *pair.baseline, *pair.target)), "silent value");
+    EXPECT_THAT(reduced.source(), testing::Not(testing::ContainsRegex("async|break")));
+  }
+}
+
 }  // namespace
 }  // namespace lockstep::harness

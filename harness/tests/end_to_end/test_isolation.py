@@ -90,3 +90,33 @@ def test_stopping_leaves_no_process(project, stop):
         assert project.processes() == []
     wait_until(lambda: not project.processes())
     assert not list(project.folder.glob("tmp/lockstep-*"))
+
+
+STALLS = """
+import os, time
+
+def stalls_once(graph, inputs):
+    with open("compiles", "a") as log:
+        log.write("x")
+    if os.path.getsize("compiles") == 7:
+        open("stalled", "w").close()
+        time.sleep(600)
+    return lambda *args: [result + 1 for result in graph(*args)]
+"""
+
+
+def test_an_interrupted_reduction_keeps_its_best_case(project):
+    project.write("mine.py", STALLS)
+    program = """
+    noise = torch.ones(3).flip(0)
+    out = torch.compile(lambda x: x.cos().sin().abs() * 2)(torch.randn(64, 64))
+    """
+    case = project.case("large", program)
+    target = ["--target", "torch:mine:stalls_once"]
+    process = project.start("reduce", case, *target, "--out", "small.yaml")
+    wait_until(lambda: (project.folder / "stalled").exists() or process.poll() is not None)
+    process.send_signal(signal.SIGINT)
+    process.communicate()
+    assert process.returncode == 130
+    assert "flip" not in (project.folder / "small.yaml").read_text()
+    assert "diverges" in project.run("run", "small.yaml", *target).stdout
