@@ -61,12 +61,17 @@ void keep_gathered(core::Observation& run, const language::Span& last) {
   }
 }
 
+bool exits_early(const core::Observation& run) {
+  return run.ending == Ending::kCompleted && run.snapshots.back().nodes[0].edges.empty();
+}
+
 std::vector<std::string> gathered_bytes(const core::Observation& run) {
   std::vector<std::string> bytes;
   if (run.ending != Ending::kCompleted) return bytes;
   const std::vector<core::Node>& nodes = run.snapshots.back().nodes;
   for (const core::Edge& entry : nodes[nodes[0].edges.at(0).node].edges) {
-    bytes.push_back(*nodes[entry.node].tensor->data);
+    const std::optional<core::TensorFacts>& tensor = nodes[entry.node].tensor;
+    bytes.push_back(tensor && tensor->data ? *tensor->data : "");  // a meta tensor has none
   }
   return bytes;
 }
@@ -95,7 +100,11 @@ class Side final : public core::Target {
     if (side_ == WholeCheck::kTarget) return run_spread(request, program->children.back().span);
 
     const core::Observation copying = run_whole(request, *program, kCopy);
-    if (gathered_bytes(copying) != gathered_bytes(run_whole(request, *program, kAlias))) {
+    const core::Observation aliasing = run_whole(request, *program, kAlias);
+    if (exits_early(copying) || exits_early(aliasing)) {
+      return unsupported(given, "it exits before its tensors can be gathered");
+    }
+    if (gathered_bytes(copying) != gathered_bytes(aliasing)) {
       return unsupported(given, "its results depend on whether a redistribution copies");
     }
     return Runs(given.ranks, copying);

@@ -83,3 +83,10 @@ def test_whole_tensors_show_a_lost_write(project, target):
     if target == "torch":
         project.write("bug.py", script)
         assert "AssertionError" in project.run("bug.py", program=project.python).stderr
+
+
+def test_whole_tensors_cope_with_an_exit_and_a_tensor_without_data(project):
+    project.case("exits", "import sys\nsys.exit(0)", "ranks: 1")
+    project.case("meta", "x = torch.ones(2, device='meta')", "ranks: 1")
+    project.run("run", "cases", "--target", "torch", "--against", "whole", "--json", "results.json")
+    assert [r["verdict"] for r in project.results().values()] == ["unsupported", "conforms"]
