@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "fuzz/syntax/tree.h"
 #include "harness/whole_tensors.h"
 
 namespace lockstep::harness {
@@ -107,7 +108,11 @@ std::string setup(const core::Case& test_case, const core::TargetInfo& target,
                         core::python_quoted(name.substr(dot + 1)), value);
   }
   if (contains(body, "DEVICE")) text += fmt::format("DEVICE = \"{}\"\n", target.device);
-  if (contains(body, "import random")) text += fmt::format("random.seed({})\n", core::kRandomSeed);
+  if (contains(body, "random")) {
+    text += fmt::format("random.seed({})\n", core::kRandomSeed);
+    if (contains(body, "numpy"))
+      text += fmt::format("import numpy\nnumpy.random.seed({})\n", core::kRandomSeed);
+  }
   return text + fmt::format("torch.manual_seed({})\n", core::kRandomSeed);
 }
 
@@ -149,36 +154,60 @@ Checks checks_for(const core::Result& result) {
   return checks;
 }
 
+/// A result places a definition at its `def` or `class`, and nothing may come between that and its
+/// decorators.
+int start_of_statement(const fuzz::Node& program, int line) {
+  for (const fuzz::Node& statement : program.children) {
+    if (statement.span.last_line >= line) return std::min(statement.span.line, line);
+  }
+  return line;
+}
+
 /// The program with the checks around the diverging statement. If it is to raise, that statement
 /// is the last that runs, and is wrapped to say so.
 std::string checked_program(const core::Result& result, const Checks& checks) {
   const std::vector<std::string_view> lines = core::split_lines(result.source);
+  const fuzz::Node program = fuzz::try_parse(result.source).value_or(fuzz::Node());
   const auto text_of = [&](int first, int last) {
     std::string text;
     for (int line = first; line <= std::min<int>(last, std::ssize(lines)); ++line) {
-      if (lines[line - 1] != "import torch") text += fmt::format("{}\n", lines[line - 1]);
+      // The script has this import already; inside a string it is the program's data.
+      if (lines[line - 1] == "import torch" && start_of_statement(program, line) == line) continue;
+      text += fmt::format("{}\n", lines[line - 1]);
     }
     return text;
   };
   const bool is_located = !result.divergences.empty() && result.divergences[0].source_line > 0;
-  const int first = is_located ? result.divergences[0].source_line : 1;
+  const int first = is_located ? start_of_statement(program, result.divergences[0].source_line) : 1;
   const int last = is_located ? result.divergences[0].source_end_line : 0;
   const int end = static_cast<int>(lines.size());
   if (!result.raised) {
     return text_of(1, first - 1) + checks.before + text_of(first, last) + checks.after +
            text_of(last + 1, end);
   }
+  const int raised_at = start_of_statement(program, result.raised->line);
   const std::string raising = fmt::format(
       "try:\n{}except BaseException as _error:\n"
       "    assert type(_error).__name__ == {}, repr(_error)\n"
       "else:\n    raise AssertionError(\"nothing was raised\")\n",
-      indented(text_of(result.raised->line, result.raised->end_line)),
+      indented(text_of(raised_at, result.raised->end_line)),
       core::python_quoted(result.raised->type));
-  if (first >= result.raised->line || !is_located) {
-    return text_of(1, result.raised->line - 1) + checks.before + raising + checks.after;
+  if (first >= raised_at || !is_located) {
+    return text_of(1, raised_at - 1) + checks.before + raising + checks.after;
   }
   return text_of(1, first - 1) + checks.before + text_of(first, last) + checks.after +
-         text_of(last + 1, result.raised->line - 1) + raising;
+         text_of(last + 1, raised_at - 1) + raising;
+}
+
+/// Python wants these before any other statement.
+std::string take_future_imports(std::string& body) {
+  std::string imports;
+  std::string rest;
+  for (const std::string_view line : core::split_lines(body)) {
+    (line.starts_with("from __future__ import ") ? imports : rest).append(line).push_back('\n');
+  }
+  body = std::move(rest);
+  return imports;
 }
 
 }  // namespace
@@ -192,12 +221,7 @@ std::string repro_script(const core::Case& test_case, const core::Result& result
                                       : fmt::format("assert {}\n", line.text);
   }
   const std::string preamble = setup(test_case, result.target, body);
-  std::string future;
-  if (constexpr std::string_view kFuture = "from __future__ import annotations\n";
-      contains(body, kFuture)) {
-    future = kFuture;
-    body.erase(body.find(kFuture), kFuture.size());
-  }
+  const std::string future = take_future_imports(body);
   return header(result) + future + imports(preamble + checks.before + checks.after) + preamble +
          "\n" + body;
 }

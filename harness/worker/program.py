@@ -33,6 +33,17 @@ def _is_watched(watch: Message, index: int, statement: ast.stmt, stop: int) -> b
     return not isinstance(statement, _DEFINITIONS)
 
 
+def _future_flags(tree: ast.Module) -> int:
+    """Statements are compiled one by one, so each must be told of the module's `__future__`."""
+    postpones_annotations = any(
+        alias.name == "annotations"
+        for node in tree.body
+        if isinstance(node, ast.ImportFrom) and node.module == "__future__"
+        for alias in node.names
+    )
+    return __future__.annotations.compiler_flag if postpones_annotations else 0
+
+
 def _new_main_module(request: Message, filename: str, device: str) -> dict[str, Any]:
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     vars(module).update(DEVICE=device, __file__=request["file"] or filename)
@@ -58,11 +69,10 @@ class _Run:
         self._channel = channel
         self._filename = filename
         self._tree = ast.parse(request["source"], filename)
+        flags = _future_flags(self._tree)
         # Some syntax errors, such as a stray `return`, appear only on compiling.
-        futures = [node for node in self._tree.body if getattr(node, "module", "") == "__future__"]
-        self._flags = __future__.annotations.compiler_flag if futures else 0
         self._statements = [
-            (node, compile(ast.Module([node], []), filename, "exec", self._flags, True))
+            (node, compile(ast.Module([node], []), filename, "exec", flags, True))
             for node in self._tree.body or [ast.Pass(lineno=1, col_offset=0)]
         ]
         self._variables = _new_main_module(request, filename, device)

@@ -176,3 +176,34 @@ def test_repro_with_ranks_fails_compiled_and_passes_eagerly(project):
     assert "AssertionError" in project.run("bug.py", program=project.python).stderr
     project.environment["TORCHDYNAMO_DISABLE"] = "1"
     assert project.run("bug.py", program=project.python).returncode == 0
+
+
+AWKWARD_FOR_A_SCRIPT = """\
+raises: ZeroDivisionError
+program: |
+  from __future__ import print_function
+  import numpy
+  from random import uniform
+  import torch
+  text = '''
+  import torch
+  '''
+  draws = [uniform(0, 1), numpy.random.rand()]
+  def fails(f: int):
+      return 1 / 0
+  @fails
+  def never(): pass
+expect:
+  - text.strip() == "import torch"
+  - draws == [0.8444218515250481, 0.5488135039273248]
+  - fails.__annotations__["f"] is int
+"""
+
+
+def test_a_script_means_what_its_case_means(project):
+    case = project.write("case.yaml", AWKWARD_FOR_A_SCRIPT)
+    repro = project.run("repro", case, "--target", "torch")
+    assert repro.returncode == 0, repro.stderr
+    project.write("check.py", repro.stdout)
+    script = project.run("check.py", program=project.python)
+    assert script.returncode == 0, script.stderr
