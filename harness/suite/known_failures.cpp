@@ -10,7 +10,6 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "core/version_range.h"
-#include "core/yaml_file.h"
 
 namespace lockstep::harness {
 namespace {
@@ -36,18 +35,54 @@ bool is_in_range(const std::string& range, const std::string& version) {
   return core::VersionRange::parse(range)->contains(version);
 }
 
-/// The comment lines that stand right above a line, which is counted from 1.
-std::string comment_above(const std::vector<std::string_view>& lines, int line) {
-  std::string comment;
-  for (int above = line - 2; above >= 0; --above) {
-    const std::string_view text = core::trim(lines[above]);
-    if (!text.empty() && !text.starts_with('#')) break;
-    if (!text.empty()) comment.insert(0, fmt::format("{}\n", lines[above]));
+using Lines = std::vector<std::string_view>;
+
+bool is_comment(std::string_view line) { return core::trim(line).starts_with('#'); }
+
+/// Where the comments and blank lines that stand right above `lines[index]` begin.
+std::size_t with_comments_above(const Lines& lines, std::size_t index) {
+  while (index > 0 && (is_comment(lines[index - 1]) || core::trim(lines[index - 1]).empty()))
+    --index;
+  return index;
+}
+
+std::string comments_in(const Lines& lines, std::size_t begin, std::size_t end) {
+  std::string comments;
+  for (std::size_t i = begin; i < end; ++i) {
+    if (is_comment(lines[i])) comments.append(lines[i]).push_back('\n');
   }
-  return comment;
+  return comments;
 }
 
 }  // namespace
+
+KnownFailures::Entry KnownFailures::Entry::read(const core::YamlFile& yaml,
+                                                const YAML::Node& item) {
+  yaml.check_keys(item, "a known failure",
+                  {"case", "target", "device", "versions", "facets", "reason", "link", "intended"});
+  Entry entry{.target = yaml.text(item["target"], "`target`"),
+              .device = item["device"] ? yaml.text(item["device"], "`device`") : "cpu"};
+  if (yaml.text(item["case"], "`case`").empty() || entry.target.empty())
+    yaml.fail(item, "a known failure needs a `case` and a `target`");
+  for (const YAML::Node& range : core::YamlFile::items(item["versions"])) {
+    entry.versions.push_back(yaml.text(range, "a version"));
+    if (!core::VersionRange::parse(entry.versions.back())) {
+      yaml.fail(range, "a version is a release, such as 2.13, or a range, such as \">=2.5,<2.9\"");
+    }
+  }
+  for (const YAML::Node& facet : core::YamlFile::items(item["facets"])) {
+    const auto named = core::facet_named(yaml.text(facet, "a facet"));
+    if (!named) yaml.fail(facet, fmt::format("there is no facet `{}`", facet.Scalar()));
+    entry.facets.push_back(*named);
+  }
+  std::sort(entry.facets.begin(), entry.facets.end());
+  entry.known = {std::string(core::trim(yaml.text(item["reason"], "`reason`"))),
+                 yaml.text(item["link"], "`link`")};
+  if (item["intended"] && !YAML::convert<bool>::decode(item["intended"], entry.known.intended)) {
+    yaml.fail(item["intended"], "`intended` is true or false");
+  }
+  return entry;
+}
 
 bool KnownFailures::Entry::applies_to(const core::TargetInfo& info) const {
   return target == info.name && device == info.device &&
@@ -78,47 +113,30 @@ bool KnownFailures::Entry::exclude(const core::TargetInfo& info) {
 
 KnownFailures::KnownFailures(std::string file) : file_(std::move(file)) {
   std::error_code error;
-  if (fs::is_regular_file(file_, error)) load();
+  if (fs::is_regular_file(file_, error) || fs::is_directory(file_, error)) load();
 }
 
 void KnownFailures::load() {
   const std::string text = core::read_text(file_, kMostBytes);
   const core::YamlFile yaml(text, file_);
-  const YAML::Node& root = yaml.root();
-  if (root.IsNull()) return;
-  yaml.check_format(kFormat);
-  yaml.check_keys(root, "a file of known failures", {"format", "failures"});
-  const std::vector<std::string_view> lines = core::split_lines(text);
-  header_ = comment_above(lines, yaml.locate(root).line);
-  for (const YAML::Node& item : core::YamlFile::items(root["failures"])) {
-    yaml.check_keys(
-        item, "a known failure",
-        {"case", "target", "device", "versions", "facets", "reason", "link", "intended"});
-    Entry entry{comment_above(lines, yaml.locate(item).line), yaml.text(item["target"], "`target`"),
-                item["device"] ? yaml.text(item["device"], "`device`") : "cpu"};
-    const std::string name = yaml.text(item["case"], "`case`");
-    if (name.empty() || entry.target.empty())
-      yaml.fail(item, "a known failure needs a `case` and a `target`");
-    for (const YAML::Node& range : core::YamlFile::items(item["versions"])) {
-      entry.versions.push_back(yaml.text(range, "a version"));
-      if (!core::VersionRange::parse(entry.versions.back())) {
-        yaml.fail(range,
-                  "a version is a release, such as 2.13, or a range, such as \">=2.5,<2.9\"");
-      }
-    }
-    for (const YAML::Node& facet : core::YamlFile::items(item["facets"])) {
-      const auto named = core::facet_named(yaml.text(facet, "a facet"));
-      if (!named) yaml.fail(facet, fmt::format("there is no facet `{}`", facet.Scalar()));
-      entry.facets.push_back(*named);
-    }
-    std::sort(entry.facets.begin(), entry.facets.end());
-    entry.known = {std::string(core::trim(yaml.text(item["reason"], "`reason`"))),
-                   yaml.text(item["link"], "`link`")};
-    if (item["intended"] && !YAML::convert<bool>::decode(item["intended"], entry.known.intended)) {
-      yaml.fail(item["intended"], "`intended` is true or false");
-    }
-    entries_[name].push_back(std::move(entry));
+  std::vector<YAML::Node> items;
+  if (const YAML::Node& root = yaml.root(); !root.IsNull()) {
+    yaml.check_format(kFormat);
+    yaml.check_keys(root, "a file of known failures", {"format", "failures"});
+    items = core::YamlFile::items(root["failures"]);
   }
+  const Lines lines = core::split_lines(text);
+  const auto start_of = [&](std::size_t item) {
+    const std::size_t line = item < items.size() ? yaml.locate(items[item]).line - 1 : lines.size();
+    return with_comments_above(lines, std::min(line, lines.size()));
+  };
+  header_ = comments_in(lines, 0, items.empty() ? lines.size() : start_of(0));
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    Entry entry = Entry::read(yaml, items[i]);
+    entry.comment = comments_in(lines, start_of(i), start_of(i + 1));
+    entries_[yaml.text(items[i]["case"], "`case`")].push_back(std::move(entry));
+  }
+  if (!items.empty()) footer_ = comments_in(lines, start_of(items.size()), lines.size());
 }
 
 std::optional<core::KnownAs> KnownFailures::find(const core::Result& result) const {
@@ -153,8 +171,11 @@ void KnownFailures::record(const core::Result& result) {
                       ? earlier->known
                       : core::KnownAs{result.divergences[0].message, result.link};
   }
+  std::string orphaned_comments;
   std::erase_if(entries, [&](Entry& entry) {
-    return entry.applies_to(result.target) && !entry.exclude(result.target);
+    const bool is_spent = entry.applies_to(result.target) && !entry.exclude(result.target);
+    if (is_spent) orphaned_comments += entry.comment;
+    return is_spent;
   });
   if (!diverges) return;
   auto twin = std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) {
@@ -162,6 +183,7 @@ void KnownFailures::record(const core::Result& result) {
            entry.facets == fresh.facets;
   });
   if (twin == entries.end()) twin = entries.insert(twin, std::move(fresh));
+  twin->comment += orphaned_comments;
   if (!result.target.python.empty())
     twin->versions.push_back(core::release_of(result.target.version));
 }
@@ -189,7 +211,7 @@ bool KnownFailures::save() {
       if (entry.known.intended) add("intended", "true");
     }
   }
-  core::write_file(file_, text);
+  core::write_file(file_, text + footer_);
   return true;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/result.h"
+#include "core/yaml_file.h"
 
 namespace lockstep::harness {
 
@@ -35,13 +36,14 @@ class KnownFailures {
 
  private:
   struct Entry {
-    std::string comment;  // the lines above it in the file
+    std::string comment;  // the lines above it and inside it in the file
     std::string target;
     std::string device;
     std::vector<std::string> versions;  // any of these ranges; none means every version
     std::vector<core::Facet> facets;    // none means every facet
     core::KnownAs known;
 
+    static Entry read(const core::YamlFile& yaml, const YAML::Node& item);
     [[nodiscard]] bool applies_to(const core::TargetInfo& info) const;
     [[nodiscard]] bool covers(const core::Result& result) const;
     /// False if no version is left.
@@ -51,7 +53,8 @@ class KnownFailures {
   void load();
 
   std::string file_;
-  std::string header_;
+  std::string header_;                                 // the comments before the entries
+  std::string footer_;                                 // and those after them
   std::map<std::string, std::vector<Entry>> entries_;  // by case
   bool has_changed_ = false;
 };

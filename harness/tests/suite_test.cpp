@@ -122,6 +122,42 @@ TEST(KnownFailures, UpdatingOneReleaseKeepsTheOthersAndWhatPeopleWrote) {
   EXPECT_THAT(text, HasSubstr("  # About this entry.\n  - case: c\n"));
 }
 
+TEST(KnownFailures, UpdatingKeepsEveryCommentLine) {
+  const core::TemporaryFolder folder;
+  const std::string file = folder.write("k.yaml", R"(format: 1
+# Before the list.
+failures:
+  # Above.
+  - case: c
+    # Inside.
+    target: torch:eager
+    versions: "2.13"
+    facets: [value]
+    reason: Why.
+# At the end.
+)");
+  KnownFailures known(file);
+  known.record(result_on("2.13.0", {Facet::kAlias}));
+  known.save();
+  EXPECT_EQ(core::read_text(file, 1000), R"(# Before the list.
+format: 1
+failures:
+  # Above.
+    # Inside.
+  - case: c
+    target: torch:eager
+    versions: ["2.13"]
+    facets: [alias]
+    reason: Why.
+# At the end.
+)");
+}
+
+TEST(KnownFailures, AFolderIsNotTakenForAnEmptyFile) {
+  const core::TemporaryFolder folder;
+  EXPECT_THROW(KnownFailures{folder.path()}, core::InputError);
+}
+
 TEST(KnownFailures, AReasonDoesNotPassToAnotherDevice) {
   const core::TemporaryFolder folder;
   KnownFailures known(folder.write("k.yaml", kKnown));
