@@ -81,6 +81,8 @@ std::string origin_of(const CampaignSettings& settings, PairSpec pair) {
   add("--ranks", settings.policy.ranks == fuzz::Policy().ranks ? "" : core::join(ranks, ","));
   for (const std::string& path : settings.corpus) add("--corpus", path);
   for (const std::string& path : settings.seeds) add("--seeds", path);
+  for (const auto& [name, weight] : settings.policy.weights)
+    add("--weight", fmt::format("{}={}", name, weight));
   return line;
 }
 

@@ -19,6 +19,16 @@ bool is_worth_checking(const Group& group) {
          std::int64_t{group.reductions} * group.reductions <= 2 * group.count;
 }
 
+/// What must not change when a campaign resumes. Weights, which come last, may. And an origin
+/// that is typed in again names the `limits` that the target `compiled` then adds once more.
+std::string fixed_part_of(std::string origin) {
+  constexpr std::string_view kTwice = "limits,limits";
+  for (std::size_t at = 0; (at = origin.find(kTwice)) != std::string::npos;) {
+    origin.replace(at, kTwice.size(), "limits");
+  }
+  return origin.substr(0, origin.find(" --weight "));
+}
+
 }  // namespace
 
 Ledger::Ledger(const std::string& folder, const std::string& origin)
@@ -26,7 +36,7 @@ Ledger::Ledger(const std::string& folder, const std::string& origin)
   const std::vector<Tally> stored = store_.tallies();
   if (stored.size() > 1)
     throw core::InputError({folder}, "it holds merged campaigns, which cannot be resumed");
-  if (!stored.empty() && stored[0].origin != origin) {
+  if (!stored.empty() && fixed_part_of(stored[0].origin) != fixed_part_of(origin)) {
     throw core::InputError(
         {folder},
         fmt::format("it holds another campaign; resume that with `{}`, or choose another --out",
@@ -35,7 +45,7 @@ Ledger::Ledger(const std::string& folder, const std::string& origin)
   tally_ = stored.empty() ? Tally{.origin = origin} : stored[0];
   cut_short_ = tally_.unfinished;
   store_.for_each_reduced([&](Reduced reduced) { groups_.add(std::move(reduced)); });
-  for (Hit& hit : store_.hits(origin)) waiting_[hit.program] = std::move(hit);
+  for (Hit& hit : store_.hits(tally_.origin)) waiting_[hit.program] = std::move(hit);
 }
 
 std::optional<std::int64_t> Ledger::begin_program(const Shard& shard, std::int64_t limit) {

@@ -151,6 +151,20 @@ std::string closing_words(const CampaignSummary& summary, const std::string& fol
   return text;
 }
 
+/// The divergences that no finding counts.
+std::string losses_of(const std::vector<Tally>& tallies) {
+  std::int64_t flaky = 0;
+  std::int64_t dropped = 0;
+  for (const Tally& tally : tallies) {
+    flaky += tally.flaky;
+    dropped += tally.dropped;
+  }
+  std::string text;
+  if (flaky > 0) text += core::counted(flaky, "divergence") + " did not repeat\n";
+  if (dropped > 0) text += core::counted(dropped, "divergence") + " found no room in the queue\n";
+  return text;
+}
+
 }  // namespace
 
 void publish_finding(const Group& group, const Tally& tally, const std::string& folder) {
@@ -190,7 +204,8 @@ std::string publish_all(const std::vector<Tally>& tallies, const Groups& groups,
   for (const Group& group : groups.all()) publish_finding(group, tallies[0], folder);
   const CampaignSummary summary = publish_summary(tallies, groups, known, folder);
   const std::string report = reports::write_html(summary, folder + "/report");
-  return reports::visible(closing_words(summary, folder) + "report: " + report + "\n");
+  return reports::visible(closing_words(summary, folder) + losses_of(tallies) +
+                          "report: " + report + "\n");
 }
 
 int campaign_status(const std::vector<Tally>& tallies, const Groups& groups,

@@ -15,6 +15,7 @@ namespace lockstep::core {
 NLOHMANN_JSON_SERIALIZE_ENUM(Severity, {{Severity::kSilent, "silent"},
                                         {Severity::kCrash, "crash"},
                                         {Severity::kRefusal, "refusal"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Failure, line, end_line, type)
 }  // namespace lockstep::core
 
 namespace lockstep::harness {
@@ -33,6 +34,12 @@ namespace fs = std::filesystem;
 using nlohmann::json;
 
 constexpr const char* kFileName = "campaign.sqlite";
+
+/// A result's stored form leaves this out, and the script of a case that `raises` needs it.
+struct RaisedPart {
+  core::Failure raised;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RaisedPart, raised)
 
 template <typename Record>
 std::string encode(const Record& record) {
@@ -121,6 +128,8 @@ void Store::for_each_reduced(const std::function<void(Reduced)>& visit) {
                   auto reduced = decode<Reduced>(row.text(0), database_);
                   reduced.count = row.integer(1);
                   reduced.result = reports::parse_result(row.text(2), database_.file());
+                  const core::Failure raised = decode<RaisedPart>(row.text(0), database_).raised;
+                  if (!raised.type.empty()) reduced.result.raised = raised;
                   visit(std::move(reduced));
                 });
 }
@@ -137,8 +146,10 @@ void Store::save(const std::string& origin, const Hit& hit) {
 }
 
 void Store::save(const Reduced& reduced) {
+  json record = reduced;
+  if (reduced.result.raised) record.update(json(RaisedPart{*reduced.result.raised}));
   database_.run("REPLACE INTO reduced VALUES (?, ?, ?, ?, ?)",
-                {reduced.origin, reduced.hit.program, reduced.count, encode(reduced),
+                {reduced.origin, reduced.hit.program, reduced.count, encode(record),
                  reports::to_json(reduced.result)});
 }
 

@@ -163,5 +163,21 @@ TEST(Merge, GroupsAcrossShardsAndChangesNothingTheSecondTime) {
             reports::to_json(summary));
 }
 
+TEST(Merge, KeepsThatACaseRaisesAndCountsWhatDidNotRepeat) {
+  const core::TemporaryFolder folder;
+  const std::string shard = folder.path() + "/shard";
+  {
+    Ledger ledger(shard, "origin");
+    Reduced reduced = reduced_from(hit_with(0, {}), "x = 1\nraise KeyError\n");
+    reduced.result.raised = {.line = 2, .end_line = 2, .type = "KeyError"};
+    ledger.settle(reduced);
+    ledger.settle_flaky(hit_with(1, {}));
+    ledger.commit();
+  }
+  EXPECT_THAT(merge_campaigns({shard}, folder.path()), HasSubstr("1 divergence did not repeat"));
+  EXPECT_THAT(reports::read_summary(folder.path() + "/summary.json").findings.at(0).result.script,
+              HasSubstr("try:\n    raise KeyError\nexcept"));
+}
+
 }  // namespace
 }  // namespace lockstep::harness

@@ -83,3 +83,18 @@ def test_four_shards_cover_what_one_run_does(project):
         project.results("merged/results.json").keys()
         == project.results("whole/results.json").keys()
     )
+
+
+def test_the_command_that_a_refusal_names_resumes(project):
+    assert project.run("fuzz", "--features", "hooks", "--count", 2, "--out", "out").returncode == 0
+    refused = project.run("fuzz", "--count", 4, "--out", "out")
+    options = refused.stderr.split("`")[1].split()
+    resumed = project.run("fuzz", *options, "--weight", "hooks=2", "--count", 4, "--out", "out")
+    assert (resumed.returncode, "resuming after 2" in resumed.stdout) == (0, True)
+
+
+def test_campaigns_that_differ_only_in_weights_both_count_in_a_merge(project):
+    for family in ("hooks", "memory"):
+        project.run("fuzz", "--weight", f"{family}=3", "--count", 5, "--out", family)
+    project.run("merge", "hooks", "memory", "--out", "merged")
+    assert project.json("merged/summary.json")["programs"] == 10
