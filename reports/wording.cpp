@@ -15,7 +15,8 @@ std::string label_of(const core::TargetInfo& target) {
 }
 
 std::string key_of(const core::TargetInfo& target) {
-  return fmt::format("{}\n{}\n{}\n{}", target.name, target.version, target.device, target.python);
+  return fmt::format("{}\n{}\n{}\n{}{}", target.name, target.version, target.device, target.python,
+                     target.instruction_set == core::kEmulated ? "\nemulated" : "");
 }
 
 std::string outcome_of(const core::Result& result) {

@@ -125,9 +125,7 @@ std::string summary_text(const core::SuiteResults& suite) {
   std::vector<std::vector<const Result*>> by_target;
   for (const Result& result : suite.results) {
     auto group = std::find_if(by_target.begin(), by_target.end(), [&](const auto& results) {
-      const core::TargetInfo& info = results[0]->target;
-      return info.name == result.target.name && info.device == result.target.device &&
-             info.python == result.target.python;
+      return reports::key_of(results[0]->target) == reports::key_of(result.target);
     });
     if (group == by_target.end()) group = by_target.emplace(group);
     group->push_back(&result);

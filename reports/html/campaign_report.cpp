@@ -141,11 +141,13 @@ std::string write_html(const CampaignSummary& campaign, const std::string& folde
     findings.push_back(add_finding(site, finding));
     unknown += finding.result.known ? 0 : 1;
   }
-  const std::string title =
-      findings.empty() ? "No findings" : core::counted(findings.size(), "distinct finding");
+  const bool any_ran = campaign.programs > campaign.invalid + campaign.unsupported;
+  const std::string title = !findings.empty() ? core::counted(findings.size(), "distinct finding")
+                            : any_ran         ? "No findings"
+                                              : "No program ran";
   View view;
   view.text("verdict", title)
-      .flag("passed", unknown == 0)
+      .flag("passed", any_ran && unknown == 0)
       .number("unknown", unknown)
       .text("target", label_of(campaign.target))
       .text("device", campaign.target.device)

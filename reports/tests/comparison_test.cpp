@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "core/emulation.h"
 #include "core/files.h"
 #include "reports/json.h"
 #include "reports/matrix.h"
@@ -73,6 +74,12 @@ TEST(Combine, TheLaterResultCountsAndRepeatsChangeNothing) {
             to_json(core::SuiteResults{{wrong_value("a"), conforming("b"), conforming("a", "2.8")},
                                        first.errors}));
   EXPECT_EQ(to_json(combine({both, second, both})), to_json(both));
+}
+
+TEST(Combine, AnEmulatedResultDoesNotReplaceARealOne) {
+  core::Result emulated = conforming("a");
+  emulated.target.instruction_set = core::kEmulated;
+  EXPECT_EQ(combine({{{wrong_value("a")}}, {{emulated}}}).results.size(), 2U);
 }
 
 TEST(Comparison, AwkwardTextStaysText) {

@@ -3,12 +3,12 @@
 #include "reports/html.h"
 
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <cmath>
 #include <filesystem>
 
 #include "core/files.h"
+#include "core/tests/temporary_folder.h"
 #include "reports/html/highlight.h"
 #include "reports/tests/samples.h"
 
@@ -22,11 +22,9 @@ using testing::Not;
 
 class Html : public testing::Test {
  protected:
-  void TearDown() override { fs::remove_all(root_); }
-
   [[nodiscard]] std::vector<std::string> files() const {
     std::vector<std::string> files;
-    for (const auto& entry : fs::recursive_directory_iterator(root_)) {
+    for (const auto& entry : fs::recursive_directory_iterator(root_.path())) {
       if (entry.is_regular_file()) files.push_back(fs::relative(entry, folder_));
     }
     return files;
@@ -40,8 +38,8 @@ class Html : public testing::Test {
     return core::read_text(fs::directory_iterator(folder_ / "pages")->path(), 1 << 20);
   }
 
-  fs::path root_ = fs::path(testing::TempDir()) / ("lockstep-html-" + std::to_string(getpid()));
-  fs::path folder_ = root_ / "a" / "b" / "report";
+  core::TemporaryFolder root_;
+  fs::path folder_ = root_.path() + "/a/b/report";
 };
 
 TEST_F(Html, ANameCannotLeadOutOfTheFolder) {
@@ -71,6 +69,13 @@ TEST_F(Html, TheHeadingNeverCallsAFailedRunExpected) {
   EXPECT_THAT(heading({.errors = {{}}}), HasSubstr("\"failed\">1 unreadable file<"));
   EXPECT_THAT(heading({.interrupted = true}), HasSubstr("\"failed\">The run was interrupted<"));
   EXPECT_THAT(heading({{skipped}}), HasSubstr("\"failed\">No case ran<"));
+}
+
+TEST_F(Html, ACampaignOfInvalidProgramsHasNotPassed) {
+  write_html(CampaignSummary{.programs = 3, .invalid = 2}, folder_);
+  EXPECT_THAT(index(), HasSubstr("\"passed\">No findings<"));
+  write_html(CampaignSummary{.programs = 3, .invalid = 2, .unsupported = 1}, folder_);
+  EXPECT_THAT(index(), HasSubstr("\"failed\">No program ran<"));
 }
 
 TEST_F(Html, TheHeadlineSetsOffThePathAndBothSides) {

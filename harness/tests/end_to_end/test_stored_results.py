@@ -63,3 +63,13 @@ def test_a_truncated_newer_or_missing_file_is_bad_input(project):
             assert file in outcome.stderr
             assert cause in outcome.stderr
     assert not (project.folder / "out").exists()
+
+
+def test_show_totals_each_release_of_one_python_apart(project):
+    store(project, "old.json", "2.8.0", a="conforms")
+    store(project, "new.json", a="flaky")
+    project.run("report", "old.json", "new.json", "--json", "all.json")
+    assert project.run("show", "all.json").stdout.splitlines()[-2:] == [
+        "torch:eager 2.8.0: 1 conforms",
+        "torch:eager 2.13.0: 1 flaky",
+    ]
