@@ -4,6 +4,7 @@
 #include "harness/cli/command.h"
 #include "harness/exit_status.h"
 #include "harness/terminal.h"
+#include "reports/escape.h"
 
 namespace lockstep::harness {
 namespace {
@@ -25,7 +26,7 @@ class ExplainCommand final : public Command {
                                                                 .ranks = test_case.ranks,
                                                                 .watch = core::Watch::end_only(),
                                                                 .keep_graphs = true})[0];
-    for (const std::string& stretch : run.graphs) fmt::print("{}\n", stretch);
+    for (const std::string& stretch : run.graphs) fmt::print("{}\n", reports::visible(stretch));
     if (run.ending == core::Ending::kUnsupported || run.ending == core::Ending::kCrashed) {
       const core::Location where = test_case.locate(run.failure.line);
       print_error(
@@ -35,7 +36,8 @@ class ExplainCommand final : public Command {
       return kExitFindings;
     }
     if (run.ending == core::Ending::kRaised)
-      fmt::print("the program raises {}: {}\n", run.failure.type, run.failure.message);
+      fmt::print("the program raises {}\n",
+                 reports::visible(run.failure.type + ": " + run.failure.message));
     fmt::print("graphs: {}, breaks: {}, cache hits: {}\n", run.counts.graphs, run.counts.breaks,
                run.counts.cache_hits);
     return kExitSuccess;

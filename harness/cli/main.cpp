@@ -1,5 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <cstdio>
+#include <system_error>
 #include <type_traits>
 
 #include "core/files.h"
@@ -77,8 +79,15 @@ int main(int argc, char** argv) {
   harness::catch_interrupts();
   std::signal(SIGXFSZ, SIG_IGN);  // a file that outgrows its limit is an error to report
   try {
-    return harness::run_command_line(argc, argv);
+    const int status = harness::run_command_line(argc, argv);
+    if (status == harness::kExitSuccess && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)) {
+      throw core::InputError({}, "cannot write to standard output");
+    }
+    return status;
   } catch (const core::InputError& error) {
+    harness::print_error(error.what());
+    return harness::kExitBadInput;
+  } catch (const std::system_error& error) {  // a full disk, a path that is too long, no threads
     harness::print_error(error.what());
     return harness::kExitBadInput;
   } catch (const core::TargetError& error) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "core/files.h"
+#include "core/text.h"
 #include "harness/cli/command.h"
 #include "harness/exit_status.h"
 #include "harness/shard.h"
@@ -85,6 +86,9 @@ class RunCommand final : public Command {
     for (const core::CaseError& error : suite.errors) print_error(error_text(error));
     std::uint64_t position = 0;
     std::erase_if(suite.cases, [&](const core::Case&) { return !shard.owns(position++); });
+    if (suite.cases.empty() && position > 0)
+      print_error(
+          fmt::format("the shard {} has none of the {}", shard_, core::counted(position, "case")));
     return suite;
   }
 

@@ -1,5 +1,6 @@
 """`lockstep run`, `repro` and `doctor` against real PyTorch."""
 
+import subprocess
 import xml.etree.ElementTree as ElementTree
 
 import pytest
@@ -207,3 +208,23 @@ def test_a_script_means_what_its_case_means(project):
     project.write("check.py", repro.stdout)
     script = project.run("check.py", program=project.python)
     assert script.returncode == 0, script.stderr
+
+
+@pytest.mark.parametrize("count", ["1", "30"])
+def test_output_that_cannot_be_written_is_an_error(project, count):
+    with open("/dev/full", "w") as full:
+        command = [project.program, "generate", "--count", count]
+        run = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (run.returncode, "cannot write" in run.stderr) == (2, True)
+
+
+def test_a_path_that_is_too_long_and_an_empty_shard_get_a_message(project):
+    run = project.run("run", "x" * 300)
+    assert (run.returncode, "too long" in run.stderr) == (2, True)
+    run = project.run("run", project.case("only", "x = 1"), "--shard", "2/2")
+    assert (run.returncode, "the shard 2/2 has none" in run.stderr) == (1, True)
+
+
+def test_explain_spells_out_control_characters(project):
+    case = project.case("raises", r'raise ValueError("a\x1b[31m")')
+    assert r"raises ValueError: a\x1b[31m" in project.run("explain", case).stdout
