@@ -62,6 +62,7 @@ class Cuda : public testing::Test {
     std::optional<cuda::api::Nvrtc> nvrtc;
     try {
       nvrtc = cuda::api::Nvrtc{cuda::api::Library(cuda::api::toolkit_files("nvrtc", 13))};
+      cuda::load_builtins(*nvrtc);
     } catch (const cuda::DeviceError& error) {
       GTEST_SKIP() << "the kernels ran emulated, but were not built for sm_90: " << error.what();
     }

@@ -47,6 +47,7 @@ constexpr int kPedanticMath = 2;
     Handle, void**, void**)
 
 #define LOCKSTEP_NVRTC_FUNCTIONS(X)                                                              \
+  X(nvrtcVersion, int*, int*)                                                                    \
   X(nvrtcCreateProgram, Handle*, const char*, const char*, int, const char* const*,              \
     const char* const*)                                                                          \
   X(nvrtcDestroyProgram, Handle*)                                                                \

@@ -29,6 +29,7 @@ class Gpu final : public Machine {
         // The driver cannot load code from a toolkit that is newer than itself.
         nvrtc_(load_library<api::Nvrtc>(api::toolkit_files("nvrtc", release_), "NVRTC")),
         blas_(load_library<api::Blas>(api::toolkit_files("cublas", release_), "cuBLAS")) {
+    load_builtins(nvrtc_);
     std::array<char, 256> name{};
     int major = 0;
     int minor = 0;

@@ -1,8 +1,10 @@
 #include "reference_engine/cuda/nvrtc.h"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <array>
+#include <filesystem>
 
 namespace lockstep::reference::cuda {
 namespace {
@@ -40,6 +42,19 @@ std::string cubin_of(const api::Nvrtc& nvrtc, api::Handle program, int architect
 }
 
 }  // namespace
+
+void load_builtins(const api::Nvrtc& nvrtc) {
+  int major = 0;
+  int minor = 0;
+  check(nvrtc.nvrtcVersion, &major, &minor);
+  Dl_info own{};
+  if (dladdr(reinterpret_cast<void*>(nvrtc.nvrtcVersion.call), &own) == 0) return;
+  const std::filesystem::path file =
+      std::filesystem::path(own.dli_fname)
+          .replace_filename(fmt::format("libnvrtc-builtins.so.{}.{}", major, minor));
+  // If it lies elsewhere NVRTC may still find it, and otherwise says what is missing.
+  dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+}
 
 std::string compile_to_cubin(const api::Nvrtc& nvrtc, const KernelSource& source,
                              int architecture) {

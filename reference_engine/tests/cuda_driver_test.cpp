@@ -2,11 +2,13 @@
 #if __has_include(<cuda.h>)
 #include <cublas_v2.h>
 #include <cuda.h>
+#include <dlfcn.h>
 #include <gmock/gmock.h>
 #include <nvrtc.h>
 
 #include "reference_engine/cuda/api.h"
 #include "reference_engine/cuda/gpu.h"
+#include "reference_engine/cuda/nvrtc.h"
 #include "reference_engine/target.h"
 
 namespace lockstep::reference::cuda::api {
@@ -97,6 +99,12 @@ TEST(Toolkit, HasEverySymbolThatWeLoad) {
   EXPECT_NO_THROW(Driver{Library({folder + "/stubs/libcuda.so"})});
   EXPECT_NO_THROW(Nvrtc{Library({folder + "/libnvrtc.so"})});
   EXPECT_NO_THROW(Blas{Library({folder + "/libcublas.so"})});
+}
+
+TEST(Toolkit, NvrtcNeedsNoSearchForItsBuiltins) {
+  const std::string folder = LOCKSTEP_CUDA_LIBRARIES;
+  load_builtins(Nvrtc{Library({folder + "/libnvrtc.so"})});
+  EXPECT_NE(dlopen((folder + "/libnvrtc-builtins.so").c_str(), RTLD_NOW | RTLD_NOLOAD), nullptr);
 }
 
 }  // namespace

@@ -170,6 +170,12 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned grid_y, u
   });
 }
 
+nvrtcResult nvrtcVersion(int* major, int* minor) {
+  *major = 13;
+  *minor = 0;
+  return NVRTC_SUCCESS;
+}
+
 nvrtcResult nvrtcCreateProgram(nvrtcProgram* program, const char* source, const char*, int,
                                const char* const*, const char* const*) {
   *program = reinterpret_cast<nvrtcProgram>(new std::string(source));
