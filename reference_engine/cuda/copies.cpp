@@ -57,33 +57,17 @@ void add_overwrites(KernelTable& table) {
   });
 }
 
-void add_into(Launcher& launcher, const Operand& sums, const Operand& terms) {
-  launcher.map("add", sums, {sums, terms, number(1)});
-}
-
 void view_backward(DeviceCall& c) {
   const Layout& whole = c.result().layout;
   const Operand sums = c.accumulator(whole.sizes, whole.dtype);
-  add_into(c, sums.viewed(written_view(c.call, whole.sizes)), c.input(0));
+  const Operand part = sums.viewed(written_view(c.call, whole.sizes));
+  c.map("add", part, {part, c.input(0), number(1)});
   c.copy(c.result(), sums);
 }
 
 void view_scatter(DeviceCall& c) {
   c.copy(c.result(), c.input(0));
   c.copy(c.result().viewed(written_view(c.call, c.result().layout.sizes)), c.input(1));
-}
-
-void as_strided_backward(DeviceCall& c) {
-  const Call& call = c.call;
-  const std::int64_t shift = call[4].integer();
-  const Layout input{call[1].integers(), call[2].integers(), std::max<std::int64_t>(-shift, 0)};
-  const Layout view{call.self().sizes(), call[3].integers(), std::max<std::int64_t>(shift, 0)};
-  const Shape extent{std::max(input.extent(), view.extent())};
-  const Operand sums = c.scratch(extent, DType::kFloat64);
-  const Operand sharers = c.scratch(extent, DType::kFloat64).viewed(input);
-  add_into(c, sums.viewed(view), c.input(0));
-  add_into(c, sharers, number(1));
-  c.map("div", c.result(), {sums.viewed(input), sharers});
 }
 
 void join(DeviceCall& c) {
@@ -139,7 +123,6 @@ void add_copies(KernelTable& table) {
   table.add({"select_backward", "slice_backward", "diagonal_backward", "unfold_backward"},
             view_backward);
   table.add({"select_scatter", "slice_scatter", "diagonal_scatter"}, view_scatter);
-  table.add_strided({"as_strided_backward"}, as_strided_backward);
   table.add({"cat", "stack"}, join);
   table.add({"repeat"}, repeat);
   table.add_strided({"flip"}, flip);

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "reference_engine/cuda/walk.h"
+#include "reference_engine/operators/view_layouts.h"
 #include "reference_engine/tensor/access.h"
 
 namespace lockstep::reference::cuda {

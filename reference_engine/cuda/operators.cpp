@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "reference_engine/cuda/walk.h"
 #include "reference_engine/operators/pointwise.h"
+#include "reference_engine/operators/view_layouts.h"
 
 namespace lockstep::reference::cuda {
 namespace {

@@ -79,7 +79,7 @@ constexpr Function kFunctions[] = {
     {"atan2", "atan2(x, y)"},
     {"addcmul", "x + w * y * z", "Bits(x) + Bits(w) * y * z"},
     {"addcdiv", "x + w * y / z"},
-    {"lerp", "x + z * (y - x)"},
+    {"lerp", "fabs(z) < 0.5 ? x + z * (y - x) : y + (z - 1) * (y - x)"},
     {"bitwise_not", "", "~x"},
     {"bitwise_and", "", "x & y"},
     {"bitwise_or", "", "x | y"},

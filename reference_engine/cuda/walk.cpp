@@ -1,7 +1,5 @@
 #include "reference_engine/cuda/walk.h"
 
-#include <algorithm>
-
 namespace lockstep::reference::cuda {
 namespace {
 
@@ -34,20 +32,6 @@ Walk::Walk(const Shape& domain, const std::vector<bool>& in_lane, const Layouts&
       }
     }
   }
-}
-
-bool may_overlap_itself(const Layout& layout) {
-  std::vector<std::pair<std::int64_t, std::int64_t>> dims;
-  for (std::int64_t d = 0; d < layout.dim(); ++d) {
-    if (layout.sizes[d] > 1) dims.emplace_back(layout.strides[d], layout.sizes[d]);
-  }
-  std::ranges::sort(dims);
-  std::int64_t reach = 0;
-  for (const auto& [stride, size] : dims) {
-    if (stride <= reach) return true;
-    reach += stride * (size - 1);
-  }
-  return false;
 }
 
 }  // namespace lockstep::reference::cuda

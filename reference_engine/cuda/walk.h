@@ -20,7 +20,4 @@ struct Walk {
   std::int64_t length = 1;
 };
 
-/// False only if no two elements share a position.
-bool may_overlap_itself(const Layout& layout);
-
 }  // namespace lockstep::reference::cuda

@@ -109,7 +109,7 @@ void define_rectifiers(Family& f) {
   f.add("hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1)")
       .exposed(kFunctional)
       .pointwise({.real = [](Reals x) { return std::min(std::max(x[0], x[1]), x[2]); },
-                  .integer = [](Integers x) { return std::min(std::max(x[0], x[1]), x[2]); },
+
                   .operands = 1})
       .check([](const Call& c) {
         if (!is_floating(c.self().dtype()) || c[2].scalar() < c[1].scalar()) {

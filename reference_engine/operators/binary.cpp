@@ -60,6 +60,12 @@ double flooring_quotient(Reals x) {
   return quotient == 0 ? std::copysign(0.0, x[0] / x[1]) : std::round(quotient);
 }
 
+/// Starts from the nearer end, so that it is exact at both.
+double interpolate(Reals x) {
+  const bool near_start = std::abs(x[2]) < 0.5;
+  return near_start ? x[0] + (x[2] * (x[1] - x[0])) : x[1] + ((x[2] - 1) * (x[1] - x[0]));
+}
+
 std::int64_t integer_power(Integers x) {
   if (x[1] < 0) return x[0] == 1 || x[0] == -1 ? (x[1] % 2 == 0 ? 1 : x[0]) : 0;
   std::uint64_t result = 1;
@@ -136,7 +142,7 @@ void define_arithmetic(Family& f) {
         if (b.needs(1)) b.set(1, scaled(b.grad(), b[2].scalar()));
       })
       .in_place()
-      .out(OutDType::kCast);
+      .out(OutDType::kCast, "out");
   f.add("sub.Tensor(Operand self, Operand other, *, Scalar alpha=1)")
       .pointwise({.real = [](Reals x) { return x[0] - (x[2] * x[1]); },
                   .integer = [](Integers x) { return (x[0] - Scalar(x[2]) * x[1]).integer(); },
@@ -147,7 +153,7 @@ void define_arithmetic(Family& f) {
         if (b.needs(1)) b.set(1, scaled(-b.grad(), b[2].scalar()));
       })
       .in_place()
-      .out(OutDType::kCast);
+      .out(OutDType::kCast, "out");
   f.add("rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1)")
       .exposed(kFunction)
       .composite([](const Call& c) { return op("sub.Tensor", {c[1], c[0], c[2]}); });
@@ -170,7 +176,7 @@ void define_arithmetic(Family& f) {
           },
           kSelfForOthers)
       .in_place()
-      .out(OutDType::kCast);
+      .out(OutDType::kCast, "out");
   f.alias("subtract", "sub");
   f.alias("multiply", "mul");
 }
@@ -180,7 +186,7 @@ void define_division(Family& f) {
       .pointwise(kTrueDivision)
       .derivative(division_derivative, kSelfForOthers)
       .in_place()
-      .out(OutDType::kCast);
+      .out(OutDType::kCast, "out");
   f.alias("true_divide", "div");
   f.add("div.Tensor_mode(Operand self, Operand other, *, str? rounding_mode)")
       .checks_data()
@@ -194,7 +200,7 @@ void define_division(Family& f) {
           },
           kSelfForOthers)
       .in_place()
-      .out(OutDType::kCast);
+      .out(OutDType::kCast, "out_mode");
   f.alias("divide", "div");
   f.add("div.Scalar(Tensor self, Scalar other)")
       .exposed(kInternal)
@@ -343,7 +349,7 @@ void define_ternary(Family& f) {
       .in_place()
       .out(OutDType::kCast);
   f.add("lerp.Scalar(Tensor self, Tensor end, Scalar weight)")
-      .pointwise({.real = [](Reals x) { return x[0] + (x[2] * (x[1] - x[0])); }, .operands = 2})
+      .pointwise({.real = interpolate, .operands = 2})
       .check([](const Call& c) {
         require(c.self().dtype() == c[1].tensor().dtype(), "lerp expected `end` of the same dtype");
       })

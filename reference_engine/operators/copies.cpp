@@ -166,25 +166,6 @@ void add_view_scatter(Family& f, const std::string& view, const std::string& par
       });
 }
 
-/// Adds up the gradient by storage position, and shares each sum among the input's elements there.
-Elements as_strided_backward(const Call& c, const Layout& result) {
-  const std::int64_t shift = c[4].integer();
-  const Layout input{result.sizes, c[2].integers(), std::max<std::int64_t>(-shift, 0)};
-  const Layout view{c.self().sizes(), c[3].integers(), std::max<std::int64_t>(shift, 0)};
-  const std::int64_t extent = std::max(input.extent(), view.extent());
-  c.runtime.charge_work(extent);
-  std::vector<double> sums(extent);
-  std::vector<double> sharers(extent);
-  const Elements grad = c.self().read();
-  auto part = grad.begin();
-  for (const std::int64_t at : view.positions()) sums[at] += (part++)->real();
-  const Shape positions = input.positions();
-  for (const std::int64_t at : positions) ++sharers[at];
-  Elements elements;
-  for (const std::int64_t at : positions) elements.emplace_back(sums[at] / sharers[at]);
-  return elements;
-}
-
 void define_view_inverses(Family& f) {
   add_view_backward(f, "select", "int dim, int index");
   add_view_backward(f, "slice", "int dim, int start, int end, int step");
@@ -193,18 +174,7 @@ void define_view_inverses(Family& f) {
   add_view_scatter(f, "select", "int dim, int index");
   add_view_scatter(f, "slice", "int dim=0, int? start=None, int? end=None, int step=1");
   add_view_scatter(f, "diagonal", "int offset=0, int dim1=0, int dim2=1");
-  // The one operator that ATen lacks: there it is a function of many in-place steps.
-  f.add(
-       "as_strided_backward(Tensor grad, int[] input_sizes, int[] input_strides, int[] strides, "
-       "int shift)")
-      .exposed(kInternal)
-      .rule([](const Call& c) {
-        const DType dtype = c.self().dtype();
-        const Layout input = strided_layout(c[1].integers(), c[2].integers(), 0, dtype);
-        strided_layout(c.self().sizes(), c[3].integers(), std::abs(c[4].integer()), dtype);
-        return preserved_layout(input, dtype);
-      })
-      .kernel(as_strided_backward);
+
   f.add("as_strided_copy(Tensor self, int[] size, int[] stride, int? storage_offset=None)")
       .exposed(kFunction)
       .composite([](const Call& c) {

@@ -131,10 +131,11 @@ Definition& Definition::in_place(unsigned exposure, std::string_view name) {
   return *this;
 }
 
-Definition& Definition::out(OutDType dtype) {
+Definition& Definition::out(OutDType dtype, std::string_view overload) {
   op_.out_dtype = dtype;
   Operator& form = derive(Effect::kOut);
   form.schema.overload = op_.schema.overload.empty() ? "out" : op_.schema.overload + "_out";
+  if (!overload.empty()) form.schema.overload = overload;
   form.name = form.schema.full_name();
   form.exposure = kHidden;
   if (op_.pointwise && op_.pointwise->promotion == Promotion::kPredicate)

@@ -47,8 +47,8 @@ class Definition {
 
   /// Derives `name_`, or the given full name. It is a method unless told otherwise.
   Definition& in_place(unsigned exposure = kMethod, std::string_view name = {});
-  /// Derives the form with `out=`.
-  Definition& out(OutDType dtype);
+  /// Derives the form with `out=`: the overload `out` or `OVERLOAD_out`, unless it is named.
+  Definition& out(OutDType dtype, std::string_view overload = {});
 
  private:
   Operator& derive(Effect effect);

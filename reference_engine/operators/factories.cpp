@@ -23,7 +23,7 @@ void add_filled(Family& f, const std::string& name, const std::string& value) {
       .exposed(kFunction)
       .rule([](const Call& c) { return checked_fill(c, sized_rule(c)); })
       .kernel(fill_kernel)
-      .out(OutDType::kError);
+      .out(OutDType::kError, "out");
   f.add(name + "_like(Tensor self" + value + ", *, OPTIONS, MemoryFormat? memory_format=None)")
       .exposed(kFunction)
       .not_differentiable()
@@ -53,6 +53,16 @@ struct Range {
     if (const Arg* given = argument_named(c, "step")) step = given->scalar();
   }
   [[nodiscard]] bool is_floating() const { return (start + end + step).is_floating(); }
+
+  /// For integers, of which the step leads from the start to the end.
+  [[nodiscard]] double exact_count() const {
+    const auto forwards = [&](Scalar span) {
+      return unsigned_of((step < 0 ? 0 - span : span).integer());
+    };
+    const std::uint64_t distance = forwards(end - start);
+    const std::uint64_t count = distance == 0 ? 0 : ((distance - 1) / forwards(step)) + 1;
+    return static_cast<double>(count);
+  }
 };
 
 Layout arange_rule(const Call& c) {
@@ -66,7 +76,9 @@ Layout arange_rule(const Call& c) {
   require(range.step.truth() && std::isfinite(count), "arange: the range or the step is invalid");
   require(range.step < 0 ? !(range.start < range.end) : !(range.end < range.start),
           "upper bound and lower bound inconsistent with step sign");
-  return contiguous_layout({Scalar(count).integer()}, dtype);
+  // PyTorch counts in doubles for every other dtype.
+  return contiguous_layout({Scalar(dtype == DType::kInt64 ? range.exact_count() : count).integer()},
+                           dtype);
 }
 
 Elements arange_kernel(const Call& c, const Layout& result) {

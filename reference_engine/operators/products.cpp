@@ -29,8 +29,9 @@ Layout product_layout(Tensor a, Tensor b, std::int64_t rank_a, std::int64_t rank
 Elements product(Tensor a, Tensor b) {
   const ProductSizes sizes{a.dim() == 3 ? a.size(0) : 1, a.dim() > 1 ? a.size(-2) : 1, a.size(-1),
                            b.dim() > 1 ? b.size(-1) : 1};
-  for (std::int64_t column = 0; column < sizes.columns; ++column)
+  for (std::int64_t column = 0; column < sizes.columns && a.numel() > 0; ++column) {
     a.runtime().charge_work(a.numel());
+  }
   return multiply_matrices(a.read(), b.read(), sizes, is_floating(a.dtype()));
 }
 

@@ -152,6 +152,9 @@ void product_derivative(Backward& b) {
   const Tensor self = to_dtype(b.self(), b.result().dtype());
   // The product of the others, found without dividing by zero.
   const Tensor is_zero = op("eq.Scalar", {self, 0});
+  if (self.runtime().modes.grad_enabled && item(op("any", {is_zero})).truth()) {
+    refuse("create_graph=True through a product with a zero factor");
+  }
   const Tensor nonzero = op("where.ScalarSelf", {is_zero, 1, self});
   Tensor product = nonzero;
   for (const std::int64_t d : reduction.dims) product = op("prod.dim_int", {product, d, true});
@@ -168,7 +171,7 @@ void define_sums(Family& f) {
                          .rule(accumulating_rule)
                          .kernel([](const Call& c, const Layout&) { return reduce(c, total); })
                          .derivative([](Backward& b) { b.set(Reduction(b).spread(b.grad())); });
-    if (schema.ends_with(some)) sum.out(OutDType::kUnsupported);
+    if (schema.ends_with(some)) sum.out(OutDType::kUnsupported, "IntList_out");
   }
   for (const std::string& schema : {"mean" + all, "mean.dim" + some}) {
     Definition mean =
@@ -179,7 +182,7 @@ void define_sums(Family& f) {
               const Reduction reduction(b);
               b.set(op("div.Scalar", {reduction.spread(b.grad()), reduction.length()}));
             });
-    if (schema.ends_with(some)) mean.out(OutDType::kUnsupported);
+    if (schema.ends_with(some)) mean.out(OutDType::kUnsupported, "out");
   }
   for (const std::string& schema :
        {"prod" + all, std::string("prod.dim_int(Tensor self, int dim, bool keepdim=False, *, "
@@ -234,7 +237,7 @@ void define_extremes(Family& f) {
                        {blank, b[1], reduction.restore(b.result(1)), reduction.restore(b.grad())}));
             },
             kResult)
-        .out(OutDType::kError);
+        .out(OutDType::kError, "dim_" + name);
     f.add("arg" + name + "(Tensor self, int? dim=None, bool keepdim=False)")
         .rule([](const Call& c) {
           require(c.self().dtype() != DType::kBool, "{}(): does not support bool input", c.op.name);

@@ -122,7 +122,12 @@ void define_softmax_backward(Family& f) {
   const auto add = [&](const std::string& name, Operator::Derivative derivative) {
     f.add(name + "(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype)")
         .exposed(kInternal)
-        .rule([](const Call& c) { return contiguous_layout(c.self().sizes(), c[3].dtype()); })
+        .rule([](const Call& c) {
+          if (c.self().sizes() != c[1].tensor().sizes()) {
+            refuse("{} with a gradient of another shape", c.op.name);
+          }
+          return contiguous_layout(c.self().sizes(), c[3].dtype());
+        })
         .kernel(softmax_backward_kernel)
         .derivative(derivative, kSelf);
   };

@@ -99,6 +99,20 @@ Layout strided_layout(const Shape& sizes, const Shape& strides, std::int64_t off
   return {sizes, strides, checked_product(offset, 1), dtype};
 }
 
+bool may_overlap_itself(const Layout& layout) {
+  std::vector<std::pair<std::int64_t, std::int64_t>> dims;
+  for (std::int64_t d = 0; d < layout.dim(); ++d) {
+    if (layout.sizes[d] > 1) dims.emplace_back(layout.strides[d], layout.sizes[d]);
+  }
+  std::ranges::sort(dims);
+  std::int64_t reach = 0;
+  for (const auto& [stride, size] : dims) {
+    if (stride <= reach) return true;
+    reach += stride * (size - 1);
+  }
+  return false;
+}
+
 Layout layout_in_format(const Layout& like, DType dtype, const Arg& memory_format) {
   if (memory_format.is_none() || memory_format.text() == "preserve_format") {
     return preserved_layout(like, dtype);

@@ -13,6 +13,8 @@ Layout diagonal_layout(Layout layout, std::int64_t offset, std::int64_t dim1, st
 Layout unfolded_layout(Layout layout, std::int64_t dim, std::int64_t size, std::int64_t step);
 /// Checks the sizes, strides and offset that a program gave.
 Layout strided_layout(const Shape& sizes, const Shape& strides, std::int64_t offset, DType dtype);
+/// False only if no two elements share a position.
+bool may_overlap_itself(const Layout& layout);
 /// The layout of a new tensor like another, for a `memory_format` argument.
 Layout layout_in_format(const Layout& like, DType dtype, const Arg& memory_format);
 

@@ -81,6 +81,53 @@ Layout as_strided_rule(const Call& c) {
   return layout;
 }
 
+Tensor as_strided(Tensor tensor, const Layout& layout) {
+  return op("as_strided", {tensor, layout.sizes, layout.strides, layout.offset});
+}
+
+/// Adds up the gradient by storage position, and shares each sum among the input's elements there.
+/// The steps are PyTorch's, because a subclass sees them.
+void as_strided_derivative(Backward& b) {
+  Tensor grad = b.grad();
+  Runtime& runtime = grad.runtime();
+  Layout input = b.layout();
+  if (grad.numel() == 0 || input.numel() == 0) {
+    return b.set(zeros(runtime, input.sizes, grad.dtype(), grad.device()));
+  }
+  Layout view{grad.sizes(), b[2].integers(), b[3].integer_or(input.offset)};
+  for (std::int64_t d = view.dim(); d-- > 0;) {
+    if (view.sizes[d] > 1 && view.strides[d] > 0) continue;
+    grad = view.sizes[d] == 1 ? op("squeeze.dim", {grad, d}) : sum(grad, {d}, false);
+    view = selected_layout(std::move(view), d, 0);
+  }
+  const std::int64_t unused = std::min(input.offset, view.offset);
+  input.offset -= unused;
+  view.offset -= unused;
+
+  const std::int64_t extent = std::max(input.extent(), view.extent());
+  const Tensor sums = op("new_zeros", {grad, Shape{extent}});
+  const Arg device = device_argument(grad.device());
+  Tensor positions;
+  if (may_overlap_itself(view) || may_overlap_itself(input)) {
+    positions = runtime.call("arange.start", {0, extent, DType::kInt64, {}, device});
+  }
+  if (may_overlap_itself(view)) {
+    const Tensor places = as_strided(positions, view);
+    const Tensor terms = reshape(grad, {-1});
+    op("index_add_", {sums, 0, reshape(places, {-1}), terms});
+  } else {
+    op("copy_", {as_strided(sums, view), grad});
+  }
+  if (may_overlap_itself(input)) {
+    const Tensor sharers = op("zeros_like", {sums, {}, {}, {}, {}, "contiguous_format"});
+    const Tensor places = reshape(as_strided(positions, input), {-1});
+    const Tensor one = runtime.call("ones", {Shape{1}, grad.dtype(), {}, device});
+    op("index_add_", {sharers, 0, places, op("expand", {one, places.sizes()})});
+    op("div_.Tensor", {sums, sharers});
+  }
+  b.set(as_strided(sums, input));
+}
+
 Layouts split_layouts(const Call& c, const Shape& lengths) {
   c.runtime.charge_work(std::ssize(lengths));
   Layouts parts;
@@ -116,7 +163,12 @@ void define_dimension_views(Family& f) {
       .view([](const Call& c) { return transposed(c.self().layout(), c.dim(1), c.dim(2)); })
       .derivative([](Backward& b) { b.set(op("transpose.int", {b.grad(), b[1], b[2]})); })
       .in_place(kMethod, "transpose_");
-  f.alias("swapaxes", "transpose");
+  f.add("swapaxes(Tensor self, int axis0, int axis1)").composite([](const Call& c) {
+    return c.runtime.call("transpose.int", c.args);
+  });
+  f.add("swapaxes_(Tensor self, int axis0, int axis1)")
+      .exposed(kMethod)
+      .composite([](const Call& c) { return c.runtime.call("transpose_", c.args); });
   f.add("permute(Tensor self, int[] dims)")
       .view([](const Call& c) {
         const Layout& self = c.self().layout();
@@ -192,11 +244,7 @@ void define_partial_views(Family& f) {
       });
   f.add("as_strided(Tensor self, int[] size, int[] stride, int? storage_offset=None)")
       .view(as_strided_rule)
-      .derivative([](Backward& b) {
-        const Layout& input = b.layout();
-        const std::int64_t shift = b[3].integer_or(input.offset) - input.offset;
-        b.set(op("as_strided_backward", {b.grad(), input.sizes, input.strides, b[2], shift}));
-      })
+      .derivative(as_strided_derivative)
       .in_place(kFunction | kMethod);
 }
 

@@ -104,7 +104,8 @@ std::string CallGenerator::add_tensor(const Shape& sizes, DType dtype, bool is_i
 }
 
 std::string CallGenerator::integer_for(const std::string& name) {
-  if (name.starts_with("dim")) return pick({"0", "0", "1", "1", "-1", "-1", "-2", "2"});
+  if (name.starts_with("dim") || name.starts_with("axis"))
+    return pick({"0", "0", "1", "1", "-1", "-1", "-2", "2"});
   if (name == "reduction") return pick({"0", "1", "2"});
   if (name == "storage_offset") return pick({"0", "1"});
   return pick({"0", "1", "1", "2", "2", "3", "-1", "5"});

@@ -11,17 +11,22 @@
 #include "harness/suite/discovery.h"
 #include "harness/torch/torch_target.h"
 #include "reference_engine/observe/native_kinds.h"
+#include "reference_engine/operators/table.h"
 #include "reference_engine/session.h"
 #include "reference_engine/target.h"
 
 namespace lockstep::reference {
 namespace {
 
-core::Result judge(const core::Case& test_case) {
+core::Target& torch_target() {
   static const auto torch = harness::start_torch({.python = std::getenv("LOCKSTEP_PYTHON"),
                                                   .preload_distributed = true,
                                                   .reuse_processes = true});
-  return core::judge(test_case, *torch, *make_target());
+  return *torch;
+}
+
+core::Result judge(const core::Case& test_case) {
+  return core::judge(test_case, torch_target(), *make_target());
 }
 
 std::string explain(const core::Result& result) {
@@ -91,6 +96,16 @@ TEST(Conformance, EveryLibraryMemberIsObservedAsPyTorchsIs) {
   const core::Result result =
       judge({.name = "members", .program = {imports + "members = {" + members + "}"}});
   EXPECT_EQ(result.verdict, core::Verdict::kConforms) << explain(result);
+}
+
+// A subclass is handed internal operators too, and sees their names.
+TEST(Conformance, EveryOperatorHasANameOfATen) {
+  std::string program = "import torch\n";
+  for (const Operator& op : all_operators()) {
+    program += "torch.ops.aten." + op.name + (op.schema.overload.empty() ? ".default\n" : "\n");
+  }
+  const core::Observation run = torch_target().run({.source = program}).front();
+  EXPECT_EQ(run.ending, core::Ending::kCompleted) << run.failure.message;
 }
 
 }  // namespace

@@ -79,7 +79,7 @@ std::string generated() {
   }
   Rows families;
   for (const Operator& op : all_operators()) {
-    if (op.effect != Effect::kInPlace && op.effect != Effect::kOut) {
+    if (op.effect != Effect::kInPlace && op.effect != Effect::kOut && op.exposure != kInternal) {
       families[std::string(op.family)].insert(op.name.substr(0, op.name.find('.')));
     }
   }

@@ -77,4 +77,16 @@ for name, function in BACKWARD.items():
     record(name, function, Logged(torch.ones(2, 3)).requires_grad_())
 with Logging():
     record("mode", lambda t: (torch.tensor([1.0]) + torch.zeros(1)).view(-1), None)
+    record("out", lambda t: torch.sum(torch.add(t, t, out=t), 0, out=t[0].clone()), torch.ones(2, 2))
+STRIDED = {
+    "gaps": lambda t: t.as_strided((2, 1), (2, 1), 1),
+    "repeats": lambda t: t.as_strided((2, 2, 2), (1, 0, 1)),
+    "shared input": lambda t: t[1:].expand(2, 3).as_strided((2,), (1,), 2),
+    "empty": lambda t: t.as_strided((0,), (1,)),
+}
+for name, function in STRIDED.items():
+    leaf = torch.ones(4, requires_grad=True)
+    total = function(leaf).sum()
+    with Logging():
+        record(name, lambda t: seen.update({name + " gradient": torch.autograd.grad(t, leaf)}), total)
 log.clear()
