@@ -22,19 +22,24 @@ std::array<Value, 5> bind_halves(const language::Args& args) {
 Value construct(Run& run, const language::Args& args) {
   const auto [cls, a, b, size, stride] = bind_halves(args);
   const auto facts = [&](Value half) {
-    return Values{get(run, half, "shape"), call_on(run, half, "stride"),
-                  call_on(run, half, "storage_offset"), get(run, half, "dtype"),
-                  get(run, half, "requires_grad")};
+    return Values{get(run, half, "shape"),
+                  call_on(run, half, "stride"),
+                  call_on(run, half, "storage_offset"),
+                  get(run, half, "dtype"),
+                  get(run, half, "requires_grad"),
+                  get(run, half, "device")};
   };
   const Values first = facts(a);
   if (!equal(run, run.tuple(first), run.tuple(facts(b)))) {
-    raise(language::Error::kAssertionError, "the two tensors differ in layout or requires_grad");
+    raise(language::Error::kAssertionError,
+          "the two tensors differ in layout, device or requires_grad");
   }
   return call_torch(run, "Tensor._make_wrapper_subclass", {cls, size.is_given() ? size : first[0]},
                     {{"strides", stride.is_given() ? stride : first[1]},
                      {"storage_offset", first[2]},
                      {"dtype", first[3]},
-                     {"requires_grad", first[4]}});
+                     {"requires_grad", first[4]},
+                     {"device", first[5]}});
 }
 
 Value initialize(Run& run, const language::Args& args) {

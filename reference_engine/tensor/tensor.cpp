@@ -1,5 +1,7 @@
 #include "reference_engine/tensor/tensor.h"
 
+#include <algorithm>
+
 #include "reference_engine/dispatch/runtime.h"
 #include "reference_engine/tensor/access.h"
 #include "reference_engine/tensor/error.h"
@@ -46,6 +48,10 @@ Elements Tensor::read(const Layout& layout) const {
 
 void Tensor::write(const Elements& elements) const {
   Memory& memory = memory_of(*this, layout());
+  if (device() != Device::kCpu) {  // The whole storage is copied, however little is written.
+    runtime().charge_work(
+        std::min(impl_->storage->size / size_of(dtype()), runtime().options().max_elements));
+  }
   const bool is_staged = device() == Device::kCuda;
   Bytes staging = is_staged ? memory.buffer().download() : Bytes();
   std::byte* data = (is_staged ? staging : memory.edit()).data();

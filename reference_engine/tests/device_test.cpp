@@ -59,6 +59,16 @@ TEST(Devices, DoNotMix) {
   EXPECT_THAT(run("x.to('xla')").failure.message, HasSubstr("the device xla"));
 }
 
+TEST(Devices, ATwoTensorIsWhereItsHalvesAre) {
+  run("from torch.testing._internal.two_tensor import TwoTensor\n",
+      {"(TwoTensor(x, x) + 1).device == x.device"});
+}
+
+TEST(Devices, SmallWritesIntoALargeValueMeetTheBudget) {
+  EXPECT_THAT(run("x = x.new_zeros(2**16)\nfor i in range(2**16): x[i] = 1").failure.message,
+              HasSubstr("elements in all"));
+}
+
 TEST(Memory, TheLazyDeviceSharesValuesAndNeverOverwritesOne) {
   Memory memory(Device::kLazy);
   memory.resize(2);
