@@ -113,8 +113,10 @@ class Application {
     const Value result = forward();
     Values outputs = as_values(result);
     for (const Tensor tensor : context_.dirty) {
-      if (!contains(inputs_, tensor)) refuse("mark_dirty of a tensor that is no input");
+      if (!tensor || !contains(inputs_, tensor)) refuse("mark_dirty of what is no input tensor");
       ++*tensor->version;
+      require(std::ranges::count(outputs, tensor, tensor_of) > 0,
+              "a tensor that was marked as dirty was not returned as an output");
     }
     for (Value& output : outputs) {
       const Tensor tensor = tensor_of(output);

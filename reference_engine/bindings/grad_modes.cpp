@@ -14,10 +14,12 @@ Str& previous_name() {
   return name;
 }
 
-/// A function that runs inside a context: a Record of the function and the context manager.
+/// Receives (context manager, function, argument...). The context changes `kMode`.
+template <auto kMode>
 Value call_decorated(Run& run, const PyArgs& args) {
   const Value context = args[0];
-  const ScopedValue restore(runtime_of(run).modes, runtime_of(run).modes);
+  auto& mode = runtime_of(run).modes.*kMode;
+  const ScopedValue restore(mode, mode);
   call_method(run, context, "__enter__");
   const Value result = call(run, args[1], args.drop(2));
   if (result.is_object() && result.object()->layout() == language::Layout::kGenerator) {
@@ -26,11 +28,14 @@ Value call_decorated(Run& run, const PyArgs& args) {
   return result;
 }
 
-Value decorate(Run& run, Value context, Value function) {
+/// Receives (context manager, function).
+template <auto kMode>
+Value decorate(Run& run, const PyArgs& args) {
+  args.expect(2, 2);
   static language::NativeFunction& caller =
-      Shared::function("torch.decorate_context", call_decorated);
-  const Value in_context = run.record(language::types().method, {caller, context});
-  return run.record(language::types().partial_method, {in_context, function});
+      Shared::function("torch.decorate_context", call_decorated<kMode>);
+  const Value in_context = run.record(language::types().method, {caller, args[0]});
+  return run.record(language::types().partial_method, {in_context, args[1]});
 }
 
 Value enter_grad_mode(Run& run, Value self, bool enabled) {
@@ -50,15 +55,14 @@ Class& fixed_mode_class(std::string_view name, bool enabled) {
       .constructor([](Run& run, const PyArgs& args) {
         args.expect(1, 2);
         const Value context = run.instance(expect<Class>(args[0]));
-        return args.size() == 2 ? decorate(run, context, args[1]) : context;
+        return args.size() == 2 ? call_method(run, context, "__call__", {args[1]}) : context;
       })
       .method("__enter__",
               [enabled](Run& run, const PyArgs& args) {
                 return enter_grad_mode(run, args[0], enabled);
               })
       .method("__exit__", leave_grad_mode)
-      .method("__call__",
-              [](Run& run, const PyArgs& args) { return decorate(run, args[0], args[1]); })
+      .method("__call__", decorate<&Modes::grad_enabled>)
       .type();
 }
 
@@ -98,7 +102,8 @@ Class& autocast_class() {
                 const auto [self, device, dtype, enabled] =
                     args.bind({"self", "device_type", "dtype?", "enabled?"});
                 if (device_of(device) != Device::kCpu) refuse("autocast on a device");
-                const DType lower = optional_dtype(dtype).value_or(DType::kBFloat16);
+                const DType inherited = runtime_of(run).modes.autocast.value_or(DType::kBFloat16);
+                const DType lower = optional_dtype(dtype).value_or(inherited);
                 const bool active = flag_or(run, enabled, true) && is_reduced_precision(lower);
                 set_attribute_plainly(run, self, wanted,
                                       active ? dtype_value(lower) : Value::none());
@@ -116,8 +121,7 @@ Class& autocast_class() {
                 runtime_of(run).modes.autocast = dtype_of(get_attribute(run, args[0], previous));
                 return Value::boolean(false);
               })
-      .method("__call__",
-              [](Run& run, const PyArgs& args) { return decorate(run, args[0], args[1]); })
+      .method("__call__", decorate<&Modes::autocast>)
       .type();
 }
 

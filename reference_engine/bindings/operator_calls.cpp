@@ -14,11 +14,14 @@ using enum ParameterType;
 using language::Keyword;
 using MaybeArg = std::optional<Arg>;
 
+/// How Python reached an operator.
+enum class Route : std::uint8_t { kTorchFunction, kTensorMethod, kAten };
+
 /// Matches Python arguments to one schema.
 class Matcher {
  public:
   /// A `lenient` matcher also takes a 0-dim tensor for a number, which reads its data.
-  Matcher(Run& run, bool lenient) : run_(run), lenient_(lenient) {}
+  Matcher(Run& run, Route route, bool lenient) : run_(run), route_(route), lenient_(lenient) {}
 
   std::optional<Args> match(const Schema& schema, const PyArgs& given) {
     Args args;
@@ -46,10 +49,10 @@ class Matcher {
 
  private:
   /// As in `x.view(2, 3)`: a list that is the only positional parameter may be spread out.
-  static bool takes_spread_sizes(const Schema& schema, std::size_t position) {
+  [[nodiscard]] bool takes_spread_sizes(const Schema& schema, std::size_t position) const {
     const std::vector<Parameter>& parameters = schema.parameters;
-    const std::size_t first = parameters[0].name == "self" ? 1 : 0;
-    return position == first && parameters[first].type == kIntList &&
+    const std::size_t first = route_ == Route::kTensorMethod ? 1 : 0;
+    return route_ != Route::kAten && position == first && parameters[first].type == kIntList &&
            (parameters.size() == first + 1 || parameters[first + 1].keyword_only);
   }
 
@@ -141,8 +144,21 @@ class Matcher {
   }
 
   Run& run_;
+  Route route_;
   bool lenient_;
 };
+
+BoundCall first_match(Run& run, Route route, std::span<const Operator* const> overloads,
+                      const PyArgs& args) {
+  for (const bool lenient : {false, true}) {
+    for (const Operator* op : overloads) {
+      if (std::optional<Args> bound = Matcher(run, route, lenient).match(op->schema, args)) {
+        return {op, std::move(*bound)};
+      }
+    }
+  }
+  refuse("{} with these arguments", overloads.front()->schema.name);
+}
 
 bool is_factory(const Operator& op) {
   return std::ranges::any_of(op.schema.parameters,
@@ -168,21 +184,24 @@ Class& result_class(const Operator& op) {
 void write_to(Run& run, BoundCall& call, Value out) {
   const Operator* form = call.op->out;
   if (form == nullptr) refuse("{} with out=", call.op->schema.name);
-  for (const Tensor tensor : expect_tensors(run, out)) call.args.emplace_back(tensor);
-  if (call.args.size() != form->schema.parameters.size() || call.args.back().is_none()) {
+  const Tensors outs = expect_tensors(run, out);
+  call.args.insert(call.args.end(), outs.begin(), outs.end());
+  if (call.args.size() != form->schema.parameters.size() ||
+      std::ranges::count(outs, Tensor()) > 0) {
     language::refuse_argument(out);
   }
   call.op = form;
 }
 
-Value call_overloads(Run& run, std::span<const Operator* const> overloads, const PyArgs& given) {
+Value call_overloads(Run& run, Route route, std::span<const Operator* const> overloads,
+                     const PyArgs& given) {
   // These keywords belong to the Python layer, and are in no schema.
   Value out;
   Value requires_grad;
   std::vector<Keyword> keywords;
   for (const Keyword& keyword : given.keywords) {
     const std::string& name = keyword.name->text();
-    if (name == "out") {
+    if (name == "out" && route == Route::kTorchFunction) {
       out = keyword.value;
     } else if (name == "requires_grad" && keyword.value.is_bool() && is_factory(*overloads[0])) {
       requires_grad = keyword.value;
@@ -190,7 +209,7 @@ Value call_overloads(Run& run, std::span<const Operator* const> overloads, const
       keywords.push_back(keyword);
     }
   }
-  BoundCall call = bind_call(run, overloads, {given.positional, keywords});
+  BoundCall call = first_match(run, route, overloads, {given.positional, keywords});
   if (out.is_given()) write_to(run, call, out);
 
   const Schema& schema = call.op->schema;
@@ -202,27 +221,20 @@ Value call_overloads(Run& run, std::span<const Operator* const> overloads, const
   return wrap(run, results.front());
 }
 
-Native caller_of(Overloads overloads) {
-  return [overloads = std::move(overloads)](Run& run, const PyArgs& args) {
-    return call_overloads(run, overloads, args);
+Native caller_of(Route route, Overloads overloads) {
+  return [route, overloads = std::move(overloads)](Run& run, const PyArgs& args) {
+    return call_overloads(run, route, overloads, args);
   };
 }
 
 }  // namespace
 
 BoundCall bind_call(Run& run, std::span<const Operator* const> overloads, const PyArgs& args) {
-  for (const bool lenient : {false, true}) {
-    for (const Operator* op : overloads) {
-      if (std::optional<Args> bound = Matcher(run, lenient).match(op->schema, args)) {
-        return {op, std::move(*bound)};
-      }
-    }
-  }
-  refuse("{} with these arguments", overloads.front()->schema.name);
+  return first_match(run, Route::kAten, overloads, args);
 }
 
 Value call_operator(Run& run, std::string_view name, const PyArgs& args) {
-  return call_overloads(run, *find_overloads(name), args);
+  return call_overloads(run, Route::kTorchFunction, *find_overloads(name), args);
 }
 
 Value call_operator(Run& run, std::string_view name, std::initializer_list<Value> positional) {
@@ -238,10 +250,10 @@ void install_operators(Library& library) {
     }
     for (auto& [name, overloads] : exposed) {
       if (place == kMethod) {
-        tensor_method(name, caller_of(std::move(overloads)));
+        tensor_method(name, caller_of(Route::kTensorMethod, std::move(overloads)));
       } else {
         torch_function(library.module(place == kFunction ? "torch" : "torch.nn.functional"), name,
-                       caller_of(std::move(overloads)));
+                       caller_of(Route::kTorchFunction, std::move(overloads)));
       }
     }
   }

@@ -37,13 +37,14 @@ Value named_constant(std::string_view name);
 std::string_view constant_name(Value value);
 
 // Operators (operator_calls.cpp).
-/// Converts the arguments for the first overload that takes them. Refuses if none does.
 struct BoundCall {
   const Operator* op = nullptr;
   Args args;
 };
+/// Converts the arguments, as `torch.ops.aten` does, for the first overload that takes them.
+/// Refuses if none does.
 BoundCall bind_call(Run& run, std::span<const Operator* const> overloads, const PyArgs& args);
-/// Calls an operator as `torch.NAME` and `Tensor.NAME` do.
+/// Calls an operator as `torch.NAME` does.
 Value call_operator(Run& run, std::string_view name, const PyArgs& args);
 Value call_operator(Run& run, std::string_view name, std::initializer_list<Value> positional);
 
@@ -87,6 +88,8 @@ bool defines_torch_dispatch(Run& run, const Class& type);
 /// Gives a tensor that has no object yet one of class `type`.
 Value wrap_as(Run& run, Class& type, Tensor tensor);
 std::unique_ptr<PythonDispatch> make_python_dispatch(Run& run);
+// Creation (creation.cpp).
+
 Tensor tensor_from_data(Run& run, Value data, std::optional<DType> dtype,
                         Device device = Device::kCpu);
 

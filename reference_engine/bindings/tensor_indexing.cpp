@@ -131,6 +131,9 @@ Tensor without_leading_ones(Tensor value) {
 Value set_subscript(Run& run, const PyArgs& args) {
   args.expect(3, 3);
   const Tensor self = expect_tensor(args[0]);
+  if (args[2].is_number() && !is_reduced_precision(self.dtype())) {
+    static_cast<void>(to_scalar(args[2]).checked_to(self.dtype()));
+  }
   const Tensor value =
       args[2].is_number() ? tensor_from_data(run, args[2], self.dtype()) : expect_tensor(args[2]);
   if (args[1].is_bool()) refuse("assigning at a bool index");

@@ -1,5 +1,5 @@
 #include "reference_engine/bindings/python.h"
-#include "reference_engine/bindings/tensor_members.h"
+#include "reference_engine/bindings/tensor_member_names.h"
 
 namespace lockstep::reference {
 namespace {

@@ -92,6 +92,8 @@ Class& make_packet_class() {
       .field("__name__", 0)
       .method("__str__", text_field(0, "aten."))
       .method("__call__", guarded([](Run& run, const PyArgs& args) {
+                const Value overridden = try_overrides(run, args[0], args.drop(1));
+                if (overridden.is_present()) return overridden;
                 const Record& packet = expect_record(args[0], *aten().packet_class);
                 return call_aten(run, *find_overloads(expect<Str>(packet[0]).text()), args.drop(1));
               }))
@@ -212,8 +214,9 @@ Value correct_aliasing(Run& run, const PyArgs& given) {
 
   const Values arguments = collect(run, positional);
   if (op->effect == Effect::kView) {
-    const Tensor self = expect_tensor(arguments.at(0));
+    const Tensor self = expect_tensor(PyArgs{arguments}[0]);
     for (const Tensor view : expect_tensors(run, out)) {
+      if (!view) language::refuse_argument(out);
       if (&view->object->type() != &self->object->type()) {
         raise(Error::kAssertionError, "a view must have the type of its input");
       }

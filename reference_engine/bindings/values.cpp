@@ -50,8 +50,6 @@ DType expect_dtype(Value value) {
   return *dtype;
 }
 
-Value make_size(Run& run, Values items) { return run.make<Tuple>(size_class(), std::move(items)); }
-
 /// A tuple's method, whose result is a Size if it would have been a tuple.
 Native keeping_size(const char* name) {
   return [name](Run& run, const PyArgs& args) {
@@ -189,6 +187,7 @@ Class& size_class() {
           .method("__getitem__", keeping_size("__getitem__"))
           .method("__add__", keeping_size("__add__"))
           .method("__mul__", keeping_size("__mul__"))
+          .method("__rmul__", keeping_size("__mul__"))
           .method("__radd__",
                   [add = keeping_size("__add__")](Run& run, const PyArgs& args) {
                     if (args[1].as<Tuple>() == nullptr) return language::not_implemented();
@@ -203,7 +202,9 @@ Class& size_class() {
   return type;
 }
 
-Value size_value(Run& run, const Shape& sizes) { return make_size(run, to_values(sizes)); }
+Value size_value(Run& run, const Shape& sizes) {
+  return run.make<Tuple>(size_class(), to_values(sizes));
+}
 
 Value to_value(Scalar scalar) {
   if (scalar.category() == Category::kBool) return Value::boolean(scalar.truth());

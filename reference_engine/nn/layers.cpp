@@ -37,11 +37,15 @@ Values initialize(Run& run, const Args& args, const std::vector<Setting>& settin
 
 /// A layer without parameters: `torch.<function>(input, **settings)`.
 Class& stateless(std::string_view name, const char* function,
-                 const std::vector<Setting>& settings = {}) {
+                 const std::vector<Setting>& settings = {},
+                 void (*check)(Run&, Value layer) = nullptr) {
   return module_subclass(name)
       .method("__init__",
-              [settings](Run& run, const Args& args) {
+              [settings, check](Run& run, const Args& args) {
                 initialize(run, args, settings);
+                if (check != nullptr) {
+                  check(run, args[0]);
+                }
                 return Value::none();
               })
       .method("forward", taking(2,
@@ -263,8 +267,15 @@ Class& make_identity() {
 }
 
 Class& make_dropout() {
-  return ClassBuilder(
-             stateless("dropout.Dropout", "", {{"p", Value::real(0.5)}, {"inplace", no()}}))
+  return module_subclass("dropout.Dropout")
+      .method("__init__",
+              [](Run& run, const Args& args) {
+                initialize(run, args, {{"p", Value::real(0.5)}, {"inplace", no()}});
+                if (const double p = to_float(run, get(run, args[0], "p")); p < 0 || p > 1) {
+                  raise(Error::kValueError, "dropout probability has to be between 0 and 1");
+                }
+                return Value::none();
+              })
       .method("forward",
               taking(2,
                      [](Run& run, const Args& args) {
@@ -272,7 +283,14 @@ Class& make_dropout() {
                        return call_torch(run, "nn.functional.dropout",
                                          {args[1], own("p"), own("training"), own("inplace")});
                      }))
+      .lacks("__constants__")
       .type();
+}
+
+void check_hardtanh(Run& run, Value layer) {
+  if (to_float(run, get(run, layer, "max_val")) <= to_float(run, get(run, layer, "min_val"))) {
+    raise(Error::kAssertionError, "max_val must be greater than min_val");
+  }
 }
 
 Class& make_mse_loss() {
@@ -317,7 +335,8 @@ void install_layers(ModuleBuilder& nn) {
       .type(stateless("activation.LeakyReLU", "nn.functional.leaky_relu",
                       {{"negative_slope", Value::real(0.01)}, in_place}))
       .type(stateless("activation.Hardtanh", "nn.functional.hardtanh",
-                      {{"min_val", Value::real(-1)}, {"max_val", Value::real(1)}, in_place}))
+                      {{"min_val", Value::real(-1)}, {"max_val", Value::real(1)}, in_place},
+                      check_hardtanh))
       .type(stateless("activation.Softplus", "nn.functional.softplus",
                       {{"beta", Value::real(1)}, {"threshold", Value::real(20)}}))
       .type(stateless("activation.Softmax", "nn.functional.softmax", {{"dim"}}))

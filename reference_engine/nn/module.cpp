@@ -238,8 +238,8 @@ void initialize_module(Run& run, Value module) {
   }
 }
 
-ClassBuilder module_subclass(std::string_view name, Class& base) {
-  return ClassBuilder("torch.nn.modules." + std::string(name), {&base}).lacks("");
+ClassBuilder module_subclass(std::string_view name) {
+  return ClassBuilder("torch.nn.modules." + std::string(name), {&module_class()}).lacks("");
 }
 
 void install_nn(Library& library) {

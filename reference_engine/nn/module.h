@@ -28,8 +28,8 @@ inline constexpr std::array kHookOptionTables = {
 Dict& table_of(Run& run, Value module, const char* name);
 /// `Module.__init__(module)`.
 void initialize_module(Run& run, Value module);
-/// A subclass of Module that is given no more than the members it lacks.
-ClassBuilder module_subclass(std::string_view name, Class& base = module_class());
+/// `torch.nn.modules.NAME`, a subclass of Module.
+ClassBuilder module_subclass(std::string_view name);
 
 // Module's members, by topic.
 void define_hook_methods(ClassBuilder& module);

@@ -60,14 +60,14 @@ NamedValues children_of(Run& run, Value module) {
   return children.found;
 }
 
-NamedValues modules_of(Run& run, Value module, Value prefix = {}, Value remove_duplicates = {}) {
+NamedValues modules_of(Run& run, Value module, Value prefix, Value remove_duplicates) {
   Collector modules(run, flag(run, remove_duplicates, true));
   modules.add_tree(module, prefix.is_absent() ? "" : text_of(prefix));
   return modules.found;
 }
 
-NamedValues members_of(Run& run, Value module, const char* table, Value recurse = {},
-                       Value prefix = {}, Value remove_duplicates = {}) {
+NamedValues members_of(Run& run, Value module, const char* table, Value recurse, Value prefix,
+                       Value remove_duplicates) {
   NamedValues owners = modules_of(run, module, prefix, remove_duplicates);
   owners.resize(flag(run, recurse, true) ? owners.size() : 1);
   Collector members(run, flag(run, remove_duplicates, true));
@@ -77,10 +77,19 @@ NamedValues members_of(Run& run, Value module, const char* table, Value recurse 
   return members.found;
 }
 
-Value iterate_found(Run& run, const NamedValues& found, bool with_names) {
+Value iterate_found(Run& run, const NamedValues& found) {
   Values items;
   for (const auto& [name, value] : found) {
-    items.push_back(with_names ? run.tuple({run.str(name), value}) : value);
+    items.push_back(run.tuple({run.str(name), value}));
+  }
+  return iterate_values(run, std::move(items));
+}
+
+/// What a `named_` method gives, without the names. It is called, since a subclass may override it.
+Value without_names(Run& run, Value module, const std::string& plural, Named keywords = {}) {
+  Values items = collect(run, call_on(run, module, ("named_" + plural).c_str(), {}, keywords));
+  for (Value& item : items) {
+    item = get_item(run, item, Value::integer(1));
   }
   return iterate_values(run, std::move(items));
 }
@@ -88,14 +97,15 @@ Value iterate_found(Run& run, const NamedValues& found, bool with_names) {
 void define_members(ClassBuilder& module, const std::string& plural, const char* table) {
   module
       .method(plural,
-              [table](Run& run, const Args& args) {
+              [plural](Run& run, const Args& args) {
                 const auto [self, recurse] = args.bind({"self", "recurse?"});
-                return iterate_found(run, members_of(run, self, table, recurse), false);
+                return without_names(run, self, plural,
+                                     {{"recurse", recurse.or_else(Value::boolean(true))}});
               })
       .method("named_" + plural, [table](Run& run, const Args& args) {
         const auto [self, prefix, recurse, distinct] =
             args.bind({"self", "prefix?", "recurse?", "remove_duplicate?"});
-        return iterate_found(run, members_of(run, self, table, recurse, prefix, distinct), true);
+        return iterate_found(run, members_of(run, self, table, recurse, prefix, distinct));
       });
 }
 
@@ -125,16 +135,16 @@ Value train(Run& run, const Args& args) {
     raise(Error::kValueError, "training mode is expected to be boolean");
   }
   set(run, self, "training", mode);
-  for (const auto& child : children_of(run, self)) {
-    call_on(run, child.second, "train", {mode});
+  for (const Value child : collect(run, call_on(run, self, "children"))) {
+    call_on(run, child, "train", {mode});
   }
   return self;
 }
 
 Value apply(Run& run, const Args& args) {
   const auto [self, function] = args.bind({"self", "fn"});
-  for (const auto& child : children_of(run, self)) {
-    call_on(run, child.second, "apply", {function});
+  for (const Value child : collect(run, call_on(run, self, "children"))) {
+    call_on(run, child, "apply", {function});
   }
   call(run, function, {self});
   return self;
@@ -145,22 +155,21 @@ Value apply(Run& run, const Args& args) {
 void define_traversal_methods(ClassBuilder& module) {
   define_members(module, "parameters", kParameters);
   define_members(module, "buffers", kBuffers);
-  for (const bool named : {false, true}) {
-    module.method(named ? "named_children" : "children",
-                  taking(1, [named](Run& run, const Args& args) {
-                    return iterate_found(run, children_of(run, args[0]), named);
+  for (const char* plural : {"children", "modules"}) {
+    module.method(plural, taking(1, [plural](Run& run, const Args& args) {
+                    return without_names(run, args[0], plural);
                   }));
   }
   module
-      .method("modules", taking(1,
-                                [](Run& run, const Args& args) {
-                                  return iterate_found(run, modules_of(run, args[0]), false);
-                                }))
+      .method("named_children", taking(1,
+                                       [](Run& run, const Args& args) {
+                                         return iterate_found(run, children_of(run, args[0]));
+                                       }))
       .method("named_modules",
               [](Run& run, const Args& args) {
                 const auto [self, prefix, distinct] =
                     args.bind({"self", "*prefix?", "*remove_duplicate?"});
-                return iterate_found(run, modules_of(run, self, prefix, distinct), true);
+                return iterate_found(run, modules_of(run, self, prefix, distinct));
               })
       .method("get_submodule", getter_by_path(kSubmodules))
       .method("get_parameter", getter_by_path(kParameters))

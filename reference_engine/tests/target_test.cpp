@@ -47,6 +47,33 @@ TEST(ReferenceTarget, AHugeTensorMeetsABudget) {
   }
 }
 
+TEST(ReferenceTarget, CallsThatItCannotAnswerAreRefused) {
+  const std::string start = R"(import torch
+from torch.utils._python_dispatch import TorchDispatchMode, return_and_correct_aliasing
+aten, x, leaf = torch.ops.aten, torch.ones(6), torch.zeros(2, requires_grad=True)
+class DirtiesNone(torch.autograd.Function):
+  @staticmethod
+  def forward(ctx, number):
+    ctx.mark_dirty(None)
+class Shortens(TorchDispatchMode):
+  def __torch_dispatch__(self, func, types, args, kwargs):
+    if 'softmax' in str(func):
+      args = (args[0], args[1][:0], *args[2:])
+    return func(*args, **kwargs)
+total = leaf.softmax(0).sum()
+)";
+  for (const char* line :
+       {"torch.reshape(x, 2, 3)", "torch.flip(x, 0)", "aten.view(x, 2, 3)", "x.add(1, out=x)",
+        "torch.max(x, 0, out=(None, torch.tensor(0)))", "torch.no_grad()()", "DirtiesNone.apply(1)",
+        "with Shortens(): total.backward()", "leaf.prod().backward(create_graph=True)",
+        "return_and_correct_aliasing(aten.unbind.int, (x,), {}, [None])",
+        "return_and_correct_aliasing(aten.t.default, (), {}, x)"}) {
+    const core::Observation run = observe({.source = start + line});
+    EXPECT_EQ(run.ending, Ending::kUnsupported) << line;
+    EXPECT_GT(run.failure.line, 6) << line;
+  }
+}
+
 TEST(ReferenceTarget, ARaiseIsFollowedByASnapshotAndTheExpectLines) {
   const core::Observation run =
       observe({.source = "a = 1\n{}[0]\na = 2", .expect = {"a == 1", "b"}});
