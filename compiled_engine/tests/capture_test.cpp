@@ -237,6 +237,18 @@ f(weight).backward(TwoTensor(torch.ones(2), torch.ones(2)))
 assert type(weight.grad.a) is Tagged)");
 }
 
+TEST(Capture, AMissingGradientPassesAFreedGraphThatSavedNothing) {
+  counts_of(R"(
+class Blocked(torch.autograd.Function):
+    forward = staticmethod(lambda ctx, t: t.clone())
+    backward = staticmethod(lambda ctx, grad: None)
+x.requires_grad_()
+out = torch.compile(lambda t: -(-t))(x)
+out.sum().backward()
+Blocked.apply(out).sum().backward()
+assert x.grad.tolist() == [1, 1])");
+}
+
 TEST(Capture, FullGraphRefusesABreak) {
   const core::Observation run =
       make_target()->run({.source = std::string(kPrelude) +

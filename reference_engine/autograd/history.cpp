@@ -80,7 +80,8 @@ void check_writable(Tensor tensor, bool requires_grad) {
     require(!tensor.requires_grad() || !is_leaf(base),
             "a view of a leaf Variable that requires grad is being used in an in-place operation.");
   }
-  require(!tensor.requires_grad() || !is_leaf(tensor),
+  // Like PyTorch, this takes a view for a leaf until something has read its new history.
+  require(!tensor.requires_grad() || tensor->history.node != nullptr,
           "a leaf Variable that requires grad is being used in an in-place operation.");
 }
 

@@ -17,9 +17,9 @@ Tensor unpack_input(const OperatorNode& node, std::size_t index) {
 /// PyTorch unpacks what a node saved even if no gradient arrives. Only the derivative knows what
 /// that is, so it is tried on zeros.
 void raise_if_it_needs_freed_tensors(const OperatorNode& node) {
+  Runtime& runtime = tensors_in(node.args).front().runtime();
   Tensors grads;
   for (const Slot& slot : node.slots) {
-    Runtime& runtime = node.inputs.front().saved.tensor.runtime();
     grads.push_back(zeros(runtime, slot.sizes, slot.dtype, slot.device));
   }
   Backward trial(node, grads);

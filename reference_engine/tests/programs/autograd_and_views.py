@@ -291,3 +291,23 @@ def second_derivative(function):
 
 
 curvatures = [second_derivative(function) for function in (torch.softmax, torch.log_softmax)]
+
+
+def can_write_view_of_newly_tracked_base(write, reads_history):
+    base = torch.ones(2)
+    view = base[:]
+    base.mul_(torch.ones(2, requires_grad=True))
+    if reads_history:
+        assert view.grad_fn is not None
+    try:
+        write(view)
+    except RuntimeError:
+        return False
+    return True
+
+
+writable_views = [
+    can_write_view_of_newly_tracked_base(write, reads_history)
+    for write in (torch.zero_, lambda t: t.mul_(2), lambda t: t.copy_(torch.ones(2)), lambda t: t[0].add_(1))
+    for reads_history in (False, True)
+]
