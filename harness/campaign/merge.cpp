@@ -54,7 +54,9 @@ std::vector<std::string> ids_in(Store& store, Groups& groups) {
 
 }  // namespace
 
-std::string merge_campaigns(const std::vector<std::string>& inputs, const std::string& folder) {
+std::string merge_campaigns(const std::vector<std::string>& inputs, const std::string& folder,
+                            const std::string& known_file) {
+  const KnownCauses known(known_file);
   Store merged(folder, Store::Access::kWrite);
   Groups earlier;
   const std::vector<std::string> earlier_ids = ids_in(merged, earlier);
@@ -67,7 +69,7 @@ std::string merge_campaigns(const std::vector<std::string>& inputs, const std::s
 
   Groups groups;
   const std::vector<std::string> ids = ids_in(merged, groups);
-  std::string words = publish_all(tallies, groups, KnownCauses(""), folder);
+  std::string words = publish_all(tallies, groups, known, folder);
   // A finding of an earlier merge may now be part of another.
   for (const std::string& id : earlier_ids) {
     if (std::count(ids.begin(), ids.end(), id) == 0) withdraw_finding(id, folder);

@@ -17,10 +17,9 @@ namespace fs = std::filesystem;
 constexpr double kMutatedShare = 0.5;
 
 std::vector<core::Case> load_all(const std::vector<std::string>& paths) {
-  Suite suite = discover(paths);
-  if (!suite.errors.empty()) throw core::InputError(suite.errors[0].where, suite.errors[0].message);
-  if (!paths.empty() && suite.cases.empty()) throw core::InputError({paths[0]}, "it holds no case");
-  return std::move(suite.cases);
+  std::vector<core::Case> cases = load_every_case(paths);
+  if (!paths.empty() && cases.empty()) throw core::InputError({paths[0]}, "it holds no case");
+  return cases;
 }
 
 /// libFuzzer names its files by their hashes, with no extension.

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "core/files.h"
 #include "harness/campaign/merge.h"
@@ -24,13 +25,17 @@ class MergeCommand final : public Command {
             {"lockstep merge shards/* --out campaign/"},
             {{"folders", &inputs_, "DIR...", "Campaigns on one target, or folders of JSON results",
               true},
-             {"--out", &folder_, "DIR", "Where the joined results and their report go", true}}};
+             {"--out", &folder_, "DIR", "Where the joined results and their report go", true},
+             {"--known", &known_file_, "FILE",
+              "Known failures, which a campaign's report ranks last"}}};
   }
 
   int run() override {
+    if (!known_file_.empty() && !std::filesystem::exists(known_file_))
+      throw core::InputError({known_file_}, "there is no such file");
     const auto other = std::find_if_not(inputs_.begin(), inputs_.end(), Store::exists_in);
     if (other == inputs_.end()) {
-      fmt::print("{}", merge_campaigns(inputs_, folder_));
+      fmt::print("{}", merge_campaigns(inputs_, folder_, known_file_));
     } else if (std::any_of(inputs_.begin(), inputs_.end(), Store::exists_in)) {
       throw core::InputError({*other}, "there is no campaign here, and the other folders have one");
     } else {
@@ -53,6 +58,7 @@ class MergeCommand final : public Command {
 
   std::vector<std::string> inputs_;
   std::string folder_;
+  std::string known_file_;
 };
 
 }  // namespace

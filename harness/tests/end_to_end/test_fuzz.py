@@ -93,6 +93,18 @@ def test_the_command_that_a_refusal_names_resumes(project):
     assert (resumed.returncode, "resuming after 2" in resumed.stdout) == (0, True)
 
 
+def test_a_merge_marks_known_findings(project):
+    search = ["--fault", "append-lost", "--max-findings", 1, "--count", 2000]
+    project.run("fuzz", *search, "--known", "known.yaml", "--update-known", "--out", "shard")
+    project.run("merge", "shard", "--known", "known.yaml", "--out", "marked")
+    project.run("merge", "shard", "--out", "plain")
+    marked, plain = (
+        project.json(f"{name}/summary.json")["findings"][0]["result"]
+        for name in ("marked", "plain")
+    )
+    assert (bool(marked.get("known")), bool(plain.get("known"))) == (True, False)
+
+
 def test_campaigns_that_differ_only_in_weights_both_count_in_a_merge(project):
     for family in ("hooks", "memory"):
         project.run("fuzz", "--weight", f"{family}=3", "--count", 5, "--out", family)
