@@ -131,6 +131,7 @@ struct SuiteResults {
   std::vector<CaseError> errors;
   bool strict = false;
   bool interrupted = false;
+  std::vector<std::string> target_errors;  // why a target could not be started, or stopped working
 };
 
 }  // namespace lockstep::core

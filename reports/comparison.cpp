@@ -99,6 +99,8 @@ void note_gaps(std::string_view age, const core::SuiteResults& run, const Matrix
     notes.push_back(fmt::format("Only the {} run has {}.", age, matrix.columns[i].label));
   }
   if (run.interrupted) notes.push_back(fmt::format("The {} run was interrupted.", age));
+  if (!run.target_errors.empty())
+    notes.push_back(fmt::format("A target of the {} run did not work.", age));
   if (!run.errors.empty()) {
     notes.push_back(fmt::format("The {} run had {}.", age,
                                 core::counted(run.errors.size(), "unreadable file")));

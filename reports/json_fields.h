@@ -123,6 +123,7 @@ struct Fields<core::SuiteResults> {
   static void list(auto& field, auto& suite) {
     field("strict", suite.strict);
     field("interrupted", suite.interrupted);
+    field("target_errors", suite.target_errors);
   }
 };
 

@@ -84,6 +84,9 @@ std::string to_junit(const core::SuiteResults& suite) {
   for (const auto& [where, message] : suite.errors) {
     suites["lockstep"].add(error_view(core::to_string(where), where.file, message), "error", 0);
   }
+  for (const std::string& message : suite.target_errors) {
+    suites["lockstep"].add(error_view("target", "", message), "error", 0);
+  }
   if (suite.interrupted) {
     suites["lockstep"].add(error_view("run", "", "interrupted before its end"), "error", 0);
   }

@@ -61,6 +61,9 @@ core::SuiteResults combine(std::vector<core::SuiteResults> runs) {
   for (core::SuiteResults& run : runs) {
     all.strict &= run.strict;
     all.interrupted |= run.interrupted;
+    for (const std::string& message : run.target_errors) {
+      if (std::ranges::count(all.target_errors, message) == 0) all.target_errors.push_back(message);
+    }
     for (core::Result& result : run.results) {
       const auto [entry, is_new] =
           positions.try_emplace({result.case_name, key_of(result.target)}, all.results.size());

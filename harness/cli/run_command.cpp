@@ -5,7 +5,6 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "harness/cli/command.h"
-#include "harness/exit_status.h"
 #include "harness/shard.h"
 #include "harness/suite/result_text.h"
 #include "harness/suite/suite_runner.h"
@@ -50,15 +49,16 @@ class RunCommand final : public Command {
     const fs::path first = paths_[0];
     KnownFailureFiles known(known_file_, fs::is_directory(first) ? first : first.parent_path());
     Terminal terminal;
-    const SuiteRun run = run_suite(suite, settings_, ignore_known_ ? nullptr : &known, terminal);
+    const core::SuiteResults run =
+        run_suite(suite, settings_, ignore_known_ ? nullptr : &known, terminal);
 
-    terminal.print(summary_text(run.results));
+    terminal.print(summary_text(run));
     for (const std::string& file : known.save()) terminal.print(fmt::format("updated {}\n", file));
-    if (!json_.empty()) core::write_file(json_, reports::to_json(run.results));
-    if (!junit_.empty()) core::write_file(junit_, reports::to_junit(run.results));
+    if (!json_.empty()) core::write_file(json_, reports::to_json(run));
+    if (!junit_.empty()) core::write_file(junit_, reports::to_junit(run));
     if (!html_.empty())
-      terminal.print(fmt::format("report: {}\n", reports::write_html(run.results, html_)));
-    return run.has_broken_target ? kExitNoTarget : exit_status(run.results);
+      terminal.print(fmt::format("report: {}\n", reports::write_html(run, html_)));
+    return exit_status(run);
   }
 
  private:

@@ -27,7 +27,9 @@ class ShowCommand final : public Command {
     // Unreadable files matter to a selection only as the reason why it is empty.
     if (dropped > 0 && !suite.results.empty()) suite.errors.clear();
     for (const core::CaseError& error : suite.errors) print_error(error_text(error));
-    if (suite.results.empty()) throw core::InputError({file_}, "it has no such result");
+    for (const std::string& message : suite.target_errors) print_error(message);
+    if (suite.results.empty() && suite.target_errors.empty())
+      throw core::InputError({file_}, "it has no such result");
     Terminal terminal;
     for (const core::Result& result : suite.results)
       terminal.print(result_text(result, terminal, true));

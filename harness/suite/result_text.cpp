@@ -134,6 +134,8 @@ std::string summary_text(const core::SuiteResults& suite) {
   for (const auto& results : by_target) text += totals(results);
   if (!suite.errors.empty())
     text += core::counted(suite.errors.size(), "file") + " could not be read\n";
+  if (!suite.target_errors.empty())
+    text += core::counted(suite.target_errors.size(), "target") + " did not work\n";
   if (suite.interrupted) {
     text += "interrupted: these are the results so far\n";
   } else if (!suite.results.empty() &&
@@ -144,6 +146,7 @@ std::string summary_text(const core::SuiteResults& suite) {
 }
 
 int exit_status(const core::SuiteResults& suite) {
+  if (!suite.target_errors.empty()) return kExitNoTarget;
   if (suite.interrupted) return kExitInterrupted;
   if (!suite.errors.empty()) return kExitBadInput;
   const auto& results = suite.results;

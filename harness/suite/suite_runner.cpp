@@ -26,11 +26,11 @@ class SuiteRunner {
         terminal_(terminal),
         pairs_(plan_pairs(settings.targets)),
         is_unreadable_(cases_.size()) {
-    run_.results.errors = suite.errors;
-    run_.results.strict = settings.targets.judge.strict;
+    run_.errors = suite.errors;
+    run_.strict = settings.targets.judge.strict;
   }
 
-  SuiteRun run() {
+  core::SuiteResults run() {
     Workload workload;
     for (const core::Case& test_case : cases_) workload.add(test_case);
     TargetPool pool(settings_.targets, workload);
@@ -45,19 +45,19 @@ class SuiteRunner {
       } catch (const core::TargetError& error) {
         terminal_.set_status("");
         print_error(error.what());
-        run_.has_broken_target = true;
+        run_.target_errors.emplace_back(error.what());
       } catch (const core::Interrupted&) {
         break;
       }
     }
     terminal_.set_status("");
-    run_.results.interrupted = is_interrupted();
+    run_.interrupted = is_interrupted();
     return std::move(run_);
   }
 
  private:
   void run_column(const PairSpec& spec, const Pair& pair) {
-    std::vector<core::Result>& results = run_.results.results;
+    std::vector<core::Result>& results = run_.results;
     const std::size_t first = results.size();
     results.resize(first + cases_.size());
     std::atomic<std::size_t> next = 0;
@@ -85,7 +85,7 @@ class SuiteRunner {
     } catch (const core::InputError& error) {
       const std::lock_guard lock(mutex_);
       is_unreadable_[index] = true;
-      run_.results.errors.push_back({error.where(), error.message()});
+      run_.errors.push_back({error.where(), error.message()});
       terminal_.set_status("");
       print_error(error.what());
       return;
@@ -126,15 +126,15 @@ class SuiteRunner {
   std::vector<PairSpec> pairs_;
   std::vector<std::atomic<bool>> is_unreadable_;
   std::mutex mutex_;
-  SuiteRun run_;
+  core::SuiteResults run_;
   std::size_t done_ = 0;
   std::size_t unexpected_ = 0;
 };
 
 }  // namespace
 
-SuiteRun run_suite(const Suite& suite, const SuiteSettings& settings, KnownFailureFiles* known,
-                   Terminal& terminal) {
+core::SuiteResults run_suite(const Suite& suite, const SuiteSettings& settings,
+                             KnownFailureFiles* known, Terminal& terminal) {
   // A mistake in a file of known failures should not wait for PyTorch to start.
   for (const core::Case& test_case : suite.cases) {
     if (known != nullptr) known->for_case(test_case.program.start.file);

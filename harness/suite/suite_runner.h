@@ -10,11 +10,6 @@
 
 namespace lockstep::harness {
 
-struct SuiteRun {
-  core::SuiteResults results;
-  bool has_broken_target = false;
-};
-
 struct SuiteSettings {
   TargetOptions targets;
   bool update_known = false;
@@ -23,7 +18,7 @@ struct SuiteSettings {
 
 /// Runs every case on every pair, printing results as they come. A target that cannot be started
 /// is reported and costs only its own column. `known` may be null.
-SuiteRun run_suite(const Suite& suite, const SuiteSettings& settings, KnownFailureFiles* known,
-                   Terminal& terminal);
+core::SuiteResults run_suite(const Suite& suite, const SuiteSettings& settings,
+                             KnownFailureFiles* known, Terminal& terminal);
 
 }  // namespace lockstep::harness

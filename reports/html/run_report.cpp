@@ -98,6 +98,8 @@ class RunReport {
   static constexpr std::string_view kAllAsExpected = "Everything is as expected";
 
   [[nodiscard]] std::string verdict() const {
+    if (!suite_.target_errors.empty())
+      return core::counted(suite_.target_errors.size(), "target") + " did not work";
     if (!unexpected_.empty()) return core::counted(unexpected_.size(), "unexpected result");
     if (!suite_.errors.empty()) return core::counted(suite_.errors.size(), "unreadable file");
     if (suite_.interrupted) return "The run was interrupted";
@@ -204,6 +206,9 @@ class RunReport {
 
   [[nodiscard]] std::vector<View> errors() const {
     std::vector<View> views;
+    for (const std::string& message : suite_.target_errors) {
+      views.emplace_back().text("where", "target").text("message", message);
+    }
     for (const auto& [where, message] : suite_.errors) {
       views.emplace_back().text("where", core::to_string(where)).text("message", message);
     }

@@ -32,6 +32,19 @@ def test_compare_fails_only_on_a_regression(project):
     assert (better.returncode, better.stdout.splitlines()[-1]) == (0, "0 regressions, 1 fix")
 
 
+def test_a_target_that_did_not_start_fails_every_report(project):
+    project.write(
+        "cases/adds.py", "import torch\nx = torch.compile(lambda t: t + 1)(torch.ones(2))\n"
+    )
+    targets = ["--target", "compiled", "--target", "torch", "--python", "/no/such/python"]
+    reports = ["--json", "all.json", "--junit", "all.xml", "--html", "out"]
+    assert project.run("run", "cases", *targets, *reports).returncode == 3
+    shown = project.run("show", "all.json")
+    assert (shown.returncode, "cannot be run" in shown.stderr) == (3, True)
+    assert 'errors="1"' in text(project, "all.xml")
+    assert "1 target did not work" in text(project, "out/index.html")
+
+
 def test_report_joins_shards_and_a_second_join_changes_nothing(project):
     store(project, "shards/1.json", a="conforms")
     store(project, "shards/2.json", b="flaky")
