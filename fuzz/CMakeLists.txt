@@ -22,7 +22,7 @@ lockstep_library(fuzz
     reducer/passes/options.cpp reducer/passes/parameters.cpp reducer/passes/results.cpp
     reducer/passes/statements.cpp reducer/passes/subclasses.cpp
   PUBLIC lockstep_core lockstep_language
-  PRIVATE lockstep_reference)
+  PRIVATE lockstep_compiled lockstep_reference)
 
 # What the libFuzzer targets check, as libraries, so that ctest can replay their corpus too.
 lockstep_library(differential_check SOURCES libfuzzer/differential_check.cpp

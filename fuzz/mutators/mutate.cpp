@@ -5,6 +5,7 @@
 #include <array>
 #include <span>
 
+#include "compiled_engine/engine.h"
 #include "fuzz/mutators/mutation.h"
 #include "fuzz/syntax/layout.h"
 #include "fuzz/syntax/sweep.h"
@@ -36,6 +37,20 @@ constexpr std::array kMutators = {mutators::delete_statement,
                                   mutators::splice,
                                   mutators::splice,
                                   mutators::splice};
+
+/// An edit may add a graph break, which any compiler is right to refuse under `fullgraph=True`.
+core::Case allowing_its_breaks(core::Case mutant, Node program) {
+  bool forbids_breaks = false;
+  language::walk(program, [&](Node& node) {
+    if (!node.is(Syntax::kKeyword) || node.text != "fullgraph") return;
+    node[0] = {.kind = Syntax::kConstant, .text = "False"};
+    forbids_breaks = true;
+  });
+  if (!forbids_breaks) return mutant;
+  core::Case lenient = with_source(mutant, lay_out(program));
+  const core::Request request = {.source = lenient.source(), .ranks = lenient.ranks};
+  return compiled::make_target()->run(request)[0].counts.breaks > 0 ? lenient : mutant;
+}
 
 std::optional<core::Case> edit(const core::Case& original, const core::Case& donor,
                                std::span<const Mutator> choices, std::uint64_t seed) {
@@ -72,7 +87,7 @@ std::optional<core::Case> edit(const core::Case& original, const core::Case& don
   }
   if (program == *start) return std::nullopt;
   mutant.program.start.line = 1;
-  return mutant;
+  return allowing_its_breaks(std::move(mutant), std::move(program));
 }
 
 }  // namespace

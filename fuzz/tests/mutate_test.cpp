@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "compiled_engine/engine.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/syntax/tree.h"
 #include "fuzz/validity.h"
@@ -40,6 +41,26 @@ TEST(Mutate, ExpectLinesDoNotCarryOver) {
   core::Case seed = kPlain;
   seed.expect = {{"out.sum().item() == 8"}};
   EXPECT_TRUE(mutate({seed}, 1)->expect.empty());
+}
+
+TEST(Mutate, OnlyAMutantWithoutABreakForbidsBreaks) {
+  const core::Case original = case_of(R"(import torch
+@torch.compile(fullgraph=True)
+def f(a):
+    b = a + 1
+    return b
+out = f(torch.ones(2))
+)");
+  int lenient = 0;
+  int strict = 0;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    const std::string source = mutate({original}, seed)->source();
+    EXPECT_EQ(compiled::make_target()->run({.source = source})[0].ending, core::Ending::kCompleted)
+        << source;
+    ++(source.find("fullgraph=True") == std::string::npos ? lenient : strict);
+  }
+  EXPECT_GT(lenient, 0);
+  EXPECT_GT(strict, 100);
 }
 
 TEST(Mutate, ASpliceBringsItsDefinitions) {
