@@ -249,6 +249,18 @@ Blocked.apply(out).sum().backward()
 assert x.grad.tolist() == [1, 1])");
 }
 
+TEST(Capture, AssigningThroughAScalarMaskDoesNotBreak) {
+  EXPECT_EQ(counts_of(R"(
+@torch.compile(fullgraph=True)
+def f(t):
+    t[t > 2] = 4
+low, high = torch.tensor(1.0), torch.tensor(3.0)
+f(low)
+f(high)
+assert (low.item(), high.item()) == (1, 4))"),
+            "1 0 1");
+}
+
 TEST(Capture, FullGraphRefusesABreak) {
   const core::Observation run =
       make_target()->run({.source = std::string(kPrelude) +

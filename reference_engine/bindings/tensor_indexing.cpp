@@ -86,11 +86,20 @@ class Subscript {
   void apply_tensor(Tensor index) {
     if (index.dim() > 0 || is_floating(index.dtype())) {
       add_index(index);
+    } else if (is_mask(index) && can_stay_unread(index)) {
+      view = op("unsqueeze", {view, dim_});
+      add_index(op("clone", {op("unsqueeze", {index, 0})}));
     } else if (is_mask(index)) {
       add_flag(item(index).truth());
     } else {
       view = op("select.int", {view, dim_, item(index).integer()});
     }
+  }
+
+  /// PyTorch reads a scalar mask. A trace cannot, and a mask of one element selects the same.
+  [[nodiscard]] bool can_stay_unread(Tensor mask) const {
+    return mask.runtime().tracer != nullptr && !mask->python_dispatch &&
+           mask.device() == view.device();
   }
 
   void add_flag(bool flag) {
