@@ -270,6 +270,11 @@ failures:
     reason: A compiled region is one autograd node, so no gradient flows from one of its results into another.
     link: https://github.com/pytorch/pytorch/issues/132929
     intended: true
+  - case: gradient-uses-state-as-written-once
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: The gradient is computed from state to which the write was applied twice.
   - case: gradients-of-two-sums-add-up-on-device
     target: torch
     device: lazy
@@ -492,6 +497,11 @@ failures:
     versions: ["2.8"]
     facets: [value, state]
     reason: The entry that was just moved to the end is the one evicted.
+  - case: ordered-dict-reordered-between-calls
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [state]
+    reason: The dict gets back the order that it had when the call was compiled.
   - case: out-argument-of-wrong-dtype-is-rejected
     target: torch:aot_eager
     versions: ["2.8", "2.13"]
@@ -844,6 +854,11 @@ failures:
     versions: ["2.14"]
     facets: [state]
     reason: The first call's graph is reused although the inputs now share memory.
+  - case: write-before-data-assignment-reaches-the-base
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value, state]
+    reason: The write does not reach the base that the view had.
   - case: write-reaches-dtensor-redistributed-in-vain
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
