@@ -5,6 +5,7 @@
 
 #include "compiled_engine/autodiff/survivors.h"
 #include "reference_engine/autograd/engine.h"
+#include "reference_engine/autograd/operator_node.h"
 #include "reference_engine/operators/functions.h"
 
 namespace lockstep::compiled {
@@ -69,6 +70,17 @@ bool has_subclass(const Tensors& tensors) {
 
 bool has_hooks(const Node& node) {
   return std::ranges::any_of(node.slots, [](const auto& slot) { return !slot.hooks.empty(); });
+}
+
+/// A leaf takes over its gradient's memory unless a node that has yet to run holds that tensor too.
+/// So where a gradient may reach a leaf unchanged, as through a sum, the leaf must come next.
+bool may_pass_gradient_to_leaf(const Node& node) {
+  const auto* call = dynamic_cast<const reference::OperatorNode*>(&node);
+  return call != nullptr && call->op.saves == reference::Saves::kNothing &&
+         std::ranges::any_of(node.edges, [&](const Edge& edge) {
+           return edge.node != nullptr && edge.node->edges.empty() &&
+                  edge.node->slots[edge.slot].sizes == node.slots.front().sizes;
+         });
 }
 
 bool has_mode(const Runtime& runtime) {
@@ -150,7 +162,7 @@ std::vector<std::unique_ptr<Segment>> derive_backward(Runtime& runtime, const Tr
     const bool is_inner = feeder != first_feeder.end() && feeder->second == runs.size() - 1;
     const bool escapes = roots.contains(node) && options.fault != Fault::kOutputNotCut;
     if (!is_inner || escapes || has_hooks(*node) || runs_program(*node) ||
-        runs_program(*runs.back().front())) {
+        runs_program(*runs.back().front()) || may_pass_gradient_to_leaf(*runs.back().back())) {
       runs.emplace_back();
     }
     runs.back().push_back(node);

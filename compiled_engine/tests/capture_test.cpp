@@ -261,6 +261,16 @@ assert (low.item(), high.item()) == (1, 4))"),
             "1 0 1");
 }
 
+TEST(Capture, ALeafCopiesAGradientThatAnotherNodeStillNeeds) {
+  counts_of(R"(
+@torch.compile
+def f(a, b, bias):
+    return torch.stack([a, b * 2 + bias]) * 2
+a, b, bias = [torch.ones(2, requires_grad=True) for _ in range(3)]
+f(a, b, bias).sum().backward()
+assert bias.grad.storage_offset() == 0)");
+}
+
 TEST(Capture, FullGraphRefusesABreak) {
   const core::Observation run =
       make_target()->run({.source = std::string(kPrelude) +
