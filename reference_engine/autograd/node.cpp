@@ -31,7 +31,12 @@ Tensors AccumulateGrad::apply(const Tensors& grads) {
 }
 
 void AccumulateGrad::accumulate(Tensor grad, bool exclusive) {
-  if (!grad) return;
+  if (grad) add_to_leaf(grad, exclusive);
+  // As in PyTorch, these run even if nothing was added.
+  for (const GradHook& hook : std::vector(leaf_->post_accumulate_hooks)) hook(leaf_);
+}
+
+void AccumulateGrad::add_to_leaf(Tensor grad, bool exclusive) {
   require(grad_fn(leaf_) == nullptr, "leaf variable has been moved into the graph interior");
   if (!leaf_.requires_grad()) return;
 
@@ -45,7 +50,6 @@ void AccumulateGrad::accumulate(Tensor grad, bool exclusive) {
   } else {
     store_grad(leaf_, copy_with_gradient_layout(grad, leaf_));
   }
-  for (const GradHook& hook : std::vector(leaf_->post_accumulate_hooks)) hook(leaf_);
 }
 
 SavedTensor SavedTensor::input(Tensor tensor) {

@@ -59,6 +59,8 @@ class AccumulateGrad final : public Node {
   [[nodiscard]] Tensor leaf() const { return leaf_; }
 
  private:
+  void add_to_leaf(Tensor grad, bool exclusive);
+
   Tensor leaf_;
 };
 

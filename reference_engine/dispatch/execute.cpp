@@ -34,7 +34,6 @@ void check_out_dtype(const Operator& op, DType result, DType out) {
 }
 
 void resize_out(const Call& call, Tensor out, const Layout& result) {
-  if (out.sizes() == result.sizes) return;
   std::size_t uses = 0;
   for (const Tensor tensor : tensors_in(call.args)) uses += tensor == out ? 1 : 0;
   if (uses > 1 || out.layout().is_expanded())
@@ -50,10 +49,10 @@ Tensors prepare_outs(const Call& call, const Layouts& results) {
     check_out_dtype(call.op, results[i].dtype, outs[i].dtype());
   }
   for (std::size_t i = 0; i < outs.size(); ++i) {
-    // PyTorch looks for self-overlap before a resize could remove it.
-    if (outs[i].layout().is_expanded()) check_overlap(call, outs[i]);
-    resize_out(call, outs[i], results[i]);
     check_overlap(call, outs[i]);
+    if (outs[i].sizes() == results[i].sizes) continue;
+    resize_out(call, outs[i], results[i]);
+    check_overlap_after_resize(call, outs[i]);
   }
   return outs;
 }

@@ -60,6 +60,16 @@ void check_against_input(const Call& call, Tensor target, Tensor input, bool ele
   }
 }
 
+void check_against_inputs(const Call& call, Tensor target, bool elementwise) {
+  const Operator& op = call.op;
+  const Tensors tensors = tensors_in(call.args);
+  const std::size_t first = op.effect == Effect::kInPlace ? 1 : 0;
+  const std::size_t outs = op.schema.parameters.size() - op.functional->schema.parameters.size();
+  for (std::size_t i = first; i + outs < tensors.size(); ++i) {
+    check_against_input(call, target, tensors[i], elementwise);
+  }
+}
+
 }  // namespace
 
 void check_overlap(const Call& call, Tensor target) {
@@ -83,12 +93,11 @@ void check_overlap(const Call& call, Tensor target) {
           "single memory location");
   if (repeats_an_element(target)) refuse("{} on a tensor that overlaps itself", op.name);
 
-  const Tensors tensors = tensors_in(call.args);
-  const std::size_t first = op.effect == Effect::kInPlace ? 1 : 0;
-  const std::size_t outs = op.schema.parameters.size() - op.functional->schema.parameters.size();
-  for (std::size_t i = first; i + outs < tensors.size(); ++i) {
-    check_against_input(call, target, tensors[i], elementwise);
-  }
+  check_against_inputs(call, target, elementwise);
+}
+
+void check_overlap_after_resize(const Call& call, Tensor out) {
+  if (out.numel() > 0) check_against_inputs(call, out, false);
 }
 
 }  // namespace lockstep::reference

@@ -121,12 +121,17 @@ Class& make_module_list() {
 Class& make_module_dict() {
   ClassBuilder builder = module_subclass("container.ModuleDict");
   for (const char* name : {"__getitem__", "__delitem__", "__len__", "__iter__", "__contains__",
-                           "keys", "values", "items", "clear", "pop"}) {
+                           "keys", "values", "items", "clear"}) {
     builder.method(name, [name](Run& run, const Args& args) {
       return call(run, get(run, submodules(run, args[0]), name), args.drop(1));
     });
   }
   return builder.method("__init__", filled_by("update", "modules?"))
+      .method("pop",
+              [](Run& run, const Args& args) {
+                const auto [self, key] = args.bind({"self", "key"});
+                return call_on(run, submodules(run, self), "pop", {key});
+              })
       .method("__setitem__", taking(3,
                                     [](Run& run, const Args& args) {
                                       return call_on(run, args[0], "add_module",

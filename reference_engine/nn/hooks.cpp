@@ -170,6 +170,8 @@ Value call_module(Run& run, const Args& args) {
 Native backward_hook_method(const char* table) {
   return [table](Run& run, const Args& args) {
     const auto [self, hook, prepend] = args.bind({"self", "hook", "prepend?"});
+    if (std::string_view(table) == kBackwardHooks)
+      set(run, self, "_is_full_backward_hook", Value::boolean(true));
     return register_hook(run, self, table, hook, prepend);
   };
 }

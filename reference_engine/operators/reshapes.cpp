@@ -97,6 +97,8 @@ Tensor point_at(Tensor self, Tensor source, Layout layout) {
   if (self.device() != source.device()) refuse("set_ to a tensor on another device");
   if (layout.extent() * size_of(layout.dtype) > source->storage->size)
     refuse("set_ past the end of a storage");
+  if (self->storage->has_data && !source->storage->has_data)
+    refuse("set_ to the storage of a wrapper subclass, which holds no data");
   self->storage = source->storage;
   self->layout = std::move(layout);
   return self;

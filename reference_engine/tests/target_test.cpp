@@ -32,6 +32,19 @@ TEST(ReferenceTarget, ARefusalNamesItsLineAndConstruct) {
   EXPECT_EQ(run.failure.message, "Tensor.svd");
 }
 
+TEST(ReferenceTarget, APlainTensorIsNotSetToAWrappersEmptyStorage) {
+  const core::Observation run = observe({.source = R"(import torch
+from torch.utils._python_dispatch import return_and_correct_aliasing
+class Wrapper(torch.Tensor):
+  @classmethod
+  def __torch_dispatch__(cls, func, types, args, kwargs=None):
+    return return_and_correct_aliasing(func, args, {}, func(args[0], torch.zeros(2)))
+torch.ones(2).set_(torch.Tensor._make_wrapper_subclass(Wrapper, (2,)))
+)"});
+  EXPECT_EQ(run.ending, Ending::kUnsupported);
+  EXPECT_EQ(run.failure.message, "set_ to the storage of a wrapper subclass, which holds no data");
+}
+
 TEST(ReferenceTarget, AnInstanceShadowsALackingMethodButNotALackingProperty) {
   const std::string start = "import torch\nt = torch.ones(1)\n";
   EXPECT_EQ(observe({.source = start + "t.inner = 1\nassert t.inner == 1"}).ending,

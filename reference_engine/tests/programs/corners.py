@@ -68,3 +68,7 @@ saved_then_detached = source * 2
 square = saved_then_detached * saved_then_detached
 saved_then_detached.detach_()
 backward_misses_its_history = fails(lambda: square.sum().backward())
+
+operand = torch.ones(2, 3)
+assert fails(lambda: torch.mul(operand, operand, out=operand.t()))
+assert fails(lambda: torch.neg(operand, out=operand[0]))

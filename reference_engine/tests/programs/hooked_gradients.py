@@ -58,3 +58,12 @@ def survives_a_missing_gradient_once_freed(result):
 freed_leaf = torch.ones(2, requires_grad=True)
 assert survives_a_missing_gradient_once_freed(freed_leaf + freed_leaf)
 assert not survives_a_missing_gradient_once_freed(freed_leaf * freed_leaf)
+
+accumulated = []
+starved = torch.ones(2, requires_grad=True)
+starved.register_post_accumulate_grad_hook(lambda leaf: accumulated.append(leaf.grad))
+Blocked.apply(starved).sum().backward()
+before_freezing = starved * 2
+starved.requires_grad_(False)
+before_freezing.sum().backward()
+assert accumulated == [None, None]

@@ -71,3 +71,9 @@ looked_up = table.b(torch.tensor([1, 3])), list(table), "a" in table, len(table)
 weights = nn.ParameterList([torch.ones(1), nn.Parameter(torch.zeros(2))])
 sizes = [len(each) for each in weights], weights[-1] is weights[1]
 drawn = nn.init.xavier_uniform_(torch.empty(2, 3)), nn.init.kaiming_uniform_(torch.empty(2, 3))
+popped = outcome(lambda: table.pop("c")), table.pop(key="a"), list(table)
+watched = nn.ReLU()
+watched.register_full_backward_pre_hook(print).remove()
+has_full_hook = [watched._is_full_backward_hook]
+watched.register_full_backward_hook(print).remove()
+has_full_hook.append(watched._is_full_backward_hook)
