@@ -37,9 +37,9 @@ class EscapeAnalysis {
       add({held});
       return held;
     });
-    const auto is_special = [](Tensor tensor) {
+    const auto is_special = [this](Tensor tensor) {
       return &tensor->object->type() != &reference::tensor_class() ||
-             tensor->object->attributes()->size_hint() > 0;
+             !run_.heap().entries(*tensor->object->attributes()).empty();
     };
     do {
       while (!pending_.empty()) {
