@@ -40,7 +40,7 @@ double family_chance(const Policy& policy, const Family& family) {
 double feature_chance(const Policy& policy, const Piece& piece) {
   if (lists(policy, piece.name, "-")) return 0;
   if (lists(policy, piece.name)) return 1;
-  if (piece.has(kLimit) && !lists(policy, "limits")) return 0;
+  if (piece.has(kLimit) && !allows_limits(policy)) return 0;
   const double weight = weight_of(policy, piece.name);
   if (piece.has(kCore)) return weight;
   if (is_narrowed(policy) && !lists(policy, family_of(piece.name))) return 0;
@@ -48,6 +48,8 @@ double feature_chance(const Policy& policy, const Piece& piece) {
 }
 
 }  // namespace
+
+bool allows_limits(const Policy& policy) { return lists(policy, "limits"); }
 
 double distributed_share(const Policy& policy) {
   if (lists(policy, kDistributedFamily, "-") || !policy.wrap.empty()) return 0;

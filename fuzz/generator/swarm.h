@@ -11,6 +11,8 @@ namespace lockstep::fuzz {
 
 /// The share of this policy's programs that have ranks; 1 or more for all.
 double distributed_share(const Policy& policy);
+/// Whether programs may run into what PyTorch documents that it does not do.
+bool allows_limits(const Policy& policy);
 
 /// The features that one program may use. A few at a time meet each other far more often than all
 /// at once would, and no common bug can spoil every program.

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <regex>
 #include <set>
 
 #include "fuzz/validity.h"
@@ -81,6 +82,20 @@ TEST(Generator, DocumentedLimitsAreOffByDefault) {
     if (feature.is_limit) EXPECT_THAT(used, Not(Contains(feature.name)));
   }
   EXPECT_THAT(features_used({.features = {"hooks", "limits"}}, 100), Contains("hooks.late"));
+}
+
+TEST(Generator, AHookLeftOnALayerThatHasRunIsADocumentedLimit) {
+  const auto count_of = [](Features features, const std::string& pattern) {
+    const std::vector<Generated> list = programs({.features = std::move(features)}, 200);
+    const std::regex wanted(pattern);
+    return std::count_if(list.begin(), list.end(), [&](const Generated& program) {
+      return std::regex_search(program.test_case.source(), wanted);
+    });
+  };
+  const std::string after_a_call = R"(= (\w+)\(.*\n( .*\n)* +\1\.register_forward)";
+  EXPECT_EQ(count_of({"hooks.registered_inside"}, after_a_call), 0);
+  EXPECT_GT(count_of({"hooks.registered_inside"}, R"(\n +\w+\.register_forward)"), 0);
+  EXPECT_GT(count_of({"hooks.registered_inside", "limits"}, after_a_call), 0);
 }
 
 TEST(Generator, AFullGraphHasNoDeliberateBreakInItsHooks) {

@@ -122,12 +122,17 @@ void accumulation_hook(Writer& w) {
 void remove_hook(Writer& w) { w.say(w.pick(Kind::kHandle) + ".remove()"); }
 
 void hook_inside(Writer& w) {
+  const std::size_t variables_before = w.draft().variables.size();
   const std::string layer = need_layer(w);
+  // On a layer that has been compiled without hooks, one that stays is "hooks.late" to the next
+  // call.
+  const bool is_new_layer = w.draft().variables.size() > variables_before;
+  const bool may_stay = is_new_layer || allows_limits(w.policy());
   const std::string registration =
       w.fill(w.one_of({"$layer.register_forward_hook(lambda module, args, output: output * $k)",
                        "$layer.register_forward_pre_hook(lambda module, args: (args[0] + $k,))"}),
              {{"layer", layer}});
-  if (w.chance(0.3)) {
+  if (w.chance(0.3) && may_stay) {
     w.say(registration);
     return call_layer(w, layer);
   }
