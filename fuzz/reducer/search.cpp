@@ -30,12 +30,13 @@ bool contains(const std::vector<NodeId>& sorted, NodeId id) {
 
 }  // namespace
 
-Search::Search(Node program, Gate& gate, const ReduceOptions& options)
+Search::Search(Node program, Gate& gate, const ReduceOptions& options, Sweep sweep)
     : gate_(gate),
       options_(options),
       outside_(free_names(program)),
       kept_{diverging_variable(options)},
-      compiles_(mentions(program, "compile")) {
+      compiles_(mentions(program, "compile")),
+      sweeps_values_(sweep == Sweep::kDefinitionsAndValues) {
   for (const core::Fragment& line : gate.best().test_case.expect) {
     if (const std::optional<Node> tree = try_parse(line.text)) kept_.merge(read_names(*tree));
   }
@@ -46,8 +47,11 @@ Search::Search(Node program, Gate& gate, const ReduceOptions& options)
   program = program_;
   tidy(program);
   if (program == program_) return;
-  sweeps_values_ = gate_.accepts(lay_out(program));
-  if (sweeps_values_) adopt(std::move(program));
+  if (gate_.accepts(lay_out(program))) {
+    adopt(std::move(program));
+  } else {
+    sweeps_values_ = false;
+  }
 }
 
 void Search::run(std::span<const passes::Pass> passes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -20,7 +21,11 @@ namespace lockstep::fuzz {
 /// that fails alone is known to be needed, and no later edit that removes it costs a call.
 class Search {
  public:
-  Search(Node program, Gate& gate, const ReduceOptions& options);
+  /// What goes with each edit, at no cost, once nothing uses it.
+  enum class Sweep : std::uint8_t { kDefinitions, kDefinitionsAndValues };
+
+  Search(Node program, Gate& gate, const ReduceOptions& options,
+         Sweep sweep = Sweep::kDefinitionsAndValues);
 
   /// Until no edit of these passes is left to try. Later runs must begin with the same passes.
   void run(std::span<const passes::Pass> passes);
@@ -48,7 +53,7 @@ class Search {
   Names outside_;  ///< names that the program uses and never defined
   Names kept_;     ///< names that matter though the program may not read them
   bool compiles_;
-  bool sweeps_values_ = true;
+  bool sweeps_values_;
   std::map<Need, double> priors_;
   std::map<Need, double> learnt_;
   std::set<NodeId> needed_;

@@ -70,6 +70,28 @@ step(b)
   EXPECT_FALSE(reduced.ran_out);
 }
 
+TEST(Reduce, RemovesAStatementThatOnlyKeptANeededValueInUse) {
+  const core::Case original = case_of(R"(import torch
+
+@torch.compile
+def step(x):
+    waves = x.cos()
+    if hasattr(waves, "bonus"):
+        del waves.bonus
+
+step(torch.ones(2))
+)");
+  EXPECT_THAT(reduce(original, has({".cos()"})).test_case.source(), Not(HasSubstr("bonus")));
+}
+
+TEST(Reduce, TriesAgainWhatALargerProgramNeeded) {
+  const auto predicate = [](const core::Case& candidate) {
+    return has({"unsqueeze_"})(candidate) &&
+           (has({"no_grad"})(candidate) || !has({"dynamic"})(candidate));
+  };
+  EXPECT_THAT(reduce(kLarge, predicate).test_case.source(), Not(HasSubstr("no_grad")));
+}
+
 TEST(Reduce, ThePredicateSeesOnlyValidCandidatesAndEachOnce) {
   std::set<std::string> seen;
   const Reduction reduced = reduce(kLarge, [&](const core::Case& candidate) {
