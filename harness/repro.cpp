@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "fuzz/syntax/tree.h"
 #include "harness/whole_tensors.h"
+#include "reports/wording.h"
 
 namespace lockstep::harness {
 namespace {
@@ -54,10 +55,7 @@ std::string header(const core::Result& result) {
   // A fixed first line keeps a case's text from being read as an encoding declaration.
   std::string text = "# A stand-alone check, written by Lockstep.\n#\n";
   text += comment(result.case_name + (result.about.empty() ? "" : ": " + result.about));
-  if (!result.divergences.empty()) {
-    text += comment(fmt::format("On {} {}, {}.", result.target.name, result.target.version,
-                                result.divergences[0].message));
-  }
+  if (!result.divergences.empty()) text += comment(reports::account_of(result));
   if (result.target.compiles && result.baseline.name != kWholeTensors &&
       result.target.device != "lazy" && result.target.device != "xla") {
     text += "# With TORCHDYNAMO_DISABLE=1 this runs eagerly, and passes.\n";

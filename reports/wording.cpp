@@ -42,6 +42,12 @@ std::string headline_of(const core::Result& result) {
   return "Both sides agree.";
 }
 
+std::string account_of(const core::Result& result) {
+  const std::string& message = result.divergences[0].message;
+  return fmt::format("On {}, {}{}", label_of(result.target), message,
+                     message.ends_with('.') ? "" : ".");
+}
+
 std::string grouped(std::int64_t number) {
   std::string digits = std::to_string(number);
   const std::size_t sign = number < 0 ? 1 : 0;

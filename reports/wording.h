@@ -21,6 +21,9 @@ std::string outcome_of(const core::Result& result);
 /// One sentence on what happened.
 std::string headline_of(const core::Result& result);
 
+/// The first divergence with its target, to stand alone: "On TARGET, x is ...".
+std::string account_of(const core::Result& result);
+
 /// "12,345".
 std::string grouped(std::int64_t number);
 

@@ -70,8 +70,9 @@ def _why_false(node: ast.expr, source: str, variables: dict[str, Any]) -> str:
         )
         return _why_false(culprit, source, variables)
     if isinstance(node, ast.Compare):
-        shown = " ".join(repr(_value(node.left, variables)).split())[:200]
-        return f"{ast.get_source_segment(source, node.left)} is {shown}"
+        operand = node.comparators[0] if isinstance(node.left, ast.Constant) else node.left
+        shown = " ".join(repr(_value(operand, variables)).split())[:200]
+        return f"{ast.get_source_segment(source, operand)} is {shown}"
     return "it is false"
 
 

@@ -4,12 +4,21 @@
 #include "reports/escape.h"
 #include "reports/junit.h"
 #include "reports/tests/samples.h"
+#include "reports/wording.h"
 
 namespace lockstep::reports {
 namespace {
 
 using testing::HasSubstr;
 using testing::Not;
+
+TEST(Wording, AnAccountEndsInOneFullStop) {
+  core::Result result = samples::wrong_value("sum");
+  for (const char* message : {"it raises", "it raises."}) {
+    result.divergences[0].message = message;
+    EXPECT_EQ(account_of(result), "On torch:aot_eager 2.13.0, it raises.");
+  }
+}
 
 TEST(Escape, HiddenCharactersAndStrayBytesAreSpelledOut) {
   EXPECT_EQ(visible("a\tb\n名前 😀"), "a\tb\n名前 😀");

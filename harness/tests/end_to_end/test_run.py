@@ -225,6 +225,11 @@ def test_a_path_that_is_too_long_and_an_empty_shard_get_a_message(project):
     assert (run.returncode, "the shard 2/2 has none" in run.stderr) == (1, True)
 
 
+def test_a_false_expect_line_shows_the_operand_that_is_no_literal(project):
+    case = project.case("absent", "names = ['weight']", "expect: ['\"bias\" in names']")
+    assert "names is ['weight']" in project.run("run", case, "--target", "torch:eager").stdout
+
+
 def test_explain_spells_out_control_characters(project):
     case = project.case("raises", r'raise ValueError("a\x1b[31m")')
     assert r"raises ValueError: a\x1b[31m" in project.run("explain", case).stdout
