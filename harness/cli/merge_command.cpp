@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "core/files.h"
 #include "harness/campaign/merge.h"
@@ -31,8 +30,7 @@ class MergeCommand final : public Command {
   }
 
   int run() override {
-    if (!known_file_.empty() && !std::filesystem::exists(known_file_))
-      throw core::InputError({known_file_}, "there is no such file");
+    check_known_file(known_file_, false);
     const auto other = std::find_if_not(inputs_.begin(), inputs_.end(), Store::exists_in);
     if (other == inputs_.end()) {
       fmt::print("{}", merge_campaigns(inputs_, folder_, known_file_));
@@ -46,6 +44,8 @@ class MergeCommand final : public Command {
 
  private:
   void merge_runs() const {
+    if (!known_file_.empty())
+      print_error("--known is not used: each run's results already say which failures were known");
     std::vector<core::SuiteResults> runs;
     for (const std::string& input : inputs_) {
       for (const std::string& file : json_files(input)) runs.push_back(reports::read_results(file));

@@ -5,6 +5,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "harness/cli/command.h"
+#include "harness/cli/stored_files.h"
 #include "harness/shard.h"
 #include "harness/suite/result_text.h"
 #include "harness/suite/suite_runner.h"
@@ -67,9 +68,7 @@ class RunCommand final : public Command {
     if (ignore_known_ && (settings_.update_known || !known_file_.empty())) {
       throw core::InputError({}, "--no-known goes with neither --known nor --update-known");
     }
-    if (!known_file_.empty() && !settings_.update_known && !fs::exists(known_file_)) {
-      throw core::InputError({known_file_}, "there is no such file; --update-known would make it");
-    }
+    check_known_file(known_file_, settings_.update_known);
   }
 
   [[nodiscard]] Suite selected_suite() const {

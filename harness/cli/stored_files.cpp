@@ -24,4 +24,10 @@ std::vector<std::string> json_files(const std::string& path) {
   return files;
 }
 
+void check_known_file(const std::string& file, bool is_updated) {
+  if (file.empty() || is_updated || fs::exists(file)) return;
+  throw core::InputError({file},
+                         "there is no such file; `run` or `fuzz` makes it with --update-known");
+}
+
 }  // namespace lockstep::harness
