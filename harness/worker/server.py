@@ -47,17 +47,24 @@ def _end(pid: int) -> int:
     return os.waitpid(pid, 0)[1]
 
 
-def _end_descendants() -> None:
+def _children() -> set[int]:
     """As a subreaper, this process inherits whatever a case left running, daemons too."""
-    listing = Path(f"/proc/self/task/{os.getpid()}/children")
-    while children := listing.read_text().split():
+    return set(map(int, Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()))
+
+
+def _end_descendants() -> None:
+    while children := _children():
         for pid in children:
-            _end(int(pid))
+            _end(pid)
 
 
 def _fork_on_request(control: Channel, serve: Serve) -> None:
+    forked: set[int] = set()
     while request := control.receive():
+        for orphan in _children() - forked:  # the linker leaves one for each kernel
+            os.waitpid(orphan, os.WNOHANG)
         if "end" in request:
+            forked.remove(request["end"])
             control.send(_end(request["end"]))
             continue
         pid = os.fork()
@@ -65,6 +72,7 @@ def _fork_on_request(control: Channel, serve: Serve) -> None:
             _become_child(control, serve, *request["descriptors"])
         for descriptor in request["descriptors"]:
             os.close(descriptor)
+        forked.add(pid)
         control.send(pid)
 
 

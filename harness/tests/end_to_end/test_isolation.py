@@ -62,6 +62,23 @@ def test_misbehaving_cases(project):
     assert not list(project.folder.glob("tmp/lockstep-*"))
 
 
+ZOMBIES = """
+import os, pathlib
+_server = os.getppid()
+_children = pathlib.Path(f"/proc/{_server}/task/{_server}/children").read_text().split()
+states = [pathlib.Path(f"/proc/{pid}/stat").read_text().split()[2] for pid in _children]
+zombies = states.count("Z")
+del states
+"""
+
+
+def test_orphans_that_have_ended_do_not_pile_up(project):
+    project.case("a-orphan", "import os\nos.system('true &')")
+    project.case("b-counts", ZOMBIES, "expect: [zombies == 0]")
+    run = project.run("run", "cases", "--target", "torch", "--jobs", 1)
+    assert run.returncode == 0, run.stdout
+
+
 def test_a_case_that_kills_the_warm_process(project):
     project.case("a-kill", "import os, time\nos.kill(os.getppid(), 9)\ntime.sleep(60)")
     project.case("z-clean", CLEAN)
