@@ -163,6 +163,16 @@ std::string command_line_for(const PairSpec& pair, const TargetOptions& options)
   return options.judge.strict ? line + " --strict" : line;
 }
 
+std::string replay_options_for(const PairSpec& pair, const TargetOptions& options) {
+  const TargetOptions usual;
+  std::string line = command_line_for(pair, options);
+  if (options.judge.timeout_seconds != usual.judge.timeout_seconds)
+    line += fmt::format(" --timeout {}", options.judge.timeout_seconds);
+  if (options.memory_mib != usual.memory_mib)
+    line += fmt::format(" --memory {}", options.memory_mib);
+  return line;
+}
+
 void Workload::add(const core::Case& test_case) {
   has_ranks |= test_case.ranks > 0;
   for (const std::string& need : test_case.needs) {

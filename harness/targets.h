@@ -52,6 +52,8 @@ std::vector<PairSpec> plan_pairs(const TargetOptions& options);
 
 /// The options that choose this pair again on the command line.
 std::string command_line_for(const PairSpec& pair, const TargetOptions& options);
+/// Those, and the limits that were changed: a hang or a crash may show only under them.
+std::string replay_options_for(const PairSpec& pair, const TargetOptions& options);
 
 /// What the programs to come will need.
 struct Workload {

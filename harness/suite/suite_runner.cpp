@@ -96,7 +96,7 @@ class SuiteRunner {
       result.replay =
           fmt::format("lockstep run {}{} {}", core::shell_quoted(result.file),
                       is_of_matrix ? " --case " + core::shell_quoted(test_case.name) : "",
-                      command_line_for(spec, settings_.targets));
+                      replay_options_for(spec, settings_.targets));
     }
     announce(result);
   }
