@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
+#include <regex>
+#include <set>
 
 #include "core/text.h"
 #include "fuzz/syntax/vocabulary.h"
@@ -16,6 +19,8 @@ using core::Facet;
 /// An error with this many words names its cause, whatever program set it off.
 constexpr int kTellingWords = 6;
 constexpr std::size_t kFeaturesInName = 3;
+constexpr std::size_t kMostLeftOverFeatures = 2;
+constexpr std::size_t kMostCharactersRead = 200;  // of an error, whose rest is a dump
 
 std::string first_word(const std::string& text) { return text.substr(0, text.find(' ')); }
 
@@ -49,6 +54,20 @@ std::string direction_of(const core::Divergence& divergence) {
   }
 }
 
+/// A type that should never leave the compiler, or the variables of its assertion, name a cause as
+/// well as a sentence does. One identifier alone may be the program's own.
+std::string internals_of(const core::Divergence& divergence) {
+  static const std::regex kTracingType(R"(\b(Sym(Int|Float|Bool)|(Fake|Functional)Tensor)\b)");
+  static const std::regex kIdentifier(R"(\b[a-z]+(_[a-z]+)+(?==))");
+  const bool is_error = divergence.facet == Facet::kError;
+  if (!is_error && divergence.facet != Facet::kType) return {};
+  const std::string text = divergence.target.substr(0, kMostCharactersRead);
+  const std::vector<std::string> names(
+      std::sregex_token_iterator(text.begin(), text.end(), is_error ? kIdentifier : kTracingType),
+      {});
+  return is_error && names.size() < 2 ? "" : core::join(names, " ");
+}
+
 bool contains(const fuzz::Features& all, const fuzz::Features& some) {
   return std::includes(all.begin(), all.end(), some.begin(), some.end());
 }
@@ -58,17 +77,24 @@ bool is_told_by_its_words(const Signature& signature) {
          std::count(signature.effect.begin(), signature.effect.end(), ' ') >= kTellingWords;
 }
 
+bool has_same_telling_symptom(const Signature& cause, const Signature& hit) {
+  return cause.effect == hit.effect &&
+         (is_told_by_its_words(cause) ||
+          (!cause.internals.empty() && cause.internals == hit.internals) ||
+          (cause.effect == kExtraGradient && cause.stage == hit.stage));
+}
+
 bool explains(const Signature& cause, const Signature& hit) {
-  if (cause.effect != hit.effect) return false;
-  return is_told_by_its_words(cause) ||
-         (cause.stage == hit.stage &&
-          (cause.effect == kExtraGradient || contains(hit.features, cause.features)));
+  return has_same_telling_symptom(cause, hit) ||
+         (cause.effect == hit.effect && cause.stage == hit.stage &&
+          contains(hit.features, cause.features));
 }
 
 /// Features that most programs have, and that a cause often needs only to become visible.
 constexpr std::string_view kCommonFeatures =
-    "autograd.backward autograd.detach autograd.leaf_input container.dict container.list "
-    "memory.view memory.view_input memory.write scenario.repeat scenario.write_to_result "
+    "autograd.backward autograd.detach autograd.leaf_input classes.dataclass container.dict "
+    "container.list memory.view memory.view_input memory.write scenario.repeat "
+    "scenario.write_to_result "
     "setattr.rebind subclass.wrapper";
 
 fuzz::Features distinctive(fuzz::Features features) {
@@ -77,13 +103,80 @@ fuzz::Features distinctive(fuzz::Features features) {
   return features;
 }
 
-bool have_one_cause(const Signature& a, const Signature& b) {
-  const bool same_program = a.severity == core::Severity::kSilent && b.severity == a.severity &&
-                            a.stage == b.stage && a.features == b.features;
-  const bool same_marks = a.effect == b.effect && a.stage == b.stage &&
-                          !distinctive(a.features).empty() &&
-                          distinctive(a.features) == distinctive(b.features);
-  return same_program || same_marks || explains(a, b) || explains(b, a);
+/// A result that should be its argument and is a copy has lost both; which shows is chance.
+bool is_lost_sharing(const Signature& signature) {
+  return signature.effect == "silent identity:lost" || signature.effect == "silent alias:lost";
+}
+
+/// Whether the distinctive features are the same, or two or more of them are all among the other's.
+bool have_same_marks(const Signature& a, const Signature& b) {
+  fuzz::Features fewer = distinctive(a.features);
+  fuzz::Features more = distinctive(b.features);
+  if (fewer.size() > more.size()) std::swap(fewer, more);
+  return fewer.size() >= 2 ? contains(more, fewer) : !fewer.empty() && fewer == more;
+}
+
+/// The reducer cannot exchange these spellings, though a cause seldom needs one and not the other.
+Signature in_plainest_spelling(Signature signature) {
+  std::set<std::string> features(signature.features.begin(), signature.features.end());
+  if (features.erase("container.special_dict") > 0) features.insert("container.dict");
+  if (features.erase("autograd.requires_grad") > 0) features.insert("autograd.leaf_input");
+  if (features.erase("dtensor.mesh") > 0) features.insert("subclass.wrapper");
+  signature.features.assign(features.begin(), features.end());
+  return signature;
+}
+
+/// Eagerly, an operator that returns its input does nothing. If the reducer could not take it out,
+/// it is the cause, whatever the effect.
+bool needs_idle_operator(const Signature& signature) {
+  return contains(signature.features, {"memory.pass_through"});
+}
+
+/// As `explains`, for a program that needs all that it has: common features alone do not account
+/// for one with a distinctive feature and several more.
+bool accounts_for(const Signature& cause, const Signature& reduced) {
+  const bool needs_more = distinctive(cause.features).empty() &&
+                          !distinctive(reduced.features).empty() &&
+                          reduced.features.size() > cause.features.size() + kMostLeftOverFeatures;
+  return has_same_telling_symptom(cause, reduced) || (!needs_more && explains(cause, reduced));
+}
+
+/// Where compiled code uses the wrong tensor, which of these shows depends on the right one.
+bool is_wrong_content(const Signature& signature) {
+  return signature.effect == "silent value" || signature.effect == "silent type" ||
+         signature.effect == "silent dtype" || signature.effect == "silent shape";
+}
+
+/// Whether `larger` has all that `smaller` needs, and that is enough to outweigh another effect.
+bool shows_in_another_way(const Signature& smaller, const Signature& larger) {
+  const bool is_alike = smaller.features == larger.features ||
+                        (is_wrong_content(smaller) && is_wrong_content(larger));
+  return contains(larger.features, smaller.features) &&
+         distinctive(smaller.features).size() >= (is_alike ? 1U : 2U);
+}
+
+bool have_one_cause(const Signature& first, const Signature& second) {
+  const Signature a = in_plainest_spelling(first);
+  const Signature b = in_plainest_spelling(second);
+  if (accounts_for(a, b) || accounts_for(b, a)) return true;
+  if (a.stage != b.stage) return false;
+  const bool are_silent = a.severity == core::Severity::kSilent && b.severity == a.severity;
+  if (are_silent && needs_idle_operator(a) && needs_idle_operator(b)) return true;
+  if (a.effect == b.effect || (is_lost_sharing(a) && is_lost_sharing(b)))
+    return a.features == b.features || have_same_marks(a, b);
+  return are_silent && (shows_in_another_way(a, b) || shows_in_another_way(b, a));
+}
+
+std::size_t count_unshared(const fuzz::Features& a, const fuzz::Features& b) {
+  fuzz::Features unshared;
+  std::set_symmetric_difference(a.begin(), a.end(), b.begin(), b.end(),
+                                std::back_inserter(unshared));
+  return unshared.size();
+}
+
+std::pair<std::size_t, std::size_t> distance(const Signature& a, const Signature& b) {
+  return {count_unshared(distinctive(a.features), distinctive(b.features)),
+          count_unshared(a.features, b.features)};
 }
 
 std::size_t size_of(const Reduced& reduced) { return reduced.result.source.size(); }
@@ -113,7 +206,8 @@ Signature signature_of(const core::Result& result, const std::string& stage) {
   const std::string effect = is_extra_gradient(result.divergences[0])
                                  ? std::string(kExtraGradient)
                                  : symptom_of(result) + (direction.empty() ? "" : ":" + direction);
-  return {*result.severity, effect, stage, fuzz::features_of(result.source)};
+  return {*result.severity, effect, stage, fuzz::features_of(result.source),
+          internals_of(result.divergences[0])};
 }
 
 Group* Groups::explaining(const Signature& hit) {
@@ -131,12 +225,20 @@ Group* Groups::explaining(const Signature& hit) {
 }
 
 Group* Groups::home_of(const Signature& reduced) {
+  // The nearest, not the first: a member with the features of two causes would draw the second's
+  // programs into its group, where the smallest of them would hide the first.
+  Group* home = nullptr;
+  const Signature* nearest = nullptr;
   for (Group& group : groups_) {
     for (const Signature& member : group.signatures) {
-      if (have_one_cause(member, reduced)) return &group;
+      if (!have_one_cause(member, reduced) ||
+          (nearest != nullptr && distance(*nearest, reduced) <= distance(member, reduced)))
+        continue;
+      home = &group;
+      nearest = &member;
     }
   }
-  return nullptr;
+  return home;
 }
 
 bool Groups::is_plain_repeat(const Signature& halfway) const {

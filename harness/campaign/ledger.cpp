@@ -5,12 +5,18 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/case_file.h"
 #include "core/files.h"
 
 namespace lockstep::harness {
 namespace {
 
 constexpr std::size_t kMostWaiting = 500;
+constexpr std::int64_t kMostLeftOut = 10;  // of the invalid, and of the unsupported
+
+bool is_unsupported(core::Verdict verdict) {
+  return verdict == core::Verdict::kUnsupported || verdict == core::Verdict::kSkipped;
+}
 
 /// A program that contains a known cause may yet have diverged for another, so some are reduced
 /// all the same: about the square root of their number. An error's words leave no such doubt.
@@ -62,8 +68,7 @@ void Ledger::count_program(std::int64_t number, const fuzz::Features& drawn,
   tally_.unfinished.erase(number);
   ++tally_.programs;
   tally_.invalid += invalid;
-  if (verdict == core::Verdict::kUnsupported || verdict == core::Verdict::kSkipped)
-    ++tally_.unsupported;
+  if (is_unsupported(verdict)) ++tally_.unsupported;
   for (const std::string& family : fuzz::families_of(drawn)) {
     ++tally_.families[family].first;
     tally_.families[family].second += invalid;
@@ -72,6 +77,17 @@ void Ledger::count_program(std::int64_t number, const fuzz::Features& drawn,
     auto& partners = tally_.pairs[*first];
     for (auto second = first + 1; second != drawn.end(); ++second) ++partners[*second];
   }
+}
+
+void Ledger::keep_if_left_out(std::int64_t number, const core::Case& program,
+                              const core::Result& result) {
+  const bool is_invalid = result.verdict == core::Verdict::kInvalid;
+  if (!is_invalid && !is_unsupported(result.verdict)) return;
+  if ((is_invalid ? tally_.invalid : tally_.unsupported) > kMostLeftOut) return;
+  core::Case kept = program;
+  kept.name = fmt::format("{}-{}-{}", core::name_of(result.verdict), tally_.seed, number);
+  kept.about = result.reason;
+  tally_.left_out[kept.name] = core::to_yaml(kept);
 }
 
 void Ledger::count_repeat(Group& group) {

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "core/case.h"
 #include "harness/campaign/grouping.h"
 #include "harness/campaign/store.h"
 #include "harness/shard.h"
@@ -25,6 +26,8 @@ class Ledger {
   /// The next program of this shard below `limit`; first those that a kill cut short.
   std::optional<std::int64_t> begin_program(const Shard& shard, std::int64_t limit);
   void count_program(std::int64_t number, const fuzz::Features& drawn, core::Verdict verdict);
+  /// Keeps a program that was counted as invalid or unsupported, if it is among the first of those.
+  void keep_if_left_out(std::int64_t number, const core::Case& program, const core::Result& result);
 
   /// Queues a hit, or counts it as a repeat of the group that explains it.
   void add_hit(Hit hit);

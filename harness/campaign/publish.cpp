@@ -31,10 +31,8 @@ std::array<std::string, 3> files_of(const std::string& id) {
 
 core::Case named_case(const Group& group) {
   core::Case test_case = case_of(group.smallest.hit);
-  const core::Result& result = group.smallest.result;
   test_case.name = group.id;
-  test_case.about =
-      fmt::format("On {}, {}.", reports::label_of(result.target), result.divergences[0].message);
+  test_case.about = reports::account_of(group.smallest.result);
   test_case.tags = fuzz::families_of(group.smallest.hit.signature.features);
   test_case.link.clear();
   return test_case;
@@ -165,6 +163,18 @@ std::string losses_of(const std::vector<Tally>& tallies) {
   return text;
 }
 
+/// Writes the samples of invalid and unsupported programs, and says where.
+std::string publish_left_out(const std::vector<Tally>& tallies, const std::string& folder) {
+  std::string text;
+  for (const Tally& tally : tallies) {
+    for (const auto& [name, case_yaml] : tally.left_out) {
+      core::write_file(fmt::format("{}/left-out/{}.yaml", folder, name), case_yaml);
+      text = fmt::format("the first invalid and unsupported programs: {}/left-out\n", folder);
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 void publish_finding(const Group& group, const Tally& tally, const std::string& folder) {
@@ -205,7 +215,7 @@ std::string publish_all(const std::vector<Tally>& tallies, const Groups& groups,
   const CampaignSummary summary = publish_summary(tallies, groups, known, folder);
   const std::string report = reports::write_html(summary, folder + "/report");
   return reports::visible(closing_words(summary, folder) + losses_of(tallies) +
-                          "report: " + report + "\n");
+                          publish_left_out(tallies, folder) + "report: " + report + "\n");
 }
 
 int campaign_status(const std::vector<Tally>& tallies, const Groups& groups,

@@ -19,6 +19,7 @@ struct Signature {
   std::string effect;  // the facet and what happened, without names or numbers
   std::string stage;
   fuzz::Features features;
+  std::string internals;  // names from inside the compiler that the divergence shows, if any
 };
 
 /// A program that diverged and waits to be reduced.
@@ -50,6 +51,7 @@ struct Tally {
   std::int64_t programs = 0;
   std::int64_t invalid = 0;
   std::int64_t unsupported = 0;
+  std::map<std::string, std::string> left_out;  // the first few of those two, as YAML by name
   std::int64_t flaky = 0;
   std::int64_t dropped = 0;  // hits for which the queue had no room
   double seconds = 0;

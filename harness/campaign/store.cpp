@@ -20,13 +20,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Failure, line, end_line, type)
 
 namespace lockstep::harness {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Signature, severity, effect, stage, features)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Signature, severity, effect, stage, features,
+                                                internals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Hit, program, seconds, signature, drawn, case_yaml)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reduced, hit, origin, shown_by, not_shown_by)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, origin, seed, fault, programs, invalid,
-                                                unsupported, flaky, dropped, seconds, budget_used,
-                                                search_seconds, target_seconds, triage_seconds,
-                                                next_program, unfinished, families, pairs, progress)
+                                                unsupported, left_out, flaky, dropped, seconds,
+                                                budget_used, search_seconds, target_seconds,
+                                                triage_seconds, next_program, unfinished, families,
+                                                pairs, progress)
 
 namespace {
 
@@ -35,11 +36,12 @@ using nlohmann::json;
 
 constexpr const char* kFileName = "campaign.sqlite";
 
-/// A result's stored form leaves this out, and the script of a case that `raises` needs it.
-struct RaisedPart {
+struct ReducedRecord : Reduced {
+  /// A result's stored form leaves this out, and the script of a case that `raises` needs it.
   core::Failure raised;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RaisedPart, raised)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ReducedRecord, hit, origin, shown_by, not_shown_by,
+                                                raised)
 
 template <typename Record>
 std::string encode(const Record& record) {
@@ -125,11 +127,10 @@ std::vector<Hit> Store::hits(const std::string& origin) {
 void Store::for_each_reduced(const std::function<void(Reduced)>& visit) {
   database_.run("SELECT record, count, result FROM reduced ORDER BY rowid", {},
                 [&](const Database::Row& row) {
-                  auto reduced = decode<Reduced>(row.text(0), database_);
+                  auto reduced = decode<ReducedRecord>(row.text(0), database_);
                   reduced.count = row.integer(1);
                   reduced.result = reports::parse_result(row.text(2), database_.file());
-                  const core::Failure raised = decode<RaisedPart>(row.text(0), database_).raised;
-                  if (!raised.type.empty()) reduced.result.raised = raised;
+                  if (!reduced.raised.type.empty()) reduced.result.raised = reduced.raised;
                   visit(std::move(reduced));
                 });
 }
@@ -146,8 +147,7 @@ void Store::save(const std::string& origin, const Hit& hit) {
 }
 
 void Store::save(const Reduced& reduced) {
-  json record = reduced;
-  if (reduced.result.raised) record.update(json(RaisedPart{*reduced.result.raised}));
+  const ReducedRecord record{reduced, reduced.result.raised.value_or(core::Failure())};
   database_.run("REPLACE INTO reduced VALUES (?, ?, ?, ?, ?)",
                 {reduced.origin, reduced.hit.program, reduced.count, encode(record),
                  reports::to_json(reduced.result)});

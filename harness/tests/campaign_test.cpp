@@ -62,6 +62,75 @@ TEST(Groups, TrustAnErrorsWordsOnlyIfThereAreEnough) {
   EXPECT_EQ(groups_for("crash error raises AssertionError"), 2U);
 }
 
+TEST(Groups, DoNotLetAProgramWithTwoCausesHideOneOfThem) {
+  Groups groups;
+  const std::string wrapper = groups.add(reduced_from(hit_with(1, {"subclass.wrapper"}))).id;
+  const std::string copy = groups.add(reduced_from(hit_with(2, {"memory.set"}))).id;
+  groups.add(reduced_from(hit_with(3, {"memory.set", "subclass.wrapper"})));
+  EXPECT_EQ(groups.add(reduced_from(hit_with(6, {"memory.set"}))).id, copy);
+  EXPECT_EQ(groups.add(reduced_from(hit_with(7, {"subclass.wrapper"}))).id, wrapper);
+}
+
+TEST(Groups, JoinProgramsWithTheSameDistinctiveFeatures) {
+  Groups groups;
+  const auto add = [&](fuzz::Features features, const std::string& effect) {
+    groups.add(reduced_from(hit_with(1, std::move(features), effect)));
+    return groups.all().size();
+  };
+  add({"memory.out"}, "silent identity:lost");
+  EXPECT_EQ(add({"classes.dataclass", "memory.out"}, "silent alias:lost"), 1U);
+  EXPECT_EQ(add({"memory.out", "memory.split"}, "silent identity:gained"), 2U);
+  EXPECT_EQ(add({"autograd.detach", "hooks.forward", "hooks.tensor"}, "silent state"), 3U);
+  EXPECT_EQ(add({"hooks.forward", "hooks.tensor", "setattr.instance_dict"}, "silent state"), 3U);
+  EXPECT_EQ(add({"hooks.tensor", "memory.view"}, "silent state"), 4U);
+  EXPECT_EQ(add({"hooks.tensor", "memory.view"}, "silent value"), 4U);
+  EXPECT_EQ(add({"memory.write", "subclass.wrapper"}, "silent value"), 5U);
+  EXPECT_EQ(add({"memory.write", "subclass.wrapper"}, "silent identity:lost"), 6U);
+  EXPECT_EQ(add({"memory.pass_through", "memory.set"}, "silent shape"), 7U);
+  EXPECT_EQ(add({"hooks.global", "memory.pass_through"}, "silent type"), 7U);
+  EXPECT_EQ(add({"autograd.leaf_input", "container.dict"}, "silent stride"), 8U);
+  EXPECT_EQ(add({"autograd.requires_grad", "container.special_dict"}, "silent stride"), 8U);
+  EXPECT_EQ(add({"autograd.leaf_input", "container.dict", "scenario.repeat", "setattr.delete",
+                 "setattr.rebind"},
+                "silent stride"),
+            9U);
+}
+
+TEST(Groups, JoinOtherEffectsOfOneTrigger) {
+  Groups groups;
+  const auto add = [&](fuzz::Features features, const std::string& effect) {
+    groups.add(reduced_from(hit_with(1, std::move(features), effect)));
+    return groups.all().size();
+  };
+  add({"setattr.instance_dict"}, "silent value");
+  EXPECT_EQ(add({"setattr.instance_dict", "subclass.wrapper"}, "silent type"), 1U);
+  EXPECT_EQ(add({"setattr.instance_dict", "setattr.rebind"}, "silent state"), 2U);
+  EXPECT_EQ(add({"autograd.function", "autograd.grad_mode"}, "silent type"), 3U);
+  EXPECT_EQ(add({"autograd.function", "autograd.grad_mode", "hooks.forward"}, "silent state"), 3U);
+  EXPECT_EQ(add({"memory.write", "subclass.wrapper"}, "silent identity:lost"), 4U);
+  EXPECT_EQ(add({"dtensor.mesh", "memory.write"}, "silent identity:lost"), 4U);
+}
+
+TEST(Groups, TrustTheCompilersOwnNames) {
+  const auto groups_for = [](core::Facet facet, const std::string& first,
+                             const std::string& second) {
+    Groups groups;
+    for (const auto& [source, target] :
+         {std::pair("x.set_(y)\n", first), std::pair("del x.weight\n", second)}) {
+      Reduced reduced = reduced_from(hit_with(1, {}), source);
+      reduced.result.divergences = {{.facet = facet, .target = target}};
+      reduced.hit.signature = signature_of(reduced.result, "aot_eager");
+      groups.add(reduced);
+    }
+    return groups.all().size();
+  };
+  EXPECT_EQ(groups_for(core::Facet::kType, "a SymInt", "a SymInt"), 1U);
+  EXPECT_EQ(groups_for(core::Facet::kType, "a SymInt", "a FakeTensor"), 2U);
+  EXPECT_EQ(groups_for(core::Facet::kType, "a Tensor", "a Tensor"), 2U);
+  EXPECT_EQ(groups_for(core::Facet::kError, "num_in=1 != num_out=2", "num_in=3 != num_out=0"), 1U);
+  EXPECT_EQ(groups_for(core::Facet::kError, "num_in=1", "num_in=1"), 2U);
+}
+
 TEST(Groups, JoinTheWaysInWhichAnExtraGradientShows) {
   Groups groups;
   const auto add = [&](const std::string& source, core::Divergence divergence) {
