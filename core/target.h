@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <limits>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -37,6 +39,13 @@ struct Watch {
 
 using Setting = std::pair<std::string, std::string>;  // a name and a Python expression
 
+/// A run's share of a job, whose runs take turns on one core. A target gives way where waiting for
+/// the others saves work, as with kernels that can be built together.
+struct Turn {
+  int job = 0;
+  std::function<void()> give_way;  // returns when it is this run's turn again
+};
+
 /// One run of one program. `DEVICE` is predefined and `__name__` is "__main__".
 struct Request {
   std::string source;
@@ -53,6 +62,7 @@ struct Request {
   /// A repeat that checks a difference: a fresh process, nothing patched for speed or for
   /// counting, and other garbage in uninitialised memory.
   bool confirming = false;
+  std::optional<Turn> turn;
 };
 
 struct TargetInfo {

@@ -44,7 +44,8 @@ set_source_files_properties(cli/main.cpp PROPERTIES
 add_executable(Lockstep::lockstep ALIAS lockstep)
 
 lockstep_tests(harness_tests
-  SOURCES tests/campaign_test.cpp tests/suite_test.cpp tests/whole_tensors_test.cpp
+  SOURCES tests/campaign_test.cpp tests/parallel_test.cpp tests/suite_test.cpp
+    tests/whole_tensors_test.cpp
   LINK lockstep_harness)
 lockstep_tests(observation_tests SOURCES tests/observation_test.cpp LINK lockstep_harness
   LABEL torch WHOLE)

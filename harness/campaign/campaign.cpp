@@ -1,7 +1,9 @@
 #include "harness/campaign/campaign.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <limits>
 #include <mutex>
@@ -26,6 +28,8 @@ constexpr double kCommitSeconds = 2;
 constexpr double kStatusSeconds = 0.2;
 constexpr double kPlainStatusSeconds = 60;
 constexpr int kKnownCauseRepeats = 8;  // a known failure is steered around from its first sighting
+constexpr long kUsualBatch = 8;
+constexpr long kWaitingProgramBytes = 256L << 20;
 
 class Stopwatch {
  public:
@@ -37,22 +41,46 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// Adds the time inside a target to a total.
-class TimedTarget final : public core::Target {
+/// Where a program's time went.
+struct SearchTimes {
+  double in_targets = 0;
+  double given_way = 0;  // to other programs, which count it themselves
+};
+
+/// Runs a target for the search, which may give way, and times it.
+class SearchedTarget final : public core::Target {
  public:
-  TimedTarget(core::Target& target, double& total) : target_(target), total_(total) {}
+  SearchedTarget(core::Target& target, const core::Turn& turn, SearchTimes& times)
+      : target_(target), turn_(turn), times_(times) {}
   [[nodiscard]] const core::TargetInfo& info() const override { return target_.info(); }
-  std::vector<core::Observation> run(const core::Request& request) override {
+  std::vector<core::Observation> run(const core::Request& given) override {
+    double given_way = 0;
+    core::Request request = given;
+    request.turn = {.job = turn_.job, .give_way = [&] {
+                      const Stopwatch waiting;
+                      turn_.give_way();
+                      given_way += waiting.seconds();
+                    }};
     const Stopwatch watch;
     std::vector<core::Observation> runs = target_.run(request);
-    total_ += watch.seconds();
+    times_.in_targets += watch.seconds() - given_way;
+    times_.given_way += given_way;
     return runs;
   }
 
  private:
   core::Target& target_;
-  double& total_;
+  const core::Turn& turn_;
+  SearchTimes& times_;
 };
+
+/// A program that waits for its kernels holds a process. Together they get half the memory.
+int batch_of(const CampaignSettings& settings) {
+  if (settings.batch > 0) return settings.batch;
+  const long memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  const long fitting = memory / 2 / kWaitingProgramBytes / settings.targets.job_count();
+  return static_cast<int>(std::clamp(fitting, 1L, kUsualBatch));
+}
 
 std::vector<PairSpec> releases_of(const TargetOptions& options) {
   if (options.targets.size() > 1) {
@@ -110,7 +138,8 @@ class Campaign {
       terminal_.print(
           fmt::format("resuming after {}\n", core::counted(tally_.programs, "program")));
     commit();
-    run_jobs(settings_.targets.job_count(), [&] { return step(); });
+    run_jobs_in_turns(settings_.targets.job_count(), batch_of(settings_),
+                      [&](const core::Turn& turn) { return step(turn); });
     update_clock();
     if (is_out_of_time()) tally_.budget_used = 0;  // the same command now starts a new budget
     const std::size_t unexplained = ledger_.unexplained();
@@ -130,7 +159,7 @@ class Campaign {
   using Lock = std::unique_lock<std::mutex>;
 
   /// One program or one reduction. False when this job has nothing left to do.
-  bool step() {
+  bool step(const core::Turn& turn) {
     Lock lock(mutex_);
     keep_up();
     const auto findings = std::ssize(ledger_.groups().all());
@@ -144,18 +173,18 @@ class Campaign {
     const auto limit = settings_.count > 0 ? static_cast<std::int64_t>(settings_.count)
                                            : std::numeric_limits<std::int64_t>::max();
     if (const auto number = ledger_.begin_program(settings_.shard, limit))
-      return search(*number, lock);
+      return search(*number, turn, lock);
     const auto hit = ledger_.take_hit(true);
     return hit && reduce(*hit, lock);
   }
 
-  bool search(std::int64_t number, Lock& lock) {
+  bool search(std::int64_t number, const core::Turn& turn, Lock& lock) {
     const std::shared_ptr<const fuzz::Policy> policy = policy_;
     lock.unlock();
     const Stopwatch watch;
     const fuzz::Generated program = source_.program(*policy, number);
-    double target_seconds = 0;
-    const core::Result result = try_program(program.test_case, target_seconds);
+    SearchTimes times;
+    const core::Result result = try_program(program.test_case, turn, times);
     const double search_seconds = watch.seconds();
     std::optional<Hit> hit;
     if (result.verdict == core::Verdict::kDiverges) {
@@ -165,8 +194,9 @@ class Campaign {
     lock.lock();
     update_clock();
     ledger_.count_program(number, program.features, result.verdict);
-    tally_.search_seconds += search_seconds;
-    tally_.target_seconds += target_seconds;
+    ledger_.keep_if_left_out(number, program.test_case, result);
+    tally_.search_seconds += search_seconds - times.given_way;
+    tally_.target_seconds += times.in_targets;
     tally_.triage_seconds += watch.seconds() - search_seconds;
     if (hit) {
       hit->seconds = tally_.seconds;
@@ -175,15 +205,16 @@ class Campaign {
     return true;
   }
 
-  core::Result try_program(const core::Case& test_case, double& target_seconds) {
-    TimedTarget baseline(*triage_.searched().baseline, target_seconds);
-    TimedTarget target(*triage_.searched().target, target_seconds);
+  core::Result try_program(const core::Case& test_case, const core::Turn& turn,
+                           SearchTimes& times) {
+    SearchedTarget baseline(*triage_.searched().baseline, turn, times);
+    SearchedTarget target(*triage_.searched().target, turn, times);
     core::JudgeOptions options = settings_.targets.judge;
     options.confirm = false;
     try {
       return core::judge(test_case, baseline, target, options);
-    } catch (const core::InputError&) {  // a corpus may hold anything
-      return {.verdict = core::Verdict::kInvalid};
+    } catch (const core::InputError& error) {  // a corpus may hold anything
+      return {.verdict = core::Verdict::kInvalid, .reason = error.message()};
     }
   }
 
@@ -204,7 +235,7 @@ class Campaign {
     ++reductions_;
     reduction_seconds_ += watch.seconds();
     if (reduced) {
-      reduced->result.replay = command_line_for(releases_[0], settings_.targets);
+      reduced->result.replay = replay_options_for(releases_[0], settings_.targets);
       record(std::move(*reduced));
     } else {
       ledger_.settle_flaky(hit);

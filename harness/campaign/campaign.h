@@ -23,6 +23,8 @@ struct CampaignSettings {
   double seconds = 0;
   std::uint64_t count = 0;
   int most_findings = 0;
+  /// How many programs of a job may wait for Inductor's kernels. 0: as memory allows.
+  int batch = 0;
 };
 
 /// Searches, triages and publishes until a limit or an interrupt, going on from what the folder

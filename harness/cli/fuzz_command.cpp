@@ -1,9 +1,8 @@
-#include <filesystem>
-
 #include "core/files.h"
 #include "harness/campaign/campaign.h"
 #include "harness/cli/command.h"
 #include "harness/cli/generator_options.h"
+#include "harness/cli/stored_files.h"
 
 namespace lockstep::harness {
 namespace {
@@ -23,6 +22,8 @@ class FuzzCommand final : public Command {
          {"--count", &settings_.count, "N",
           "Stop after the first N programs, which then depend on the seed alone"},
          {"--max-findings", &settings_.most_findings, "N", "Stop at N distinct findings"},
+         {"--batch", &settings_.batch, "N",
+          "Build the Inductor kernels of N programs together (default: 8, or as memory allows)"},
          {"--shard", &shard_, "I/N", "Try the I-th of every N programs, counting from 1"},
          {"--seeds", &settings_.seeds, "PATH",
           "Cases whose neighbours make up half the programs; repeatable"},
@@ -39,9 +40,7 @@ class FuzzCommand final : public Command {
     const std::string& known = settings_.known_file;
     if (settings_.update_known && known.empty())
       throw core::InputError({}, "--update-known needs --known FILE");
-    if (!settings_.update_known && !known.empty() && !std::filesystem::exists(known)) {
-      throw core::InputError({known}, "there is no such file; --update-known would make it");
-    }
+    check_known_file(known, settings_.update_known);
     settings_.policy = generator_.policy();
     fit_policy_to(plan_pairs(settings_.targets)[0]);
     settings_.shard = Shard::parse(shard_);

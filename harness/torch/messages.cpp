@@ -105,6 +105,8 @@ void decode_description(const std::string& text, core::TargetInfo& info) {
 std::string encode_request(const core::Request& request, int rank, const std::string& store) {
   json config = json::array();
   for (const auto& [name, value] : request.config) config.push_back(json::array({name, value}));
+  // Ranks run in step, so one alone cannot wait.
+  const bool may_give_way = request.turn && request.ranks == 0;
   return dump({{"source", request.source},
                {"file", request.file},
                {"expect", request.expect},
@@ -118,6 +120,7 @@ std::string encode_request(const core::Request& request, int rank, const std::st
                  {"last", request.watch.last},
                  {"step", request.watch.step},
                  {"most", core::Watch::kMostSnapshots}}},
+               {"job", may_give_way ? json(request.turn->job) : json()},
                {"widen", request.widen},
                {"trace_path", request.trace_path},
                {"keep_graphs", request.keep_graphs},
@@ -134,6 +137,8 @@ bool ObservationReader::add(Channel::Frame frame) {
     if (message.contains("begin")) {
       message["begin"].at(0).get_to(observation.failure.line);
       message["begin"].at(1).get_to(observation.failure.end_line);
+    } else if (message.contains("gives_way")) {
+      gives_way = true;
     } else if (message.contains("nodes")) {
       observation.snapshots.push_back(decode_snapshot(message, tensor_data_));
     } else {

@@ -30,6 +30,8 @@ class ObservationReader {
 
   /// Until it is complete, its failure's lines are those of the running statement.
   core::Observation observation;
+  /// The worker waits, until it is sent a message.
+  bool gives_way = false;
 
  private:
   std::vector<std::shared_ptr<const std::string>> tensor_data_;

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
+#include <utility>
 
 #include "harness/interrupt.h"
 #include "harness/torch/messages.h"
@@ -51,6 +52,15 @@ class Rank {
     if (is_running() && child_->channel().is_closed()) end(Ending::kCrashed);
   }
 
+  /// Returns the time for which other runs had the core.
+  Clock::duration give_way_if_asked(const std::optional<core::Turn>& turn) {
+    if (!std::exchange(reader.gives_way, false)) return {};
+    const Clock::time_point asked_at = Clock::now();
+    if (turn) turn->give_way();
+    child_->channel().send("{}");
+    return Clock::now() - asked_at;
+  }
+
   /// A death does not close the channel while a process that the case started holds it open.
   void check_process(std::size_t memory_bytes) {
     const std::size_t resident = child_->resident_bytes();
@@ -90,7 +100,7 @@ SupervisedRun supervise(const std::vector<std::unique_ptr<Child>>& children,
     const Ending ending = rank.reader.observation.ending;
     return ending != Ending::kCompleted && !(ending == Ending::kRaised && request.may_raise);
   };
-  const Clock::time_point start = Clock::now();
+  Clock::time_point start = Clock::now();
   std::optional<double> failed_at;
   double checked_at = 0;
   while (true) {
@@ -107,6 +117,7 @@ SupervisedRun supervise(const std::vector<std::unique_ptr<Child>>& children,
     if (is_check_due) checked_at = now;
     for (Rank& rank : ranks) {
       if (rank.is_running()) rank.read();
+      if (rank.is_running()) start += rank.give_way_if_asked(request.turn);
       if (rank.is_running() && is_check_due) rank.check_process(memory_bytes);
       if (!rank.is_running()) continue;
       if (now > request.timeout_seconds) {

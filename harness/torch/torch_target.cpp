@@ -18,6 +18,8 @@ namespace {
 
 /// A warm process grows with every program that it compiles.
 constexpr int kMostProgramsInProcess = 300;
+/// Inductor's grow faster, and a search keeps a batch of them.
+constexpr int kMostProgramsOnInductor = 30;
 /// Every mesh with two axes leaves threads and sockets behind.
 constexpr int kMostProgramsInGroup = 100;
 
@@ -71,12 +73,16 @@ class TorchTarget final : public core::Target {
       crew->children[rank]->channel().send(encode_request(request, rank, crew->store));
     }
     SupervisedRun run = supervise(crew->children, request, options_.memory_bytes);
-    const int most = request.ranks > 0 ? kMostProgramsInGroup : kMostProgramsInProcess;
-    if (may_reuse && run.is_process_reusable && ++crew->programs_run < most) {
+    if (may_reuse && run.is_process_reusable && ++crew->programs_run < most_programs(request)) {
       const std::lock_guard lock(mutex_);
       idle_[request.ranks].push_back(std::move(crew));
     }
     return run;
+  }
+
+  [[nodiscard]] int most_programs(const core::Request& request) const {
+    if (options_.backend == "inductor") return kMostProgramsOnInductor;
+    return request.ranks > 0 ? kMostProgramsInGroup : kMostProgramsInProcess;
   }
 
   std::unique_ptr<Crew> take_idle(int ranks) {

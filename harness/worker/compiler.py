@@ -18,7 +18,7 @@ import torch._dynamo
 import torch._inductor.config
 from torch._dynamo.output_graph import OutputGraph
 
-from . import shortcuts
+from . import kernels, shortcuts
 from .wire import Message
 
 _real_compile = torch.compile
@@ -87,7 +87,7 @@ class Compiler:
         self._graphs: list[str] = []
 
     @contextlib.contextmanager
-    def installed(self, patch_internals: bool) -> Iterator[None]:
+    def installed(self, patch_internals: bool, turn: kernels.Turn | None) -> Iterator[None]:
         torch._dynamo.utils.counters.clear()
         with contextlib.ExitStack() as patches:
             patches.enter_context(mock.patch.object(torch, "compile", self._compile))
@@ -99,6 +99,7 @@ class Compiler:
                     mock.patch.object(OutputGraph, "call_user_compiler", counting)
                 )
                 patches.enter_context(shortcuts.taken())
+                patches.enter_context(kernels.batched(turn))
             yield
 
     def _compile(self, model: Any = None, **options: Any) -> Any:

@@ -16,6 +16,7 @@ import torch
 
 from . import failures, float64
 from .compiler import Compiler, apply_setting
+from .kernels import Turn
 from .observer import Observer
 from .tensors import TooLargeError
 from .wire import Channel, Message
@@ -111,6 +112,14 @@ class _Run:
         return ending
 
 
+def _turn_of(request: Message, channel: Channel) -> Turn | None:
+    def give_way() -> None:
+        channel.send({"gives_way": True})
+        channel.receive()
+
+    return None if request["job"] is None else Turn(request["job"], give_way)
+
+
 def run_program(request: Message, settings: Message, channel: Channel, filename: str) -> Message:
     """Streams the snapshots and returns the closing message."""
     for name, value in request["config"]:
@@ -128,7 +137,7 @@ def run_program(request: Message, settings: Message, channel: Channel, filename:
         }
     compiler = Compiler(settings["backend"], request["keep_graphs"])
     try:
-        with compiler.installed(patch_internals=not request["confirming"]):
+        with compiler.installed(not request["confirming"], _turn_of(request, channel)):
             return {**run.to_end(compiler), **compiler.report(), "path": run.path.digest}
     except TooLargeError as error:
         return {"ending": "unsupported", "failure": {"message": str(error)}}

@@ -110,3 +110,26 @@ def test_campaigns_that_differ_only_in_weights_both_count_in_a_merge(project):
         project.run("fuzz", "--weight", f"{family}=3", "--count", 5, "--out", family)
     project.run("merge", "hooks", "memory", "--out", "merged")
     assert project.json("merged/summary.json")["programs"] == 10
+
+
+def test_the_first_programs_that_were_left_out_are_kept_with_their_reasons(project):
+    for number in range(12):
+        project.write(f"corpus/invalid{number:02}", f"x = missing_{number}\n")
+    project.write("corpus/unsupported", "x = 1j\n")
+    project.write("corpus/valid", "x = 1\n")
+    done = project.run("fuzz", "--corpus", "corpus", "--count", 14, "--jobs", 1, "--out", "out")
+    assert "out/left-out" in done.stdout
+    project.run("merge", "out", "--out", "merged")
+    kept = {file.stem: file.read_text() for file in project.folder.glob("merged/left-out/*")}
+    assert set(kept) == {f"invalid-0-{number}" for number in range(10)} | {"unsupported-0-12"}
+    assert "NameError" in kept["invalid-0-3"]
+    project.run("run", "merged/left-out/unsupported-0-12.yaml", "--json", "again.json")
+    assert project.json("again.json")["results"][0]["verdict"] == "unsupported"
+
+
+def test_a_finding_is_replayed_under_the_limits_that_it_was_found_under(project):
+    limits = "--timeout 7.5 --memory 4000"
+    search = ["fuzz", "--fault", "append-lost", "--max-findings", 1, "--out", "out"]
+    project.run(*search, *limits.split())
+    assert project.json("out/summary.json")["findings"][0]["result"]["replay"].endswith(limits)
+    assert "resuming after" in project.run(*search).stdout

@@ -7,3 +7,38 @@ def test_inductor_draws_the_same_random_numbers_and_a_stale_cached_graph_is_seen
     assert (random["verdict"], random["graphs"]) == ("conforms", 1)
     if cached["target_info"]["version"].startswith("2.13."):
         assert cached["divergences"][0]["facet"] == "value"
+
+
+NOTE_BATCH = """
+with open("/proc/self/maps") as _maps, open("batches.txt", "a") as _log:
+    _log.writelines({_line.split()[4] + "\\n" for _line in _maps if "/built/" in _line})
+"""
+
+
+def test_a_campaign_builds_kernels_together_and_blames_only_the_wrong_ones(project):
+    def planted(bug):
+        options = {"cpp.inject_relu_bug_TESTING_ONLY": bug}
+        return f"x = torch.compile(torch.relu, options={options})(torch.ones(4))"
+
+    def scales(factor):
+        return f"x = torch.compile(lambda t: t * {factor}.125)(torch.ones(4))"
+
+    # A batch of eight, and then one that does not compile.
+    programs = [scales(factor) + NOTE_BATCH for factor in range(7)]
+    programs += [planted("accuracy"), planted("compile_error"), scales(7)]
+    for index, program in enumerate(programs):
+        project.case(f"p{index}", program)
+    del project.environment["TMPDIR"]
+    # A kernel left from an earlier run would not wait, and the batches would fall differently.
+    project.environment["TORCHINDUCTOR_CACHE_DIR"] = str(project.folder / "inductor")
+    command = ["fuzz", "--target", "torch:inductor", "--corpus", "cases", "--count", 10]
+    result = project.run(*command, "--jobs", 1, "--batch", 8, "--out", "out")
+    summary = project.json("out/summary.json")
+    assert (summary["programs"], summary["invalid"]) == (10, 0)
+    assert [(f["severity"], f["stage"], f["count"]) for f in summary["findings"]] == [
+        ("silent", "inductor", 1),
+        ("crash", "inductor", 1),
+    ]
+    assert "did not repeat" not in result.stdout
+    inodes = (project.folder / "batches.txt").read_text().split()
+    assert (len(inodes), len(set(inodes))) == (7, 1)
