@@ -3,6 +3,11 @@
 # The reasons are model-written. `intended` marks what PyTorch documents as a limit.
 format: 1
 failures:
+  - case: aliased-out-argument-is-transposed-after-a-break
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value, stride]
+    reason: The out= result comes back as another object, so the transpose misses the caller's tensor.
   - case: always-call-hook-runs-after-error
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -10,9 +15,14 @@ failures:
     reason: An always_call hook does not run when a traced forward raises.
   - case: argument-aliases-a-buffer-on-second-call
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: Nothing guards that an argument and a buffer are separate.
+  - case: argument-is-no-longer-the-global-tensor
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: Nothing guards that the argument is still the global tensor.
   - case: argument-leaves-its-view-by-data-assignment
     target: torch:aot_eager
     versions: ["2.13", "2.14", "2.16"]
@@ -25,7 +35,7 @@ failures:
     reason: A view and its former base are taken to share memory, though .data was assigned.
   - case: argument-turns-out-to-be-the-global-object
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: Nothing guards that two plain objects are separate.
   - case: as-strided-of-view-addresses-storage
@@ -34,6 +44,11 @@ failures:
     facets: [error]
     reason: Functionalization declines a write through as_strided of another view.
     link: https://github.com/pytorch/pytorch/issues/104505
+  - case: as-strided-outside-a-written-row-is-untouched
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: A window outside the written row is read as if it were inside.
   - case: attribute-comes-to-hide-getattr
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14"]
@@ -44,6 +59,11 @@ failures:
     versions: ["2.8", "2.13", "2.14"]
     facets: [error]
     reason: Deleting a tensor's Python attribute raises while tracing.
+  - case: attribute-set-on-inner-tensor-after-wrapping
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [state]
+    reason: The rebuilt wrapper holds an inner tensor without the attribute.
   - case: attribute-set-through-operator-that-returns-self
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -86,9 +106,14 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/126960
   - case: call-method-replaced-on-class-inside-call
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.14"]
+    versions: ["2.13", "2.14", "2.16"]
     facets: [value]
     reason: Tracing goes on with the old __call__.
+  - case: chunk-of-argument-that-gained-history-is-a-view
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [alias]
+    reason: The chunk is cut from a copy of the written argument.
   - case: class-attribute-assigned-in-call
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -106,9 +131,19 @@ failures:
     facets: [state]
     reason: An append to a class attribute's list is lost.
     link: https://github.com/pytorch/pytorch/issues/169253
+  - case: custom-backward-runs-under-a-returned-view
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: The result is rebuilt as a plain view of the input, without the Function's backward.
+  - case: custom-backward-runs-when-its-input-is-returned-too
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: The result is taken for its input, and the Function's backward is skipped.
   - case: custom-forward-stores-an-untracked-tensor
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.14"]
+    versions: ["2.13", "2.14", "2.16"]
     facets: [autograd]
     reason: The stored tensor requires a gradient.
   - case: custom-function-marks-argument-dirty
@@ -116,14 +151,24 @@ failures:
     versions: ["2.8"]
     facets: [value]
     reason: The dirty argument does not get the Function's backward.
+  - case: custom-function-returns-view-of-written-argument
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [alias]
+    reason: The result is a copy of the written argument.
   - case: custom-function-that-returns-its-input-gives-a-view
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [identity]
     reason: The input itself is returned.
+  - case: custom-function-with-a-break-keeps-its-history
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [autograd]
+    reason: The result comes back untracked.
   - case: data-assigned-from-written-argument-shares-its-memory
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8"]
+    versions: ["2.8", "2.13", "2.16"]
     facets: [alias]
     reason: The two tensors end with separate storages.
   - case: data-assigned-from-written-argument-shares-its-memory
@@ -157,9 +202,19 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/113030
   - case: deleted-attribute-comes-back-as-a-buffer
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.14"]
+    versions: ["2.13", "2.14", "2.16"]
     facets: [identity, state]
     reason: The old attribute stays.
+  - case: detached-argument-gains-history-from-write
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [autograd]
+    reason: The detached tensor comes back as a leaf.
+  - case: detached-tensor-is-stored-written-and-returned
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [identity]
+    reason: The stored tensor and the returned one come out as two objects.
   - case: detached-wrapper-on-device-has-its-own-shape
     target: torch
     device: lazy
@@ -172,6 +227,11 @@ failures:
     versions: ["2.13"]
     facets: [autograd]
     reason: Reading the history of the earlier view raises.
+  - case: dict-reordered-between-calls-stays-so
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [state]
+    reason: The dict is written back in the order that it had at the first call.
   - case: differentiable-input-and-list-item-both-written
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14"]
@@ -196,9 +256,14 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/152954
   - case: dtype-view-written-in-place-is-itself
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [identity]
     reason: The view and the result of writing it come out as two objects.
+  - case: each-read-of-data-is-a-new-tensor
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [identity]
+    reason: Both reads come out as one object.
   - case: effects-before-failing-operator-are-kept
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -218,7 +283,7 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/182349
   - case: expanded-row-of-alias-of-written-state
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value, stride]
     reason: The expanded result has stride 0 in both dimensions.
   - case: float-added-in-place-to-int-is-caught
@@ -239,6 +304,11 @@ failures:
     versions: ["2.8", "2.13", "2.14"]
     facets: [value, identity]
     reason: A module class's forward is not guarded.
+  - case: getattr-finds-class-attribute-of-new-subclass
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: The default is returned.
   - case: global-comes-to-hide-a-builtin
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -256,6 +326,11 @@ failures:
     versions: ["2.13", "2.14", "2.16"]
     facets: [value]
     reason: A hook on an intermediate uses the Python values that held when it was traced.
+  - case: gradient-ignores-later-write-to-wrapper
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: Backward computes the intermediate again, from the written wrapper.
   - case: gradient-of-a-gradient
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -270,11 +345,26 @@ failures:
     reason: A compiled region is one autograd node, so no gradient flows from one of its results into another.
     link: https://github.com/pytorch/pytorch/issues/132929
     intended: true
+  - case: gradient-of-unevenly-resharded-dtensor-is-dense
+    target: torch:aot_eager
+    versions: ["2.8"]
+    facets: [shape, placement]
+    reason: The gradient has another placement.
+  - case: gradient-of-unevenly-resharded-dtensor-is-dense
+    target: torch:aot_eager
+    versions: ["2.13", "2.14", "2.16"]
+    facets: [stride]
+    reason: The local tensor keeps the stride of the padded shard.
   - case: gradient-uses-state-as-written-once
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: The gradient is computed from state to which the write was applied twice.
+  - case: gradients-of-a-view-and-a-summand-are-separate
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [alias]
+    reason: Both gradients share one storage.
   - case: gradients-of-two-sums-add-up-on-device
     target: torch
     device: lazy
@@ -283,9 +373,14 @@ failures:
     reason: The second gradient is added once for each element.
   - case: hook-from-the-call-runs-before-the-callers
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.14"]
+    versions: ["2.13", "2.14", "2.16"]
     facets: [value, stride]
     reason: The caller's hook sees the gradient before the call's hook has replaced it.
+  - case: hook-on-linear-result-is-dropped-by-a-write
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14"]
+    facets: [value]
+    reason: The result is not a view, so its hook outlives the write.
   - case: hook-on-output-sees-inner-and-outer-uses
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -295,9 +390,24 @@ failures:
     intended: true
   - case: hook-on-unused-intermediate-stays-silent
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [state]
     reason: The compiled backward hands the unused intermediate a gradient.
+  - case: hook-on-view-before-its-base-is-written
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14"]
+    facets: [crash]
+    reason: The process dies of a segmentation fault.
+  - case: hook-put-before-a-write-sees-the-old-tensors-gradient
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: The hook runs on the gradient of the written values.
+  - case: hook-put-on-idle-move-reaches-the-parameter
+    target: torch:aot_eager
+    versions: ["2.13", "2.14", "2.16"]
+    facets: [state]
+    reason: The hook never reaches the Parameter.
   - case: hook-sees-gradient-in-eagers-layout
     target: torch:aot_eager
     versions: ["2.13", "2.14", "2.16"]
@@ -332,6 +442,11 @@ failures:
     facets: [error, autograd]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
+  - case: index-add-keeps-a-transposed-layout
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [stride]
+    reason: The written result comes back contiguous.
   - case: inner-tensor-also-passed-alone
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -345,7 +460,7 @@ failures:
     reason: An operator on the wrapper fails to dispatch when its inner tensor is a subclass.
   - case: inner-tensor-read-after-wrapper-is-written
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: The read gives the value from before the write.
   - case: inner-tensor-replaced-in-call
@@ -359,6 +474,11 @@ failures:
     facets: [value]
     reason: A write through another path to a wrapper's inner tensor is not seen by the wrapper.
     link: https://github.com/pytorch/pytorch/issues/114415
+  - case: input-marked-non-differentiable-comes-back-untracked
+    target: torch:aot_eager
+    versions: ["2.13", "2.14", "2.16"]
+    facets: [autograd]
+    reason: The marked result still requires a gradient.
   - case: input-mutated-after-use-still-differentiates
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14"]
@@ -367,7 +487,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/185497
   - case: inputs-separate-after-sharing-memory
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.14"]
+    versions: ["2.13", "2.14", "2.16"]
     facets: [value]
     reason: A graph for aliased inputs is reused for separate ones.
   - case: inputs-separate-after-sharing-memory
@@ -382,7 +502,7 @@ failures:
     reason: A graph compiled for separate inputs is reused for inputs that share memory.
   - case: inputs-share-memory-on-second-call
     target: torch:aot_eager
-    versions: ["2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.14", "2.16"]
     facets: [value]
     reason: A graph compiled for separate inputs is reused for inputs that share memory.
   - case: instance-attribute-comes-to-hide-method
@@ -403,7 +523,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/197859
   - case: integer-metadata-stays-an-int-under-dynamic
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.14"]
+    versions: ["2.13", "2.14", "2.16"]
     facets: [type]
     reason: A SymInt escapes from the call.
   - case: integer-metadata-stays-an-int-under-dynamic
@@ -473,6 +593,11 @@ failures:
     versions: ["2.8", "2.13", "2.14"]
     facets: [value]
     reason: Code compiled for the argument 0.0 is reused for -0.0.
+  - case: new-parameter-of-written-argument-is-a-parameter
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [type]
+    reason: A plain tensor is returned.
   - case: object-class-reassigned-in-call
     target: torch:aot_eager
     versions: ["2.8"]
@@ -492,6 +617,11 @@ failures:
     reason: By default an empty table of module hooks is not guarded (skip_nnmodule_hook_guards).
     link: https://github.com/pytorch/pytorch/issues/117758
     intended: true
+  - case: ordered-dict-argument-is-only-reordered
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14"]
+    facets: [state]
+    reason: The new order is lost.
   - case: ordered-dict-moves-and-evicts
     target: torch:aot_eager
     versions: ["2.8"]
@@ -516,12 +646,12 @@ failures:
     reason: The argument keeps its old shape.
   - case: out-argument-on-device-is-resized
     target: torch:aot_eager
-    versions: ["2.13", "2.8"]
+    versions: ["2.8", "2.13"]
     facets: [error]
     reason: Tracing raises when the argument must be resized.
   - case: out-argument-that-aliases-an-operand-is-returned
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [identity]
     reason: The result is a new view, not the out= tensor.
   - case: output-reshaped-in-place-is-not-a-view
@@ -548,6 +678,21 @@ failures:
     facets: [state]
     reason: The compiled wrapper does not return what the module's own state_dict returns.
     link: https://github.com/pytorch/pytorch/issues/123625
+  - case: parameter-assignment-clears-the-instance-dict
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14"]
+    facets: [state]
+    reason: The second call leaves the entry in the instance dict.
+  - case: parameter-from-detached-wrapper-sees-later-write
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: The new Parameter misses the write to the memory that it shares.
+  - case: parameter-is-returned-beside-written-aliases
+    target: torch:aot_eager
+    versions: ["2.8", "2.13"]
+    facets: [type, identity, autograd]
+    reason: Another tensor is returned in its place.
   - case: parameter-made-and-mutated-in-graph
     target: torch:aot_eager
     versions: ["2.8"]
@@ -556,7 +701,7 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/126960
   - case: piece-of-written-dtensor-shares-its-memory
     target: torch:aot_eager
-    versions: ["2.13", "2.14", "2.16", "2.8"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [alias]
     reason: The piece is a copy.
   - case: plain-gradient-for-wrapper-output
@@ -572,7 +717,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/127470
   - case: popitem-takes-another-key-on-each-call
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.14"]
+    versions: ["2.13", "2.14", "2.16"]
     facets: [state]
     reason: The second call reuses the graph of the first, and removes nothing.
   - case: property-setter-on-fresh-mapping
@@ -594,7 +739,7 @@ failures:
     reason: Removing a hook from an intermediate fails an internal assertion.
   - case: retained-gradient-after-write-through-data
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [value]
     reason: The retained gradient misses the use before retain_grad.
   - case: returned-generator-stays-lazy
@@ -609,12 +754,32 @@ failures:
     facets: [shape]
     reason: round(n, -1) of a symbolic size returns n.
     link: https://github.com/pytorch/pytorch/issues/198064
+  - case: row-of-strided-alias-keeps-its-offset
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value, alias]
+    reason: The row is rebuilt at the wrong offset of the shared base.
+  - case: saved-factor-follows-data-assignment
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: Backward computes the factor again, and misses the assignment.
+  - case: scatter-into-written-slice-keeps-its-stride
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [stride]
+    reason: The result comes back contiguous.
   - case: second-row-of-wrapper-on-device
     target: torch
     device: lazy
     versions: ["2.13"]
     facets: [error]
     reason: A view operator redispatched from __torch_dispatch__ is not functionalized.
+  - case: shallow-copy-has-an-attribute-added-since
+    target: torch:aot_eager
+    versions: ["2.13", "2.14", "2.16"]
+    facets: [state]
+    reason: Nothing guards which attributes the copied object has.
   - case: shape-mismatch-is-caught-in-call
     target: torch:aot_eager
     versions: ["2.8", "2.13"]
@@ -627,6 +792,11 @@ failures:
     facets: [value, state]
     reason: Shape and strides read after as_strided_ are the old ones.
     link: https://github.com/pytorch/pytorch/issues/185888
+  - case: slice-of-written-wrapper-view-keeps-its-offset
+    target: torch:aot_eager
+    versions: ["2.8", "2.13"]
+    facets: [value, alias]
+    reason: The inner tensors of the slice are rebuilt at the wrong offset.
   - case: strided-read-after-mutating-gapped-input
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -640,6 +810,11 @@ failures:
     reason: Side effects inside __torch_dispatch__ are not replayed.
     link: https://github.com/pytorch/pytorch/issues/130028
     intended: true
+  - case: subclass-made-under-no-grad-is-a-leaf
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [autograd]
+    reason: The result has a history.
   - case: subclass-method-updates-metadata
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -675,6 +850,11 @@ failures:
     facets: [error]
     reason: The subclass is mistaken for a wrapper that can be flattened.
     link: https://github.com/pytorch/pytorch/issues/194323
+  - case: summand-is-read-before-its-data-is-assigned
+    target: torch:aot_eager
+    versions: ["2.14"]
+    facets: [state]
+    reason: The compiler leaves an attribute of its own, fake_device, on the caller's tensor.
   - case: tensor-hook-on-intermediate-after-graph-break
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -723,6 +903,11 @@ failures:
     versions: ["2.13"]
     facets: [value]
     reason: Arithmetic on the unpacked element gives zero.
+  - case: unpacked-row-cannot-follow-a-write-to-its-base
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [autograd]
+    reason: Unpacking is traced as indexing, whose results allow the later use.
   - case: unsqueeze-in-place-through-noop-contiguous
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14"]
@@ -752,7 +937,7 @@ failures:
     reason: An unused operator is dropped, and its error with it.
   - case: unused-lookup-still-raises
     target: torch:aot_eager
-    versions: ["2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.14", "2.16"]
     facets: [value]
     reason: An unused operator is dropped, and its error with it.
   - case: unused-output-leaves-grad-none
@@ -767,6 +952,21 @@ failures:
     facets: [value]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
+  - case: view-after-tensor-without-a-base
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: Nothing guards whether the argument has a base.
+  - case: view-of-argument-stays-after-data-assignment
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: The view is rebuilt from the argument's new data.
+  - case: view-of-intermediate-stays-after-data-assignment
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [value]
+    reason: The earlier view follows the assigned data.
   - case: view-of-offset-alias-after-base-mutation
     target: torch:aot_eager
     versions: ["2.8", "2.13", "2.14", "2.16"]
@@ -816,7 +1016,7 @@ failures:
     reason: Code compiled for tied weights is reused after they are untied.
   - case: wrapper-around-detached-argument-shares-its-memory
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [alias]
     reason: The inner tensor is a copy.
   - case: wrapper-around-wrapper-holds-that-object
@@ -826,7 +1026,7 @@ failures:
     reason: The inner wrapper is rebuilt from its parts.
   - case: wrapper-built-in-call-keeps-tracked-inner-tensor
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [autograd]
     reason: The inner tensor has no history.
   - case: wrapper-gradient-for-plain-output
@@ -846,7 +1046,7 @@ failures:
     reason: Two writes to the one inner tensor fail the check that the graph is functional.
   - case: write-after-data-assignment-reaches-the-giver
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8"]
+    versions: ["2.8", "2.13", "2.16"]
     facets: [value]
     reason: The first call's graph is reused although the inputs now share memory.
   - case: write-after-data-assignment-reaches-the-giver
@@ -883,11 +1083,21 @@ failures:
     reason: An operator's error found while tracing is raised as TorchRuntimeError.
   - case: written-base-is-returned-beside-its-view-argument
     target: torch:aot_eager
-    versions: ["2.13", "2.16", "2.8", "2.14"]
+    versions: ["2.8", "2.13", "2.14", "2.16"]
     facets: [identity]
     reason: Another object is returned.
+  - case: written-strided-argument-is-squeezed
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14"]
+    facets: [value]
+    reason: The values are written back as if the argument were contiguous.
+  - case: written-view-follows-its-base-into-autograd
+    target: torch:aot_eager
+    versions: ["2.8", "2.13", "2.14", "2.16"]
+    facets: [autograd]
+    reason: The view stays a leaf.
   - case: written-view-of-offset-argument-under-dynamic
     target: torch:aot_eager
-    versions: ["2.13", "2.8"]
+    versions: ["2.8", "2.13"]
     facets: [value, alias]
     reason: The returned view starts at offset 0 of the storage.
