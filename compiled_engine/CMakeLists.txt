@@ -36,7 +36,8 @@ lockstep_library(compiled
     engine.cpp
   PUBLIC lockstep_backend lockstep_reference)
 
-lockstep_tests(capture_tests SOURCES tests/capture_test.cpp tests/suite_test.cpp
+lockstep_tests(capture_tests
+  SOURCES tests/capture_test.cpp tests/stages_test.cpp tests/suite_test.cpp
   LINK lockstep_compiled lockstep_harness)
 lockstep_tests(backend_tests SOURCES tests/region_test.cpp LINK lockstep_backend)
 lockstep_benchmark(fusion_benchmark SOURCES benchmarks/fusion_benchmark.cpp LINK lockstep_backend)

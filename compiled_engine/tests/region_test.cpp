@@ -9,6 +9,7 @@
 #include "reference_engine/autograd/engine.h"
 #include "reference_engine/autograd/history.h"
 #include "reference_engine/operators/functions.h"
+#include "reference_engine/operators/table.h"
 
 namespace lockstep::compiled {
 namespace {
@@ -198,6 +199,18 @@ TEST_F(RegionTest, VerifierRejectsBrokenGraphs) {
   EXPECT_THROW(check({{4}, {Device::kCpu}, {}, {constant}, {0}}), CompilerError);
   EXPECT_THROW(check({{8}, {Device::kCpu}, {}, {constant, constant}, {0}}), CompilerError);
   EXPECT_THROW(check({{8}, {Device::kCpu}, {}, {}, {0}}), CompilerError);
+}
+
+TEST_F(RegionTest, VerifierAllowsAMutationOnlyBeforeFunctionalization) {
+  const Ref pair{0, reference::contiguous_layout({2}, DType::kFloat32)};
+  const Instruction write{.op = &reference::operator_named("neg_"),
+                          .args = {tensor({1, 2})},
+                          .inputs = {pair},
+                          .outputs = {pair}};
+  const Graph graph{{8}, {Device::kCpu}, {0}, {write}, {0}};
+  EXPECT_NO_THROW(verify(runtime_, graph, false, "a test"));
+  EXPECT_THAT([&] { verify(runtime_, graph, true, "a test"); },
+              testing::ThrowsMessage<CompilerError>(HasSubstr("a mutation or a view remains")));
 }
 
 TEST(FaultsTest, EachHasAUniqueNameAndALink) {
