@@ -123,6 +123,7 @@ lockstep_library(reference
     observe/native_kinds.cpp
     observe/observer.cpp
     observe/reader.cpp
+    script.cpp
     session.cpp
     target.cpp
   PUBLIC lockstep_core lockstep_cuda lockstep_language lockstep_tensor)

@@ -2,36 +2,28 @@
 
 #include <stdexcept>
 
-#include "language/syntax/parser.h"
-#include "language/vm/compiler.h"
 #include "reference_engine/cuda/context.h"
 #include "reference_engine/dtensor/process_group.h"
 #include "reference_engine/observe/observer.h"
+#include "reference_engine/script.h"
 #include "reference_engine/session.h"
 
 namespace lockstep::reference {
 namespace {
 
-using language::Node;
 using language::Raised;
-using language::Syntax;
 using language::Unsupported;
 
-bool is_definition(const Node& statement) {
-  return statement.is(Syntax::kFunction) || statement.is(Syntax::kClass) ||
-         statement.is(Syntax::kImport) || statement.is(Syntax::kImportFrom);
+core::Observation refused(Unsupported& refusal, int statement_line) {
+  refusal.locate(statement_line);
+  return {
+      .ending = core::Ending::kUnsupported,
+      .failure = {.line = refusal.line(), .end_line = refusal.line(), .message = refusal.what()}};
 }
 
-/// Python's line of a definition is that of its `def` or `class`, below the decorators.
-int first_line(const Node& statement) {
-  const bool is_decorated = (statement.is(Syntax::kFunction) || statement.is(Syntax::kClass)) &&
-                            !statement[0].children.empty();
-  return is_decorated ? statement[0].span.last_line + 1 : statement.span.line;
-}
-
-core::Failure describe(const Raised& raised, const Node& statement) {
-  core::Failure failure{.line = first_line(statement),
-                        .end_line = statement.span.last_line,
+core::Failure describe(const Raised& raised, const Statement& statement) {
+  core::Failure failure{.line = statement.line,
+                        .end_line = statement.end_line,
                         .type = raised.type().name(),
                         .message = raised.what(),
                         .trace = "raised on line " + std::to_string(raised.line()),
@@ -53,14 +45,11 @@ class ObservedRun {
     }
   }
 
-  core::Observation observe() && {
+  core::Observation observe(const Script& script) && {
     try {
-      run_statements();
+      run_statements(script);
     } catch (Unsupported& refusal) {
-      refusal.locate(line_);
-      return {.ending = core::Ending::kUnsupported,
-              .failure = {
-                  .line = refusal.line(), .end_line = refusal.line(), .message = refusal.what()}};
+      return refused(refusal, line_);
     } catch (const dtensor::Abandoned& error) {
       observation_.ending = core::Ending::kAbandoned;
       observation_.failure = {.line = line_, .end_line = line_, .message = error.what()};
@@ -80,29 +69,21 @@ class ObservedRun {
   }
 
  private:
-  void run_statements() {
-    Node program = language::parse(request_.source);
-    if (program.children.empty()) {
-      program.children.push_back({.kind = Syntax::kPass, .span = {.line = 1, .last_line = 1}});
-    }
-    std::vector<std::shared_ptr<const language::Code>> compiled;
-    for (const Node& statement : program.children) {
-      compiled.push_back(language::compile(statement));
-    }
-    const int count = static_cast<int>(compiled.size());
+  void run_statements(const Script& script) {
+    const int count = static_cast<int>(script.size());
     for (int i = 0;
          i < count && i <= request_.watch.last && observation_.ending == core::Ending::kCompleted;
          ++i) {
-      line_ = first_line(program[i]);
+      line_ = script[i].line;
       try {
-        session_.execute(compiled[i]);
+        session_.execute(script[i].code);
       } catch (const Raised& raised) {
         observation_.ending = core::Ending::kRaised;
-        observation_.failure = describe(raised, program[i]);
+        observation_.failure = describe(raised, script[i]);
       }
       if (observation_.ending == core::Ending::kRaised ||
-          request_.watch.selects(i, is_definition(program[i]), count)) {
-        take_snapshot(i, program[i]);
+          request_.watch.selects(i, script[i].is_definition, count)) {
+        take_snapshot(i, script[i]);
       }
     }
     observation_.path = request_.trace_path ? session_.run().path : 0;
@@ -112,7 +93,7 @@ class ObservedRun {
     }
   }
 
-  void take_snapshot(int index, const Node& statement) {
+  void take_snapshot(int index, const Statement& statement) {
     try {
       observation_.snapshots.push_back(observer_.snapshot());
     } catch (const Raised& raised) {
@@ -121,7 +102,7 @@ class ObservedRun {
     core::Snapshot& snapshot = observation_.snapshots.back();
     snapshot.statement = index;
     snapshot.line = line_;
-    snapshot.end_line = statement.span.last_line;
+    snapshot.end_line = statement.end_line;
   }
 
   core::ExpectOutcome check(const std::string& line) {
@@ -162,13 +143,20 @@ class EngineTarget final : public core::Target {
                                  .device = device_.device,
                                  .gpu = gpu.get()};
     std::vector<core::Observation> ranks(std::max(1, request.ranks));
+    std::shared_ptr<const Script> script;
+    try {
+      script = script_of(request.source);
+    } catch (Unsupported& refusal) {
+      ranks.assign(ranks.size(), refused(refusal, 1));
+      return ranks;
+    }
     if (request.ranks == 0) {
-      ranks[0] = ObservedRun(request, factory_, options).observe();
+      ranks[0] = ObservedRun(request, factory_, options).observe(*script);
       return ranks;
     }
     dtensor::ProcessGroup group(request.ranks);
     group.run([&](int rank) {
-      ranks[rank] = ObservedRun(request, factory_, options, {&group, rank}).observe();
+      ranks[rank] = ObservedRun(request, factory_, options, {&group, rank}).observe(*script);
       return ranks[rank].ending == core::Ending::kCompleted;
     });
     return ranks;

@@ -32,6 +32,15 @@ TEST(ReferenceTarget, ARefusalNamesItsLineAndConstruct) {
   EXPECT_EQ(run.failure.message, "Tensor.svd");
 }
 
+TEST(ReferenceTarget, ARefusedProgramIsNotTakenForTheOneBeforeIt) {
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(observe({.source = "x = 1"}).ending, Ending::kCompleted);
+    EXPECT_EQ(observe({.source = "x = 1\nx = ("}).ending, Ending::kUnsupported);
+    EXPECT_EQ(observe({.source = "x = 1\nx = ("}).ending, Ending::kUnsupported);
+    EXPECT_EQ(observe({.source = "x = y"}).ending, Ending::kRaised);
+  }
+}
+
 TEST(ReferenceTarget, APlainTensorIsNotSetToAWrappersEmptyStorage) {
   const core::Observation run = observe({.source = R"(import torch
 from torch.utils._python_dispatch import return_and_correct_aliasing
