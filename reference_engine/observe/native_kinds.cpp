@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <unordered_map>
 
 #include "language/objects/errors.h"
 
@@ -33,9 +34,7 @@ bool lists(std::string_view list, std::string_view word) {
   return !word.empty() && list.find(" " + std::string(word) + " ") != std::string_view::npos;
 }
 
-}  // namespace
-
-NativeKind native_kind(const language::NativeFunction& function) {
+NativeKind look_up_kind(const language::NativeFunction& function) {
   const std::string_view whole = function.name();
   const std::string_view owner = whole.substr(0, whole.rfind('.') + 1);
   const std::string_view name = whole.substr(owner.size());
@@ -54,6 +53,15 @@ NativeKind native_kind(const language::NativeFunction& function) {
     }
   }
   language::unsupported("keeping " + function.name() + " in a variable");
+}
+
+}  // namespace
+
+NativeKind native_kind(const language::NativeFunction& function) {
+  // Native functions live as long as the process, and every snapshot asks again.
+  thread_local std::unordered_map<const language::NativeFunction*, NativeKind> known;
+  const auto found = known.find(&function);
+  return found != known.end() ? found->second : known[&function] = look_up_kind(function);
 }
 
 }  // namespace lockstep::reference

@@ -46,26 +46,28 @@ void gather(const Layout& layout, std::size_t dim, const std::byte* from, std::s
 }  // namespace
 
 core::Snapshot Observer::snapshot() {
-  nodes_.assign(1, {});
-  nodes_.reserve(pending_.size() + kUsualGrowth);
-  pending_.assign(1, {});
+  nodes_.clear();
+  nodes_.reserve(held_ends_.size() + kUsualGrowth);
+  held_.clear();
   seen_.clear();
   for (const auto& entry : run_.heap().entries(run_.globals())) {
     const std::string& name = language::expect<language::Str>(entry.key).text();
     if (!name.starts_with('_') && name != "DEVICE" &&
         &type_of(entry.value) != &language::types().module) {
-      pending_[0].push_back({core::Slot::kVariable, name, entry.value});
+      held_.push_back({core::Slot::kVariable, name, entry.value});
     }
   }
+  nodes_.emplace_back();
+  held_ends_.assign(1, held_.size());
   // Breadth first, so that depth costs no stack.
-  for (std::size_t i = 0; i < nodes_.size(); ++i) {
-    std::vector<Held> held = std::move(pending_[i]);
+  for (std::size_t node = 0, next = 0; node < nodes_.size(); ++node) {
     std::vector<core::Edge> edges;
-    edges.reserve(held.size());
-    for (Held& one : held) {
-      edges.push_back({one.slot, std::move(one.key), node_for(one.value)});
+    edges.reserve(held_ends_[node] - next);
+    for (; next < held_ends_[node]; ++next) {
+      const std::uint32_t child = node_for(held_[next].value);
+      edges.push_back({held_[next].slot, std::move(held_[next].key), child});
     }
-    nodes_[i].edges = std::move(edges);
+    nodes_[node].edges = std::move(edges);
   }
   const Modes& modes = runtime_of(run_).modes;
   return {.grad_enabled = modes.grad_enabled,
@@ -79,24 +81,25 @@ std::uint32_t Observer::node_for(Value value) {
   }
   const auto index = static_cast<std::uint32_t>(nodes_.size());
   if (value.is_object()) {
-    if (const auto [known, is_new] = seen_.emplace(value.object(), index); !is_new) {
+    if (const auto [known, is_new] = seen_.try_emplace(value.object(), index); !is_new) {
       return known->second;
     }
   }
   Reading reading = value.is(unreadable()) ? Reading{false, "unreadable", "RuntimeError"}
-                                           : read_object(run_, value);
+                                           : read_object(run_, value, held_);
   run_.charge_bytes(kBytesPerNode + std::ssize(reading.text));
-  core::Node node{reading.has_identity ? value.object()->serial() : 0, std::move(reading.type),
-                  std::move(reading.text)};
+  core::Node& node = nodes_.emplace_back();
+  node.id = reading.has_identity ? value.object()->serial() : 0;
+  node.type = std::move(reading.type);
+  node.text = std::move(reading.text);
   if (value.as<TensorObject>() != nullptr) {
-    node.tensor = read_tensor(value, reading.held);
+    node.tensor = read_tensor(value);
   }
-  nodes_.push_back(std::move(node));
-  pending_.push_back(std::move(reading.held));
+  held_ends_.push_back(held_.size());
   return index;
 }
 
-core::TensorFacts Observer::read_tensor(Value value, std::vector<Held>& held) {
+core::TensorFacts Observer::read_tensor(Value value) {
   const Tensor tensor = tensor_of(value);
   core::TensorFacts facts{
       .dtype = std::string(name_of(tensor.dtype())),
@@ -129,14 +132,14 @@ core::TensorFacts Observer::read_tensor(Value value, std::vector<Held>& held) {
     if (error.kind() != ErrorKind::kRuntime) {
       rethrow_in_python(run_, error);
     }
-    held.push_back({core::Slot::kAttribute, "grad_fn", unreadable()});
+    held_.push_back({core::Slot::kAttribute, "grad_fn", unreadable()});
     return facts;
   }
   if (tensor->grad) {
-    held.push_back({core::Slot::kAttribute, "grad", wrap(run_, tensor->grad)});
+    held_.push_back({core::Slot::kAttribute, "grad", wrap(run_, tensor->grad)});
   }
   if (facts.is_leaf) {
-    add_hooks(run_, "_backward_hooks", value.as<TensorObject>()->backward_hooks, held);
+    add_hooks(run_, "_backward_hooks", value.as<TensorObject>()->backward_hooks, held_);
   }
   return facts;
 }

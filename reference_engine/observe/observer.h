@@ -21,13 +21,14 @@ class Observer {
 
  private:
   std::uint32_t node_for(language::Value value);
-  core::TensorFacts read_tensor(language::Value value, std::vector<Held>& held);
+  core::TensorFacts read_tensor(language::Value value);
   std::shared_ptr<const std::string> read_elements(Tensor tensor);
 
   language::Run& run_;
-  // Of the snapshot being taken. `pending_` holds each node's edges until they are followed.
+  // Of the snapshot being taken.
   std::vector<core::Node> nodes_;
-  std::vector<std::vector<Held>> pending_;
+  std::vector<Held> held_;              // by one node after another, until it becomes their edges
+  std::vector<std::size_t> held_ends_;  // by node
   std::unordered_map<const language::Object*, std::uint32_t> seen_;
   /// Lets the snapshots share the elements of a tensor that has not changed.
   std::unordered_map<const TensorImpl*, std::shared_ptr<const std::string>> last_elements_;

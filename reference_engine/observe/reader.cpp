@@ -1,5 +1,7 @@
 #include "reference_engine/observe/reader.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
 
@@ -27,12 +29,14 @@ using language::Tuple;
 using language::types;
 using language::Value;
 
-template <class Names>
-bool is_among(std::string_view name, const Names& names) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
 bool is_enum(const Class& type) { return !type.is_shared() && type.bases()[0]->module() == "enum"; }
+
+bool is_torch_scalar(const Class& type) {
+  static constexpr std::array<std::string_view, 4> kNames = {"dtype", "device", "layout",
+                                                             "memory_format"};
+  return type.is_shared() && std::ranges::find(kNames, type.name()) != kNames.end() &&
+         type.module() == "torch";
+}
 
 bool is_dunder(std::string_view name) { return name.starts_with("__") && name.ends_with("__"); }
 
@@ -42,11 +46,14 @@ bool is_private(std::string_view name) {
 }
 
 bool is_module_bookkeeping(std::string_view name) {
-  constexpr std::array kOthers = {nn::kParameters, nn::kBuffers, nn::kSubmodules,
-                                  nn::kNonPersistent, "_is_full_backward_hook"};
-  return name.starts_with('_') &&
-         (is_among(name, nn::kHookTables) || is_among(name, nn::kHookOptionTables) ||
-          is_among(name, kOthers));
+  static const std::vector<std::string_view> names = [] {
+    std::vector<std::string_view> all = {nn::kParameters, nn::kBuffers, nn::kSubmodules,
+                                         nn::kNonPersistent, "_is_full_backward_hook"};
+    all.insert(all.end(), nn::kHookTables.begin(), nn::kHookTables.end());
+    all.insert(all.end(), nn::kHookOptionTables.begin(), nn::kHookOptionTables.end());
+    return all;
+  }();
+  return name.starts_with('_') && std::ranges::find(names, name) != names.end();
 }
 
 /// `repr`, taking every character beyond ASCII to be printable.
@@ -59,7 +66,7 @@ std::string quoted(const std::string& text) {
 
 class Reader {
  public:
-  explicit Reader(Run& run) : run_(run), heap_(run.heap()) {}
+  Reader(Run& run, std::vector<Held>& held) : run_(run), heap_(run.heap()), held_(held) {}
 
   Reading read(Value value) {
     const Class& type = type_of(value);
@@ -99,16 +106,13 @@ class Reader {
     if (is_enum(type)) {
       return type.name() + "." + language::text_of(get_attribute(run_, value, "name"));
     }
-    const bool is_torch_scalar =
-        type.module() == "torch" && (type.name() == "dtype" || type.name() == "device" ||
-                                     type.name() == "layout" || type.name() == "memory_format");
     if (&type == &types().slice) {
       for (const Value bound : value.as<Record>()->fields()) {
         if (bound.is_object()) {
           language::unsupported("observing a slice of objects");
         }
       }
-    } else if (value.is_object() && !is_torch_scalar && &type != &types().range &&
+    } else if (value.is_object() && !is_torch_scalar(type) && &type != &types().range &&
                &type != &types().ellipsis) {
       return std::nullopt;
     }
@@ -160,10 +164,6 @@ class Reader {
     }
   }
 
-  Reading finish(bool has_identity, std::string type, std::string text = {}) {
-    return {has_identity, std::move(type), std::move(text), std::move(held_)};
-  }
-
   Reading read_function(const Function& function) {
     add_attributes(function);
     for (const auto& [name, defaults] :
@@ -181,7 +181,7 @@ class Reader {
         held_.push_back({Slot::kCell, name, value});
       }
     }
-    return finish(true, "function", function_name(run_, function));
+    return {true, "function", function_name(run_, function)};
   }
 
   static Reading read_native(const NativeFunction& native) {
@@ -196,7 +196,7 @@ class Reader {
     }
     add_attribute("__self__", method[1]);
     add_attribute("__func__", method[0]);
-    return finish(false, "method");
+    return {false, "method"};
   }
 
   static bool closes_over_variables(const Function& function) {
@@ -248,7 +248,7 @@ class Reader {
                      [](Class* base) { return Value(*base); });
       add_attribute("__bases__", run_.tuple(std::move(all)));
     }
-    return finish(true, "type", type.name());
+    return {true, "type", type.name()};
   }
 
   Reading read_module(Value module) {
@@ -271,7 +271,7 @@ class Reader {
     }
     add_attributes(*module.object(), is_module_bookkeeping);
     add_own_class(type_of(module));
-    return finish(true, type_of(module).name());
+    return {true, type_of(module).name()};
   }
 
   void add_elements(const language::Values& items) {
@@ -346,26 +346,28 @@ class Reader {
     const auto* list = value.as<language::List>();
     const bool is_value = value.as<Tuple>() != nullptr || &type == &types().frozenset ||
                           is_frozen_dataclass(run_, type);
-    return finish(!is_value, type.name(),
-                  list && list->bound().is_given() ? "maxlen=" + to_repr(run_, list->bound()) : "");
+    return {!is_value, type.name(),
+            list && list->bound().is_given() ? "maxlen=" + to_repr(run_, list->bound()) : ""};
   }
 
   Run& run_;
   language::Heap& heap_;
-  std::vector<Held> held_;
+  std::vector<Held>& held_;
 };
 
 }  // namespace
 
-Reading read_object(Run& run, Value value) { return Reader(run).read(value); }
+Reading read_object(Run& run, Value value, std::vector<Held>& held) {
+  return Reader(run, held).read(value);
+}
 
-void add_hooks(Run& run, const std::string& name, const Dict* table, std::vector<Held>& held) {
+void add_hooks(Run& run, std::string_view name, const Dict* table, std::vector<Held>& held) {
   if (table == nullptr) {
     return;
   }
   std::size_t position = 0;
   for (const auto& entry : run.heap().entries(*table)) {
-    held.push_back({Slot::kHook, name + "[" + std::to_string(position++) + "]", entry.value});
+    held.push_back({Slot::kHook, fmt::format("{}[{}]", name, position++), entry.value});
   }
 }
 
