@@ -40,6 +40,12 @@ Class& leaf_spec_class() {
   return type;
 }
 
+Value leaf_spec() {
+  static const Value spec = Shared::make<Record>(
+      leaf_spec_class(), Values{Value::none(), Value::none(), Value::none(), Value::integer(1)});
+  return spec;
+}
+
 Value find_registered(Run& run, Class& type) {
   const auto* registry =
       type.is_shared() ? nullptr : run.heap().find(run.module_state(), kRegistry).as<Dict>();
@@ -75,8 +81,13 @@ std::optional<Opened> open(Run& run, Value tree) {
   if (is_plain_mapping(type)) {
     const Value factory =
         &type == &default_dict_type() ? get_attribute(run, tree, "default_factory") : Value::none();
-    return Opened{collect(run, call_method(run, tree, "values")),
-                  run.tuple({factory, run.tuple(collect(run, tree))})};
+    Values keys;
+    Values values;
+    for (const auto& [key, value] : items_of(run, *tree.as<Dict>())) {
+      keys.push_back(key);
+      values.push_back(value);
+    }
+    return Opened{std::move(values), run.tuple({factory, run.tuple(std::move(keys))})};
   }
   if (const auto* tuple = tree.as<Tuple>();
       tuple && (type.module() == "torch.return_types" || is_named_tuple(run, type))) {
@@ -118,19 +129,18 @@ Value rebuild(Run& run, Class& type, Values children, Value context) {
 Value flatten(Run& run, Value tree, Value is_leaf, Values& leaves) {
   const Run::Nested nested(run);
   const bool stops = is_leaf.is_given() && truth(run, call(run, is_leaf, {tree}));
-  const std::optional<Opened> opened = stops ? std::nullopt : open(run, tree);
+  std::optional<Opened> opened = stops ? std::nullopt : open(run, tree);
   if (!opened) {
     leaves.push_back(tree);
-    return run.record(leaf_spec_class(),
-                      {Value::none(), Value::none(), Value::none(), Value::integer(1)});
+    return leaf_spec();
   }
   const std::size_t before = leaves.size();
-  Values children;
-  for (const Value child : opened->children) {
-    children.push_back(flatten(run, child, is_leaf, leaves));
+  for (Value& child : opened->children) {
+    child = flatten(run, child, is_leaf, leaves);
   }
-  return run.record(spec_class(), {type_of(tree), opened->context, run.tuple(std::move(children)),
-                                   Value::count(leaves.size() - before)});
+  return run.record(spec_class(),
+                    {type_of(tree), opened->context, run.tuple(std::move(opened->children)),
+                     Value::count(leaves.size() - before)});
 }
 
 /// Takes its leaves from the front of `leaves`.
@@ -139,9 +149,9 @@ Value unflatten(Run& run, const Record& spec, ValueSpan& leaves) {
   if (spec[kClass].is_none()) {
     return std::exchange(leaves, leaves.subspan(1))[0];
   }
-  Values children;
-  for (const Value child : spec[kChildren].as<Tuple>()->items()) {
-    children.push_back(unflatten(run, *child.as<Record>(), leaves));
+  Values children = spec[kChildren].as<Tuple>()->items();
+  for (Value& child : children) {
+    child = unflatten(run, *child.as<Record>(), leaves);
   }
   run.charge_items(children.size());
   return rebuild(run, *spec[kClass].as<Class>(), std::move(children), spec[kContext]);
@@ -153,7 +163,9 @@ struct Flat {
 };
 
 Flat flatten_tree(Run& run, Value tree, Value is_leaf) {
+  constexpr std::size_t kUsualLeaves = 8;
   Flat flat;
+  flat.leaves.reserve(kUsualLeaves);
   flat.spec = flatten(run, tree, is_leaf, flat.leaves);
   return flat;
 }
@@ -188,9 +200,9 @@ Native mapper(bool only, bool in_place) {
       }
     }
     Values mapped = trees[0].leaves;
+    Values operands(trees.size());
     for (std::size_t i = 0; i < mapped.size(); ++i) {
-      Values operands;
-      std::transform(trees.begin(), trees.end(), std::back_inserter(operands),
+      std::transform(trees.begin(), trees.end(), operands.begin(),
                      [&](const Flat& tree) { return tree.leaves[i]; });
       if (!only || is_selected(run, args[0], mapped[i])) {
         mapped[i] = call(run, rest[0], Args{operands});

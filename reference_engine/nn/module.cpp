@@ -26,6 +26,29 @@ bool holds(Run& run, Value module, const char* table, Str& name) {
   return found != nullptr && run.heap().find(*found, name).is_present();
 }
 
+Value find_in_tables(Run& run, Value module, Str& name) {
+  for (const char* table : {kParameters, kBuffers, kSubmodules}) {
+    const Dict* found = find_table(run, module, table);
+    if (const Value value = found != nullptr ? run.heap().find(*found, name) : Value();
+        value.is_present()) {
+      return value;
+    }
+  }
+  return {};
+}
+
+/// `hasattr`. For a new name, Module's `__getattr__` would raise, which is slow.
+bool has_attribute(Run& run, Value module, Str& name) {
+  const Class& type = type_of(module);
+  const Value fallback = find_member(run, type, "__getattr__");
+  if (find_member(run, type, name).is_present() ||
+      !fallback.is(find_member(run, module_class(), "__getattr__"))) {
+    return find_attribute(run, module, name).is_present();
+  }
+  return run.heap().find(instance_dict(module), name).is_present() ||
+         find_in_tables(run, module, name).is_present();
+}
+
 Str& checked_name(Run& run, Value module, const char* table, Value given) {
   table_of(run, module, table);
   Str* name = given.as<Str>();
@@ -33,7 +56,7 @@ Str& checked_name(Run& run, Value module, const char* table, Value given) {
     raise(Error::kTypeError, "the name should be a string");
   }
   if (name->text().empty() || name->text().find('.') != std::string::npos ||
-      (!holds(run, module, table, *name) && find_attribute(run, module, *name).is_present())) {
+      (!holds(run, module, table, *name) && has_attribute(run, module, *name))) {
     raise(Error::kKeyError, "the name '" + name->text() + "' is malformed or already taken");
   }
   return *name;
@@ -123,12 +146,8 @@ Value set_member(Run& run, const Args& args) {
 
 Value get_member(Run& run, const Args& args) {
   Str& name = expect<Str>(args[1]);
-  for (const char* table : {kParameters, kBuffers, kSubmodules}) {
-    const Dict* found = find_table(run, args[0], table);
-    if (const Value value = found != nullptr ? run.heap().find(*found, name) : Value();
-        value.is_present()) {
-      return value;
-    }
+  if (const Value value = find_in_tables(run, args[0], name); value.is_present()) {
+    return value;
   }
   raise(Error::kAttributeError,
         "'" + type_of(args[0]).name() + "' object has no attribute '" + name.text() + "'");

@@ -77,3 +77,31 @@ watched.register_full_backward_pre_hook(print).remove()
 has_full_hook = [watched._is_full_backward_hook]
 watched.register_full_backward_hook(print).remove()
 has_full_hook.append(watched._is_full_backward_hook)
+
+
+class Crowded(nn.Module):
+    limit = 3
+
+    @property
+    def missing(self):
+        raise AttributeError("missing")
+
+
+class Answering(nn.Module):
+    def __getattr__(self, name):
+        return 1 if name == "answered" else super().__getattr__(name)
+
+
+def accepts(module, name):
+    try:
+        module.register_buffer(name, torch.ones(1))
+    except KeyError:
+        return False
+    return True
+
+
+crowded = Crowded()
+crowded.plain, crowded.layer = 1, nn.ReLU()
+assert [accepts(crowded, name) for name in ("limit", "plain", "layer")] == [False] * 3
+assert [accepts(crowded, name) for name in ("missing", "new", "new")] == [True] * 3
+assert [accepts(Answering(), name) for name in ("answered", "new")] == [False, True]
