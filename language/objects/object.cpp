@@ -76,10 +76,6 @@ Class::Class(Class* metaclass, std::string name, std::string module, std::vector
   mro_.insert(mro_.begin(), this);
 }
 
-bool Class::derives_from(const Class& base) const {
-  return std::find(mro_.begin(), mro_.end(), &base) != mro_.end();
-}
-
 bool Class::is_fully_known() const {
   return std::all_of(mro_.begin(), mro_.end(),
                      [](const Class* base) { return base->traits.members_are_known; });

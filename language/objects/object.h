@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -159,7 +160,9 @@ class Class final : public Object {
   [[nodiscard]] const std::vector<Class*>& bases() const { return bases_; }
   /// The method resolution order, starting with this class.
   [[nodiscard]] const std::vector<Class*>& mro() const { return mro_; }
-  [[nodiscard]] bool derives_from(const Class& base) const;
+  [[nodiscard]] bool derives_from(const Class& base) const {
+    return std::find(mro_.begin(), mro_.end(), &base) != mro_.end();
+  }
   /// Whether a member that no class of the MRO has is truly missing.
   [[nodiscard]] bool is_fully_known() const;
 

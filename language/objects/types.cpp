@@ -3,7 +3,6 @@
 #include "language/objects/native.h"
 
 namespace lockstep::language {
-namespace {
 
 Types make_types() {
   auto& object = Shared::make<Class>(nullptr, "object", "builtins", std::vector<Class*>());
@@ -53,13 +52,6 @@ Types make_types() {
   };
 }
 
-}  // namespace
-
-const Types& types() {
-  static const Types all = make_types();
-  return all;
-}
-
 Value ellipsis() {
   static const Value value = Shared::make<Object>(types().ellipsis, Layout::kPlain);
   return value;
@@ -70,10 +62,8 @@ Value not_implemented() {
   return value;
 }
 
-Class& type_of(Value value) {
+Class& type_of_scalar(Value value) {
   switch (value.tag()) {
-    case Value::Tag::kObject:
-      return value.object()->type();
     case Value::Tag::kBool:
       return types().boolean;
     case Value::Tag::kInt:
@@ -83,13 +73,6 @@ Class& type_of(Value value) {
     default:
       return types().none;
   }
-}
-
-bool has_type(Value value, const Class& type) { return type_of(value).derives_from(type); }
-
-Record* as_record(Value value, const Class& type) {
-  auto* record = value.as<Record>();
-  return record != nullptr && record->type().derives_from(type) ? record : nullptr;
 }
 
 }  // namespace lockstep::language

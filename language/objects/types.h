@@ -40,16 +40,31 @@ struct Types {
   Class& partial;         // Record: function, tuple of arguments, dict of keywords
 };
 
-const Types& types();
+/// Only for types().
+Types make_types();
+
+inline const Types& types() {
+  static const Types all = make_types();
+  return all;
+}
 
 Value ellipsis();
 Value not_implemented();
 
+/// For None, a bool or a number.
+Class& type_of_scalar(Value value);
 /// `type(value)`.
-Class& type_of(Value value);
+inline Class& type_of(Value value) {
+  return value.is_object() ? value.object()->type() : type_of_scalar(value);
+}
+
 /// Whether the value's type is `type` or derives from it. See also is_instance().
-bool has_type(Value value, const Class& type);
+inline bool has_type(Value value, const Class& type) { return type_of(value).derives_from(type); }
+
 /// The value if it is a Record of this type or a subclass, otherwise null.
-Record* as_record(Value value, const Class& type);
+inline Record* as_record(Value value, const Class& type) {
+  auto* record = value.as<Record>();
+  return record != nullptr && record->type().derives_from(type) ? record : nullptr;
+}
 
 }  // namespace lockstep::language

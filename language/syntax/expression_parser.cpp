@@ -12,6 +12,8 @@
 namespace lockstep::language {
 namespace {
 
+constexpr std::size_t kUsualItems = 4;
+
 [[noreturn]] void refuse_nesting(int line) {
   throw Unsupported(fmt::format("syntax nested more than {} deep", kMaxNesting), line);
 }
@@ -257,9 +259,10 @@ Node ExpressionParser::postfix() {
     if (accept(".")) {
       value = make(Syntax::kAttribute, start, require(Token::Kind::kName).text, std::move(value));
     } else if (accept("(")) {
-      std::vector<Node> parts = arguments();
-      parts.insert(parts.begin(), std::move(value));
-      value = finish(Syntax::kCall, start, {}, std::move(parts));
+      std::vector<Node> parts;
+      parts.reserve(kUsualItems);
+      parts.push_back(std::move(value));
+      value = finish(Syntax::kCall, start, {}, arguments(std::move(parts)));
     } else if (accept("[")) {
       Node index = bare_tuple(&ExpressionParser::subscript_item);
       require("]");
@@ -309,6 +312,7 @@ Node ExpressionParser::bracketed(Syntax display, Syntax comprehension_kind, std:
                                  Rule rule) {
   const Span start = advance().span;
   std::vector<Node> items;
+  items.reserve(kUsualItems);
   bool comma = false;
   while (!at(closer)) {
     items.push_back((this->*rule)());
@@ -390,8 +394,7 @@ Node ExpressionParser::comprehension(Syntax kind, Span start, Node element) {
   return finish(kind, start, {}, std::move(parts));
 }
 
-std::vector<Node> ExpressionParser::arguments() {
-  std::vector<Node> all;
+std::vector<Node> ExpressionParser::arguments(std::vector<Node> all) {
   while (!at(")")) {
     all.push_back(argument());
     if (!accept(",")) {

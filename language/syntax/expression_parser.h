@@ -61,8 +61,8 @@ class ExpressionParser {
   /// What stands between `for` and `in`.
   Node target_list();
   Node operand(Precedence level);
-  /// Up to and including the closing parenthesis.
-  std::vector<Node> arguments();
+  /// Adds them to `all`, up to and including the closing parenthesis.
+  std::vector<Node> arguments(std::vector<Node> all);
   /// Up to but not including `closer`.
   Node parameters(std::string_view closer);
   [[nodiscard]] bool at_expression() const;

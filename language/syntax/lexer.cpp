@@ -10,6 +10,7 @@
 namespace lockstep::language {
 namespace {
 
+// Sorted.
 constexpr std::array<std::string_view, 35> kKeywords = {
     "False", "None",     "True",  "and",    "as",   "assert", "async",  "await",    "break",
     "class", "continue", "def",   "del",    "elif", "else",   "except", "finally",  "for",
@@ -30,9 +31,9 @@ bool is_name_start(char c) {
 bool is_name_part(char c) { return is_name_start(c) || is_digit(c); }
 
 bool is_keyword(std::string_view name) {
-  return std::any_of(kKeywords.begin(), kKeywords.end(), [&](std::string_view keyword) {
-    return keyword[0] == name[0] && keyword == name;
-  });
+  const auto [first, last] = std::ranges::equal_range(
+      kKeywords, name[0], {}, [](std::string_view keyword) { return keyword[0]; });
+  return std::find(first, last, name) != last;
 }
 
 /// Leaves out the blocks of spaces, punctuation and symbols, and those that Python would normalise.

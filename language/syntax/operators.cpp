@@ -16,7 +16,7 @@ template <class Operator, std::size_t N>
 std::optional<Operator> look_up(const std::array<std::string_view, N>& table,
                                 std::string_view text) {
   for (std::size_t i = 0; i < N; ++i) {
-    if (table[i] == text) {
+    if (text.starts_with(table[i][0]) && table[i] == text) {
       return static_cast<Operator>(i);
     }
   }

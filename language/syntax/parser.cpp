@@ -162,8 +162,8 @@ class Parser : ExpressionParser {
     if (accept("class")) {
       const std::string_view title = require(Token::Kind::kName).text;
       const Span bases_start = peek().span;
-      Node bases =
-          finish(Syntax::kGroup, bases_start, {}, accept("(") ? arguments() : std::vector<Node>());
+      Node bases = finish(Syntax::kGroup, bases_start, {},
+                          accept("(") ? arguments({}) : std::vector<Node>());
       return make(Syntax::kClass, start, title, std::move(decorators), std::move(bases), block());
     }
     require("def");

@@ -6,6 +6,7 @@ namespace lockstep::language {
 namespace {
 
 constexpr std::size_t kMaxCodeBytes = 64 << 20;
+constexpr std::size_t kUsualLength = 16;  // in instructions
 constexpr std::int32_t kMembersSlot = 0;  // The parameter of a class body.
 constexpr std::int32_t kClassCellSlot = 1;
 
@@ -15,6 +16,9 @@ Op shifted(Op op, int by) { return static_cast<Op>(static_cast<int>(op) + by); }
 
 Emitter::Emitter(Code& code, ScopeKind kind, Emitter* outer)
     : code_(code), kind_(kind), outer_(outer), root_(outer == nullptr ? this : outer->root_) {
+  code.instructions.reserve(kUsualLength);
+  code.constants.reserve(kUsualLength / 2);
+  code.owned.reserve(kUsualLength / 2);
   if (outer != nullptr) {
     line_ = outer->line_;
     class_name_ = kind == ScopeKind::kClass ? code.name : outer->class_name_;
