@@ -83,6 +83,9 @@ bool may_pass_gradient_to_leaf(const Node& node) {
          });
 }
 
+/// A later hook looks behind a change of layout for the tensor's earlier ones.
+bool stays_eager(const Node& node) { return runs_program(node) || changes_layout(node); }
+
 bool has_mode(const Runtime& runtime) {
   return runtime.python != nullptr && runtime.python->has_mode();
 }
@@ -161,8 +164,8 @@ std::vector<std::unique_ptr<Segment>> derive_backward(Runtime& runtime, const Tr
     const auto feeder = first_feeder.find(node);
     const bool is_inner = feeder != first_feeder.end() && feeder->second == runs.size() - 1;
     const bool escapes = roots.contains(node) && options.fault != Fault::kOutputNotCut;
-    if (!is_inner || escapes || has_hooks(*node) || runs_program(*node) ||
-        runs_program(*runs.back().front()) || may_pass_gradient_to_leaf(*runs.back().back())) {
+    if (!is_inner || escapes || has_hooks(*node) || stays_eager(*node) ||
+        stays_eager(*runs.back().front()) || may_pass_gradient_to_leaf(*runs.back().back())) {
       runs.emplace_back();
     }
     runs.back().push_back(node);
@@ -180,7 +183,7 @@ Segment::Segment(Runtime& runtime, Nodes members, CompileOptions options)
     : runtime_(runtime), members_(std::move(members)), options_(options) {
   // The type of a subclass's gradient cannot be known yet, so its nodes stay eager.
   if (has_subclass(saved_tensors(members_)) || has_mode(runtime)) return;
-  if (runs_program(*members_.front())) return;
+  if (stays_eager(*members_.front())) return;
   Tensors grads;
   for (const reference::Slot& slot : members_.front()->slots) {
     Layout layout = contiguous_layout(slot.sizes, slot.dtype);

@@ -44,9 +44,16 @@ void refresh_view_history(Tensor view) {
   const ScopedValue enabled(modes.grad_enabled, true);
   const ScopedValue tracked(modes.below_autograd, false);
   const Layout& layout = view.layout();
-  const Tensor again = view_again(view->view.base, view->view.steps, layout, layout.offset);
+  Tensor base = view->view.base;
+  if (!base.requires_grad()) {
+    // The view still gets a grad_fn, which leads nowhere.
+    if (base->python_dispatch)
+      refuse("a written view that requires grad, of a subclass that does not");
+    base = shallow_copy(base);
+    base->leaf_requires_grad = true;
+  }
+  const Tensor again = view_again(base, view->view.steps, layout, layout.offset);
   view->view.version = *view->version;
-  // A view keeps a grad_fn even if its base has since stopped requiring grad.
   if (again->history.node != nullptr) replace_history(view, again->history);
 }
 
@@ -88,7 +95,10 @@ void check_writable(Tensor tensor, bool requires_grad) {
 void replace_history(Tensor tensor, Edge edge) {
   const Edge old = std::exchange(tensor->history, edge);
   if (!tensor->retains_grad) return;
-  if (old.node != nullptr) old.node->slots[old.slot].retainer = {};
+  if (old.node != nullptr && !std::exchange(old.node->slots[old.slot].retainer, {}) &&
+      tensor.runtime().tracer == nullptr) {
+    refuse("a write after retain_grad and an in-place view, where PyTorch fails an assertion");
+  }
   if (edge.node != nullptr) edge.node->slots[edge.slot].retainer = tensor;
 }
 
@@ -104,6 +114,11 @@ void rebase_history(Tensor tensor, Edge edge) {
   node->edges.front() = gradient_edge(base);
   replace_history(base, node->add_slot(base));
   refresh_view_history(tensor);
+}
+
+void extend_history(Tensor tensor, Edge edge) {
+  tensor->history = edge;
+  tensor->view.version = *tensor->version;
 }
 
 Tensors CopySlices::apply(const Tensors& grads) {

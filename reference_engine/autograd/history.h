@@ -15,6 +15,9 @@ Edge gradient_edge(Tensor tensor);
 void check_writable(Tensor tensor, bool requires_grad);
 /// Makes `edge` the history of a tensor that was written in place; for a view, of its base.
 void rebase_history(Tensor tensor, Edge edge);
+/// The same after a change of layout alone, which leaves a base and a retained gradient as they
+/// are.
+void extend_history(Tensor tensor, Edge edge);
 /// Makes `edge` the history of `tensor`, and moves a retained gradient along.
 void replace_history(Tensor tensor, Edge edge);
 

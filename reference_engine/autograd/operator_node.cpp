@@ -16,7 +16,7 @@ Tensor unpack_input(const OperatorNode& node, std::size_t index) {
 
 /// PyTorch unpacks what a node saved even if no gradient arrives. Only the derivative knows what
 /// that is, so it is tried on zeros.
-void raise_if_it_needs_freed_tensors(const OperatorNode& node) {
+void raise_if_it_needs_spoilt_tensors(const OperatorNode& node) {
   Runtime& runtime = tensors_in(node.args).front().runtime();
   Tensors grads;
   for (const Slot& slot : node.slots) {
@@ -26,7 +26,20 @@ void raise_if_it_needs_freed_tensors(const OperatorNode& node) {
   node.op.derivative(trial);
 }
 
+bool has_written_tensor(const OperatorNode& node) {
+  const auto is_written = [](const SavedTensor& saved) {
+    return saved.tensor && *saved.tensor->version != saved.version;
+  };
+  return std::ranges::any_of(node.inputs, is_written, &OperatorNode::Input::saved) ||
+         std::ranges::any_of(node.results, is_written);
+}
+
 }  // namespace
+
+bool changes_layout(const Node& node) {
+  const auto* call = dynamic_cast<const OperatorNode*>(&node);
+  return call != nullptr && call->op.effect == Effect::kInPlaceView;
+}
 
 std::string OperatorNode::name() const { return op.functional->schema.name + "_backward"; }
 
@@ -35,8 +48,8 @@ Tensors OperatorNode::apply(const Tensors& grads) {
   Backward backward(*this, grads);
   if (std::any_of(grads.begin(), grads.end(), [](Tensor grad) { return bool(grad); })) {
     op.derivative(backward);
-  } else if (released) {
-    raise_if_it_needs_freed_tensors(*this);
+  } else if (released || has_written_tensor(*this)) {
+    raise_if_it_needs_spoilt_tensors(*this);
   }
   return std::move(backward.input_grads());
 }

@@ -28,6 +28,9 @@ class OperatorNode final : public Node {
   bool released = false;
 };
 
+/// Whether the node is that of an in-place view operator, such as `t_`.
+bool changes_layout(const Node& node);
+
 /// What a derivative works with. Asking for a tensor's data checks its version, as PyTorch does
 /// for the tensors that it saves; asking for its layout does not. Arguments go by position.
 class Backward {

@@ -52,7 +52,9 @@ void attach(OperatorNode& node, const Tensors& results, bool in_place) {
   for (const Tensor result : results) {
     const Edge edge = node.add_slot(result);
     if (!is_floating(result.dtype()) || (edge.slot > 0 && !node.op.schema.returns_list)) continue;
-    if (in_place) {
+    if (node.op.effect == Effect::kInPlaceView) {
+      extend_history(result, edge);
+    } else if (in_place) {
       rebase_history(result, edge);
     } else {
       result->history = edge;
@@ -123,6 +125,11 @@ Tensors call_with_autograd(const Call& call) {
   const bool in_place = !written.empty();
   const bool has_history = records && (!in_place || is_floating(written.front().dtype()));
   if (in_place) check_writable(written.front(), has_history);
+
+  if (has_history && op.effect == Effect::kInPlaceView && call.self()->retains_grad &&
+      call.runtime.tracer != nullptr) {
+    fail(ErrorKind::kNotTraceable, "{} after retain_grad", op.name);
+  }
 
   OperatorNode* node = has_history ? make_node(call) : nullptr;
   Tensors results = call_below_autograd(call);

@@ -2,6 +2,7 @@
 
 #include "reference_engine/autograd/engine.h"
 #include "reference_engine/autograd/history.h"
+#include "reference_engine/autograd/operator_node.h"
 #include "reference_engine/bindings/callbacks.h"
 #include "reference_engine/bindings/python.h"
 #include "reference_engine/bindings/store_watch.h"
@@ -77,20 +78,22 @@ struct HookRunner {
   Tensor operator()(Tensor grad) const { return run_grad_hooks(*run, *table, grad); }
 };
 
-/// A write in place leaves a tensor's hooks with its old history, and the tensor with none.
+/// A write in place leaves a tensor's hooks with its old history, and the tensor with none. After
+/// a mere change of layout they are still its own, and later ones join them.
 void forget_old_hooks(Run& run, TensorObject& object) {
   if (object.backward_hooks == nullptr) return;
   const Tensor tensor = object.tensor();
-  const Node* node = grad_fn(tensor);
-  if (node == nullptr) return;
+  if (grad_fn(tensor) == nullptr) return;
   run.heap().leave_for(*object.backward_hooks, "the earlier hooks of a tensor that is no leaf");
   const auto runs_table = [&](const GradHook& hook) {
     const auto* runner = hook.target<HookRunner>();
     return runner != nullptr && runner->table == object.backward_hooks;
   };
-  if (std::ranges::none_of(node->slots[tensor->history.slot].hooks, runs_table)) {
-    object.backward_hooks = nullptr;
+  for (Edge edge = tensor->history; edge.node != nullptr; edge = edge.node->edges.front()) {
+    if (std::ranges::any_of(edge.node->slots[edge.slot].hooks, runs_table)) return;
+    if (!changes_layout(*edge.node)) break;
   }
+  object.backward_hooks = nullptr;
 }
 
 Value register_hook(Run& run, const PyArgs& args) {

@@ -46,6 +46,8 @@ void resize_out(const Call& call, Tensor out, const Layout& result) {
 Tensors prepare_outs(const Call& call, const Layouts& results) {
   Tensors outs = call.op.written(call.args);
   for (std::size_t i = 0; i < outs.size(); ++i) {
+    if (i > 0 && results[i].dtype != outs[i].dtype() && outs[0].sizes() != results[0].sizes)
+      refuse("{} resizing one tensor, with another of the wrong dtype", call.op.name);
     check_out_dtype(call.op, results[i].dtype, outs[i].dtype());
   }
   for (std::size_t i = 0; i < outs.size(); ++i) {

@@ -38,6 +38,11 @@ bool is_torch_scalar(const Class& type) {
          type.module() == "torch";
 }
 
+/// A custom Function's context is its `grad_fn` in PyTorch.
+bool is_grad_fn(const Class& type) {
+  return type.module() == "torch.autograd.graph" || type.name() == "FunctionCtx";
+}
+
 bool is_dunder(std::string_view name) { return name.starts_with("__") && name.ends_with("__"); }
 
 /// What the engine or PyTorch keeps among an object's attributes for itself.
@@ -335,9 +340,7 @@ class Reader {
         !type.is_shared() || type.module() == "types" || value.as<TensorObject>() != nullptr;
     if (!add_contents(value) && !is_open) {
       const auto has = [&](const char* name) { return find_member(run_, type, name).is_present(); };
-      return {false, has("__next__")                           ? "iterator"
-                     : type.module() == "torch.autograd.graph" ? "grad_fn"
-                                                               : type.name()};
+      return {false, has("__next__") ? "iterator" : is_grad_fn(type) ? "grad_fn" : type.name()};
     }
     if (is_open) {
       add_attributes(*value.object());

@@ -62,12 +62,13 @@ constexpr Pointwise kClamp{
     .takes_bool = false};
 
 /// Ties share the gradient equally. `loses` names the comparison under which a side gets none.
-void extremum_derivative(Backward& b, const char* loses) {
-  const Tensor tied = op("eq.Tensor", {b.self(), b.tensor(1)});
-  const Tensor shared = op("where.self", {tied, b.grad() / 2, b.grad()});
-  for (const std::size_t i : {0, 1}) {
+/// Each operand gets nothing where its comparison of the two holds.
+void extremum_derivative(Backward& b, std::array<const char*, 2> loses) {
+  for (const std::size_t i : {1, 0}) {
     if (!b.needs(i)) continue;
-    b.set(i, op("where.ScalarSelf", {op(loses, {b.tensor(i), b.tensor(1 - i)}), 0, shared}));
+    const Tensor tied = op("eq.Tensor", {b.self(), b.tensor(1)});
+    const Tensor shared = op("where.self", {tied, b.grad() / 2, b.grad()});
+    b.set(i, op("masked_fill_.Scalar", {shared, op(loses[i], {b.self(), b.tensor(1)}), 0}));
   }
 }
 
@@ -107,11 +108,11 @@ void check_bounds(const Call& c) {
 void define_bounds(Family& f) {
   f.add("maximum(Tensor self, Tensor other)")
       .pointwise(kLarger)
-      .derivative([](Backward& b) { extremum_derivative(b, "lt.Tensor"); })
+      .derivative([](Backward& b) { extremum_derivative(b, {"lt.Tensor", "gt.Tensor"}); })
       .out(OutDType::kCast);
   f.add("minimum(Tensor self, Tensor other)")
       .pointwise(kSmaller)
-      .derivative([](Backward& b) { extremum_derivative(b, "gt.Tensor"); })
+      .derivative([](Backward& b) { extremum_derivative(b, {"gt.Tensor", "lt.Tensor"}); })
       .out(OutDType::kCast);
   f.add("max.other(Tensor self, Tensor other)").composite([](const Call& c) {
     return op("maximum", {c[0], c[1]});

@@ -109,7 +109,7 @@ Tensor linear(const Call& c) {
   const Tensor bias = c[2].tensor();
   require(input.dim() > 0 && weight.dim() > 0, "both arguments to linear need to be at least 1D");
   if (bias && input.dim() == 2) return op("addmm", {bias, input, t(weight)});
-  if (bias && weight.dim() == 2 && bias.dim() == 1 && input.layout().is_contiguous()) {
+  if (bias && bias.dim() == 1 && input.layout().is_contiguous()) {
     const Shape leading = without_last(input.sizes(), 1);
     const Tensor rows = reshape(input, {numel_of(leading), input.size(-1)});
     return op("view",

@@ -41,6 +41,18 @@ TEST(ReferenceTarget, ARefusedProgramIsNotTakenForTheOneBeforeIt) {
   }
 }
 
+TEST(ReferenceTarget, RefusesWherePyTorchStopsHalfway) {
+  const auto refusal_of = [](const std::string& source) {
+    return observe({.source = "import torch\n" + source}).failure.message;
+  };
+  EXPECT_EQ(
+      refusal_of("t = torch.ones(2, requires_grad=True) * 2\nt.retain_grad()\nt.t_().mul_(2)"),
+      "a write after retain_grad and an in-place view, where PyTorch fails an assertion");
+  EXPECT_EQ(
+      refusal_of("torch.aminmax(torch.ones(2), out=(torch.ones(3), torch.ones(()).double()))"),
+      "aminmax.out resizing one tensor, with another of the wrong dtype");
+}
+
 TEST(ReferenceTarget, APlainTensorIsNotSetToAWrappersEmptyStorage) {
   const core::Observation run = observe({.source = R"(import torch
 from torch.utils._python_dispatch import return_and_correct_aliasing

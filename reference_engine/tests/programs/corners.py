@@ -72,3 +72,14 @@ backward_misses_its_history = fails(lambda: square.sum().backward())
 operand = torch.ones(2, 3)
 assert fails(lambda: torch.mul(operand, operand, out=operand.t()))
 assert fails(lambda: torch.neg(operand, out=operand[0]))
+
+assert fails(lambda: torch.nn.functional.linear(torch.ones(2), torch.ones(2), torch.ones(1)))
+
+
+class ReturnsItsContext(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, value):
+        return ctx
+
+
+context = ReturnsItsContext.apply(operand)

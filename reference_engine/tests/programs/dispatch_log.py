@@ -69,6 +69,7 @@ BACKWARD = {
     "matrix": lambda t: (t @ t.t())[0].sum().backward(),
     "written view": lambda t: (t * 2)[0].mul_(3).sum().backward(),
     "softmax": lambda t: t.softmax(1).log_softmax(0).sum().backward(),
+    "extremum": lambda t: torch.maximum(t, torch.minimum(t, t)).sum().backward(),
 }
 for name, function in FORWARD.items():
     record(name, function, Logged(torch.ones(2, 3)))

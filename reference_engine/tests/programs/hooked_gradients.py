@@ -67,3 +67,18 @@ before_freezing = starved * 2
 starved.requires_grad_(False)
 before_freezing.sum().backward()
 assert accumulated == [None, None]
+
+
+def survives_a_missing_gradient_once_written(function):
+    operand = torch.ones(2)
+    result = function(torch.ones(2, requires_grad=True), operand)
+    operand.add_(1)
+    try:
+        Blocked.apply(result).sum().backward()
+    except RuntimeError:
+        return False
+    return True
+
+
+assert survives_a_missing_gradient_once_written(torch.add)
+assert not survives_a_missing_gradient_once_written(torch.mul)
