@@ -69,7 +69,6 @@ BACKWARD = {
     "matrix": lambda t: (t @ t.t())[0].sum().backward(),
     "written view": lambda t: (t * 2)[0].mul_(3).sum().backward(),
     "softmax": lambda t: t.softmax(1).log_softmax(0).sum().backward(),
-    "extremum": lambda t: torch.maximum(t, torch.minimum(t, t)).sum().backward(),
 }
 for name, function in FORWARD.items():
     record(name, function, Logged(torch.ones(2, 3)))
@@ -91,3 +90,15 @@ for name, function in STRIDED.items():
     with Logging():
         record(name, lambda t: seen.update({name + " gradient": torch.autograd.grad(t, leaf)}), total)
 log.clear()
+
+
+# The order of this derivative's other operators is up to PyTorch's C++ compiler.
+def fills_in_backward(function):
+    leaf = Logged(torch.ones(2)).requires_grad_()
+    function(leaf, leaf).sum().backward()
+    count = log.count("masked_fill_.Scalar")
+    log.clear()
+    return count
+
+
+assert fills_in_backward(torch.maximum) == fills_in_backward(torch.minimum) == 2
