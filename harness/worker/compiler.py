@@ -109,6 +109,8 @@ class Compiler:
             return _real_compile(model, **options)
         if model is None:
             return functools.partial(self._compile, **options)
+        if not callable(model):  # on a baseline too, or the program's mistake would be a finding
+            raise AssertionError("torch.compile needs a callable")
         if not self._backend:
             return model
         if self._backend != "inductor":

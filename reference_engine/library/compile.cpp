@@ -24,6 +24,9 @@ Value compile(Run& run, const Args& args) {
   if (!model.is_given()) {
     return with_options(run, "torch", "compile", args);
   }
+  if (!is_callable(run, model)) {
+    raise(language::Error::kAssertionError, "torch.compile needs a callable");
+  }
   Compiler* compiler = compiler_of(run).get();
   return compiler == nullptr || truth(run, disable) ? model
                                                     : compiler->wrap(model, truth(run, full_graph));

@@ -230,6 +230,13 @@ def test_a_false_expect_line_shows_the_operand_that_is_no_literal(project):
     assert "names is ['weight']" in project.run("run", case, "--target", "torch:eager").stdout
 
 
+@pytest.mark.parametrize("target", ["compiled", "torch:eager"])
+def test_compiling_what_cannot_be_called_is_the_programs_mistake(project, target):
+    case = project.case("no-function", "import torch\nx = torch.compile(torch.ones(1))")
+    project.run("run", case, "--target", target, "--json", "out.json")
+    assert project.json("out.json")["results"][0]["verdict"] == "invalid"
+
+
 def test_explain_spells_out_control_characters(project):
     case = project.case("raises", r'raise ValueError("a\x1b[31m")')
     assert r"raises ValueError: a\x1b[31m" in project.run("explain", case).stdout
