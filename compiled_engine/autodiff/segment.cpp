@@ -64,8 +64,11 @@ std::vector<bool> presence_of(const Tensors& grads) {
 }
 
 bool has_subclass(const Tensors& tensors) {
-  return std::ranges::any_of(tensors,
-                             [](Tensor tensor) { return tensor && tensor->python_dispatch; });
+  const auto is_subclass = [](Tensor tensor) { return tensor && tensor->python_dispatch; };
+  // A subclass may answer a view operator with a plain tensor.
+  return std::ranges::any_of(tensors, [&](Tensor tensor) {
+    return is_subclass(tensor) || (tensor && is_subclass(tensor->view.base));
+  });
 }
 
 bool has_hooks(const Node& node) {

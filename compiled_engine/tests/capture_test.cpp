@@ -237,6 +237,18 @@ f(weight).backward(TwoTensor(torch.ones(2), torch.ones(2)))
 assert type(weight.grad.a) is Tagged)");
 }
 
+TEST(Capture, ASubclassMayAnswerAViewWithAPlainTensor) {
+  counts_of(R"(
+class Unpacking(torch.Tensor):
+    def __new__(cls): return torch.Tensor._make_wrapper_subclass(cls, (2,))
+    @classmethod
+    def __torch_dispatch__(cls, func, types, args, kwargs=None):
+        return func(torch.full((2,), 3.0), *args[1:])
+x.requires_grad_()
+torch.compile(lambda t, packed: (t * packed[:]).sum())(x, Unpacking()).backward()
+assert x.grad.tolist() == [3, 3])");
+}
+
 TEST(Capture, AMissingGradientPassesAFreedGraphThatSavedNothing) {
   counts_of(R"(
 class Blocked(torch.autograd.Function):
