@@ -83,7 +83,8 @@ struct HookRunner {
 void forget_old_hooks(Run& run, TensorObject& object) {
   if (object.backward_hooks == nullptr) return;
   const Tensor tensor = object.tensor();
-  if (grad_fn(tensor) == nullptr) return;
+  // Like PyTorch, this looks before it brings a view's history up to date.
+  if (tensor->history.node == nullptr) return;
   run.heap().leave_for(*object.backward_hooks, "the earlier hooks of a tensor that is no leaf");
   const auto runs_table = [&](const GradHook& hook) {
     const auto* runner = hook.target<HookRunner>();

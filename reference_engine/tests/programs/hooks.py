@@ -34,3 +34,17 @@ back(leaf, 4).sum().backward()
 linear = nn.Linear(2, 1)
 linear.register_full_backward_hook(lambda module, inputs, outputs: log.append((inputs, outputs)))
 linear(torch.ones(2)).backward()
+
+
+def hooked_around_an_untracked_write(leaf):
+    view = leaf[:]
+    view.register_hook(lambda grad: grad * 3)
+    with torch.no_grad():
+        view.add_(1)
+    view.register_hook(lambda grad: grad * 2)
+    return view.sum()
+
+
+behind_a_stale_view = torch.ones(2, requires_grad=True)
+hooked_around_an_untracked_write(behind_a_stale_view).backward()
+assert behind_a_stale_view.grad.tolist() == [1, 1]
