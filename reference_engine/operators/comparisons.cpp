@@ -61,8 +61,7 @@ constexpr Pointwise kClamp{
     .operands = 3,
     .takes_bool = false};
 
-/// Ties share the gradient equally. `loses` names the comparison under which a side gets none.
-/// Each operand gets nothing where its comparison of the two holds.
+/// Ties share the gradient equally. An operand gets none where its entry of `loses` holds.
 void extremum_derivative(Backward& b, std::array<const char*, 2> loses) {
   for (const std::size_t i : {1, 0}) {
     if (!b.needs(i)) continue;
