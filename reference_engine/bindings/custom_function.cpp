@@ -185,6 +185,9 @@ class Application {
         refuse("mark_dirty of a view that is not the first input and only output");
       }
       check_writable(output, true);
+      // Unlike an in-place operator, this drops the gradient that the tensor had.
+      if (Tracer* tracer = output.runtime().tracer) tracer->use_grad(output);
+      store_grad(output, {});
       rebase_history(output, edge);
     } else {
       if (is_input) output = view_of(output);

@@ -82,3 +82,26 @@ def survives_a_missing_gradient_once_written(function):
 
 assert survives_a_missing_gradient_once_written(torch.add)
 assert not survives_a_missing_gradient_once_written(torch.mul)
+
+
+class Dirtying(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, value):
+        ctx.mark_dirty(value)
+        return value
+
+    @staticmethod
+    def backward(ctx, grad):
+        return grad
+
+
+def retained_gradient_after(write):
+    derived = torch.ones(2, requires_grad=True) * 2
+    derived.retain_grad()
+    derived.sum().backward()
+    torch.compile(write)(derived)
+    return derived.grad
+
+
+assert retained_gradient_after(lambda t: Dirtying.apply(t)) is None
+assert retained_gradient_after(lambda t: t.add_(1)).tolist() == [1, 1]
