@@ -46,9 +46,9 @@ void refresh_view_history(Tensor view) {
   const Layout& layout = view.layout();
   Tensor base = view->view.base;
   if (!base.requires_grad()) {
-    // The view still gets a grad_fn, which leads nowhere.
     if (base->python_dispatch)
-      refuse("a written view that requires grad, of a subclass that does not");
+      refuse("a written, tracked view of an untracked subclass, where PyTorch fails an assertion");
+    // The view still gets a grad_fn, which leads nowhere.
     base = shallow_copy(base);
     base->leaf_requires_grad = true;
   }

@@ -66,6 +66,21 @@ torch.ones(2).set_(torch.Tensor._make_wrapper_subclass(Wrapper, (2,)))
   EXPECT_EQ(run.failure.message, "set_ to the storage of a wrapper subclass, which holds no data");
 }
 
+TEST(ReferenceTarget, WhatFailsAnAssertionInPyTorchIsRefused) {
+  const std::string start = R"(import torch
+from torch.testing._internal.two_tensor import TwoTensor
+pair = TwoTensor(torch.ones(2), torch.ones(2))
+derived = torch.ones(2, 2, requires_grad=True) * 2
+)";
+  for (const char* lines :
+       {"view = pair.requires_grad_()[:]\npair.requires_grad_(False).mul_(2)\nview.grad_fn",
+        "derived.retain_grad()\nderived.t_().mul_(2)"}) {
+    const core::Observation run = observe({.source = start + lines});
+    EXPECT_EQ(run.ending, Ending::kUnsupported) << lines;
+    EXPECT_THAT(run.failure.message, testing::EndsWith("PyTorch fails an assertion")) << lines;
+  }
+}
+
 TEST(ReferenceTarget, AnInstanceShadowsALackingMethodButNotALackingProperty) {
   const std::string start = "import torch\nt = torch.ones(1)\n";
   EXPECT_EQ(observe({.source = start + "t.inner = 1\nassert t.inner == 1"}).ending,
