@@ -170,6 +170,7 @@ void store_grad(Tensor tensor, Tensor grad) {
 }
 
 void set_grad(Tensor tensor, Tensor grad) {
+  if (Tracer* tracer = tensor.runtime().tracer) tracer->use_grad(tensor);
   if (grad) {
     require(grad != tensor, "can't assign Variable as its own grad");
     require(grad.dtype() == tensor.dtype(),

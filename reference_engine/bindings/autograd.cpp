@@ -176,11 +176,10 @@ Value read_grad(Run& run, const PyArgs& args) {
   return wrap(run, self->grad);
 }
 
-Value write_grad(Run& run, const PyArgs& args) {
+Value write_grad(Run& /*run*/, const PyArgs& args) {
   const Tensor grad = tensor_of(args[1]);
   if (!grad && !args[1].is_none())
     fail(ErrorKind::kType, "assigned grad expected to be a Tensor or None");
-  if (Tracer* tracer = runtime_of(run).tracer) tracer->use_grad(expect_tensor(args[0]));
   set_grad(expect_tensor(args[0]), grad);
   return Value::none();
 }

@@ -186,8 +186,7 @@ class Application {
       }
       check_writable(output, true);
       // Unlike an in-place operator, this drops the gradient that the tensor had.
-      if (Tracer* tracer = output.runtime().tracer) tracer->use_grad(output);
-      store_grad(output, {});
+      set_grad(output, {});
       rebase_history(output, edge);
     } else {
       if (is_input) output = view_of(output);
