@@ -10,7 +10,6 @@
 namespace lockstep::language {
 namespace {
 
-// Sorted.
 constexpr std::array<std::string_view, 35> kKeywords = {
     "False", "None",     "True",  "and",    "as",   "assert", "async",  "await",    "break",
     "class", "continue", "def",   "del",    "elif", "else",   "except", "finally",  "for",
@@ -31,6 +30,7 @@ bool is_name_start(char c) {
 bool is_name_part(char c) { return is_name_start(c) || is_digit(c); }
 
 bool is_keyword(std::string_view name) {
+  static_assert(std::ranges::is_sorted(kKeywords));
   const auto [first, last] = std::ranges::equal_range(
       kKeywords, name[0], {}, [](std::string_view keyword) { return keyword[0]; });
   return std::find(first, last, name) != last;
