@@ -65,6 +65,7 @@ constexpr Pointwise kClamp{
 void extremum_derivative(Backward& b, std::array<const char*, 2> loses) {
   for (const std::size_t i : {1, 0}) {
     if (!b.needs(i)) continue;
+    // Computed for each operand, since a subclass must see the operators that PyTorch runs.
     const Tensor tied = op("eq.Tensor", {b.self(), b.tensor(1)});
     const Tensor shared = op("where.self", {tied, b.grad() / 2, b.grad()});
     b.set(i, op("masked_fill_.Scalar", {shared, op(loses[i], {b.self(), b.tensor(1)}), 0}));
