@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <iconv.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -63,23 +62,6 @@ std::string read_text(const std::string& file, std::size_t most_bytes) {
   }
   text.resize(kept);
   return text;
-}
-
-void write_file(const std::string& file, std::string_view text) {
-  std::error_code error;
-  // A device, pipe or link (/dev/stdout is all three) is written through, not replaced.
-  const fs::file_status status = fs::symlink_status(file, error);
-  const bool replace = !fs::exists(status) || fs::is_regular_file(status);
-  const std::string draft = replace ? fmt::format("{}.{}.tmp", file, gettid()) : file;
-  fs::create_directories(fs::path(file).parent_path(), error);
-  std::ofstream out(draft, std::ios::binary);
-  out << text;
-  out.close();
-  error.assign(out ? 0 : errno, std::generic_category());
-  if (replace && !error) fs::rename(draft, file, error);
-  if (!error) return;
-  if (replace) unlink(draft.c_str());
-  throw InputError({file}, "cannot write it: " + error.message());
 }
 
 }  // namespace lockstep::core

@@ -8,7 +8,8 @@ lockstep_library(harness
     campaign/campaign.cpp campaign/grouping.cpp campaign/known_causes.cpp campaign/ledger.cpp
     campaign/merge.cpp campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp
     campaign/store.cpp campaign/triage.cpp
-    suite/discovery.cpp suite/known_failures.cpp suite/result_text.cpp suite/suite_runner.cpp
+    suite/discovery.cpp suite/known_entry.cpp suite/known_failures.cpp suite/known_text.cpp
+    suite/result_text.cpp suite/suite_runner.cpp
     torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
     torch/torch_target.cpp
   PUBLIC lockstep_core lockstep_fuzz lockstep_reports Threads::Threads
@@ -44,8 +45,8 @@ set_source_files_properties(cli/main.cpp PROPERTIES
 add_executable(Lockstep::lockstep ALIAS lockstep)
 
 lockstep_tests(harness_tests
-  SOURCES tests/campaign_test.cpp tests/parallel_test.cpp tests/suite_test.cpp
-    tests/whole_tensors_test.cpp
+  SOURCES tests/campaign_test.cpp tests/known_failures_test.cpp tests/parallel_test.cpp
+    tests/suite_test.cpp tests/whole_tensors_test.cpp
   LINK lockstep_harness)
 lockstep_tests(observation_tests SOURCES tests/observation_test.cpp LINK lockstep_harness
   LABEL torch WHOLE)

@@ -1,7 +1,6 @@
 #include "harness/suite/known_failures.h"
 
 #include <fmt/core.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -10,6 +9,8 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "core/version_range.h"
+#include "core/writing.h"
+#include "harness/suite/known_text.h"
 
 namespace lockstep::harness {
 namespace {
@@ -19,130 +20,35 @@ using core::Facet;
 
 constexpr std::size_t kMostBytes = 64 << 20;
 
-/// An `expect` line only restates another facet, unless it is all there is.
-std::vector<Facet> facets_of(const std::vector<core::Divergence>& divergences) {
-  std::vector<Facet> facets;
-  for (const core::Divergence& divergence : divergences) {
-    if (divergence.facet == Facet::kExpect && !facets.empty()) continue;
-    if (std::count(facets.begin(), facets.end(), divergence.facet) == 0)
-      facets.push_back(divergence.facet);
-  }
-  std::sort(facets.begin(), facets.end());
-  return facets;
-}
-
-bool is_in_range(const std::string& range, const std::string& version) {
-  return core::VersionRange::parse(range)->contains(version);
-}
-
-using Lines = std::vector<std::string_view>;
-
-bool is_comment(std::string_view line) { return core::trim(line).starts_with('#'); }
-
-/// Where the comments and blank lines that stand right above `lines[index]` begin.
-std::size_t with_comments_above(const Lines& lines, std::size_t index) {
-  while (index > 0 && (is_comment(lines[index - 1]) || core::trim(lines[index - 1]).empty()))
-    --index;
-  return index;
-}
-
-std::string comments_in(const Lines& lines, std::size_t begin, std::size_t end) {
-  std::string comments;
-  for (std::size_t i = begin; i < end; ++i) {
-    if (is_comment(lines[i])) comments.append(lines[i]).push_back('\n');
-  }
-  return comments;
-}
-
 }  // namespace
-
-KnownFailures::Entry KnownFailures::Entry::read(const core::YamlFile& yaml,
-                                                const YAML::Node& item) {
-  yaml.check_keys(item, "a known failure",
-                  {"case", "target", "device", "versions", "facets", "reason", "link", "intended"});
-  Entry entry{.target = yaml.text(item["target"], "`target`"),
-              .device = item["device"] ? yaml.text(item["device"], "`device`") : "cpu"};
-  if (yaml.text(item["case"], "`case`").empty() || entry.target.empty())
-    yaml.fail(item, "a known failure needs a `case` and a `target`");
-  for (const YAML::Node& range : core::YamlFile::items(item["versions"])) {
-    entry.versions.push_back(yaml.text(range, "a version"));
-    if (!core::VersionRange::parse(entry.versions.back())) {
-      yaml.fail(range, "a version is a release, such as 2.13, or a range, such as \">=2.5,<2.9\"");
-    }
-  }
-  for (const YAML::Node& facet : core::YamlFile::items(item["facets"])) {
-    const auto named = core::facet_named(yaml.text(facet, "a facet"));
-    if (!named) yaml.fail(facet, fmt::format("there is no facet `{}`", facet.Scalar()));
-    entry.facets.push_back(*named);
-  }
-  std::sort(entry.facets.begin(), entry.facets.end());
-  entry.known = {std::string(core::trim(yaml.text(item["reason"], "`reason`"))),
-                 yaml.text(item["link"], "`link`")};
-  if (item["intended"] && !YAML::convert<bool>::decode(item["intended"], entry.known.intended)) {
-    yaml.fail(item["intended"], "`intended` is true or false");
-  }
-  return entry;
-}
-
-bool KnownFailures::Entry::applies_to(const core::TargetInfo& info) const {
-  return target == info.name && device == info.device &&
-         (versions.empty() || std::any_of(versions.begin(), versions.end(), [&](const auto& range) {
-            return is_in_range(range, info.version);
-          }));
-}
-
-bool KnownFailures::Entry::covers(const core::Result& result) const {
-  if (result.verdict != core::Verdict::kDiverges) return false;
-  const std::vector<Facet> found = facets_of(result.divergences);
-  return facets.empty() || std::includes(facets.begin(), facets.end(), found.begin(), found.end());
-}
-
-bool KnownFailures::Entry::exclude(const core::TargetInfo& info) {
-  if (info.python.empty()) return false;
-  const std::string release = core::release_of(info.version);
-  if (versions.empty()) versions = {""};
-  std::erase_if(versions, [&](const std::string& range) {
-    return range.find_first_of("<>!") == std::string::npos && !range.empty() &&
-           is_in_range(range, info.version);
-  });
-  for (std::string& range : versions) {
-    if (is_in_range(range, info.version)) range += (range.empty() ? "!=" : ",!=") + release;
-  }
-  return !versions.empty();
-}
 
 KnownFailures::KnownFailures(std::string file) : file_(std::move(file)) {
   std::error_code error;
-  if (fs::is_regular_file(file_, error) || fs::is_directory(file_, error)) load();
+  if (fs::is_regular_file(file_, error) || fs::is_directory(file_, error))
+    adopt(KnownText(core::read_text(file_, kMostBytes), file_).entries());
 }
 
-void KnownFailures::load() {
-  const std::string text = core::read_text(file_, kMostBytes);
-  const core::YamlFile yaml(text, file_);
-  std::vector<YAML::Node> items;
-  if (const YAML::Node& root = yaml.root(); !root.IsNull()) {
-    yaml.check_format(kFormat);
-    yaml.check_keys(root, "a file of known failures", {"format", "failures"});
-    items = core::YamlFile::items(root["failures"]);
+void KnownFailures::adopt(const std::vector<KnownEntry>& entries) {
+  entries_.clear();
+  for (const KnownEntry& entry : entries) entries_[entry.case_name].push_back(entry);
+}
+
+std::string KnownFailures::listed_name(const core::Result& result) const {
+  if (result.file.empty() || result.case_name.find('/') != std::string::npos)
+    return result.case_name;
+  std::string name = result.case_name;
+  for (fs::path folder = fs::absolute(result.file).lexically_normal().parent_path();
+       folder.has_relative_path(); folder = folder.parent_path()) {
+    name.insert(0, folder.filename().string() + "/");
+    if (entries_.contains(name)) return name;
   }
-  const Lines lines = core::split_lines(text);
-  const auto start_of = [&](std::size_t item) {
-    const std::size_t line = item < items.size() ? yaml.locate(items[item]).line - 1 : lines.size();
-    return with_comments_above(lines, std::min(line, lines.size()));
-  };
-  header_ = comments_in(lines, 0, items.empty() ? lines.size() : start_of(0));
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    Entry entry = Entry::read(yaml, items[i]);
-    entry.comment = comments_in(lines, start_of(i), start_of(i + 1));
-    entries_[yaml.text(items[i]["case"], "`case`")].push_back(std::move(entry));
-  }
-  if (!items.empty()) footer_ = comments_in(lines, start_of(items.size()), lines.size());
+  return result.case_name;
 }
 
 std::optional<core::KnownAs> KnownFailures::find(const core::Result& result) const {
-  const auto found = entries_.find(result.case_name);
+  const auto found = entries_.find(listed_name(result));
   if (found == entries_.end()) return std::nullopt;
-  for (const Entry& entry : found->second) {
+  for (const KnownEntry& entry : found->second) {
     if (!entry.applies_to(result.target)) continue;
     // An entry from a --strict run does not pass just because a rule now absorbs it.
     const std::vector<Facet> absorbed = facets_of(result.tolerated);
@@ -156,62 +62,57 @@ std::optional<core::KnownAs> KnownFailures::find(const core::Result& result) con
 }
 
 void KnownFailures::record(const core::Result& result) {
+  if (apply(result)) unsaved_.push_back(result);
+}
+
+bool KnownFailures::apply(const core::Result& result) {
   const bool diverges = result.verdict == core::Verdict::kDiverges;
-  if (diverges == find(result).has_value()) return;
-  has_changed_ = true;
-  std::vector<Entry>& entries = entries_[result.case_name];
-  Entry fresh{.target = result.target.name,
-              .device = result.target.device,
-              .facets = facets_of(result.divergences)};
-  // What a person wrote about this case, on another release say, beats our own message.
-  // Another device has bugs of its own.
-  if (diverges) {
-    const auto earlier = std::ranges::find(entries, fresh.device, &Entry::device);
-    fresh.known = earlier != entries.end()
-                      ? earlier->known
-                      : core::KnownAs{result.divergences[0].message, result.link};
+  if (diverges == find(result).has_value()) return false;
+  KnownEntry fresh{.case_name = listed_name(result),
+                   .target = result.target.name,
+                   .device = result.target.device,
+                   .facets = facets_of(result.divergences)};
+  std::vector<KnownEntry>& entries = entries_[fresh.case_name];
+  std::vector<std::string> remarks;
+  for (auto entry = entries.begin(); entry != entries.end();) {
+    if (!entry->applies_to(result.target) || entry->exclude(result.target)) {
+      ++entry;
+      continue;
+    }
+    // What was said of another difference is not this one's reason, but may help to find it.
+    const std::string said = entry->known.reason + " " + entry->known.link;
+    if (!core::trim(said).empty()) remarks.push_back(fmt::format("Was: {}", core::trim(said)));
+    entry = entries.erase(entry);
   }
-  std::string orphaned_comments;
-  std::erase_if(entries, [&](Entry& entry) {
-    const bool is_spent = entry.applies_to(result.target) && !entry.exclude(result.target);
-    if (is_spent) orphaned_comments += entry.comment;
-    return is_spent;
-  });
-  if (!diverges) return;
-  auto twin = std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) {
+  if (!diverges) return true;
+  fresh.known = {std::string(core::trim(result.divergences[0].message)), result.link};
+  // The same failure on one more release extends its entry, unless it is unclear which that is.
+  const auto is_twin = [&](const KnownEntry& entry) {
     return entry.target == fresh.target && entry.device == fresh.device &&
            entry.facets == fresh.facets;
-  });
-  if (twin == entries.end()) twin = entries.insert(twin, std::move(fresh));
-  twin->comment += orphaned_comments;
+  };
+  KnownEntry& entry = std::ranges::count_if(entries, is_twin) == 1
+                          ? *std::ranges::find_if(entries, is_twin)
+                          : entries.emplace_back(std::move(fresh));
+  entry.remarks.insert(entry.remarks.end(), remarks.begin(), remarks.end());
   if (!result.target.python.empty())
-    twin->versions.push_back(core::release_of(result.target.version));
+    entry.versions.push_back(core::release_of(result.target.version));
+  return true;
 }
 
 bool KnownFailures::save() {
-  if (!std::exchange(has_changed_, false)) return false;
-  std::string text = fmt::format("{}format: {}\nfailures:\n", header_, kFormat);
-  const auto add = [&](std::string_view key, const std::string& value) {
-    text += fmt::format("    {}: {}\n", key, value);
-  };
-  for (const auto& [name, entries] : entries_) {
-    for (const Entry& entry : entries) {
-      std::vector<std::string> versions;
-      for (const std::string& range : entry.versions)
-        versions.push_back(core::python_quoted(range));
-      std::vector<std::string> facets;
-      for (const Facet facet : entry.facets) facets.emplace_back(core::name_of(facet));
-      text += fmt::format("{}  - case: {}\n", entry.comment, core::yaml_scalar(name));
-      add("target", core::yaml_scalar(entry.target));
-      if (entry.device != "cpu") add("device", entry.device);
-      if (!versions.empty()) add("versions", "[" + core::join(versions, ", ") + "]");
-      if (!facets.empty()) add("facets", "[" + core::join(facets, ", ") + "]");
-      if (!entry.known.reason.empty()) add("reason", core::yaml_scalar(entry.known.reason));
-      if (!entry.known.link.empty()) add("link", core::yaml_scalar(entry.known.link));
-      if (entry.known.intended) add("intended", "true");
-    }
-  }
-  core::write_file(file_, text + footer_);
+  if (unsaved_.empty()) return false;
+  // Another process, or a person, may have changed the file since it was read.
+  core::edit_text_file(file_, kMostBytes, [&](const std::string& now) {
+    const KnownText text(now, file_);
+    adopt(text.entries());
+    for (const core::Result& result : unsaved_) apply(result);
+    std::vector<KnownEntry> all;
+    for (const auto& [name, entries] : entries_)
+      all.insert(all.end(), entries.begin(), entries.end());
+    return text.with(all);
+  });
+  unsaved_.clear();
   return true;
 }
 
@@ -226,10 +127,13 @@ KnownFailureFiles::KnownFailureFiles(std::string named_file, std::string fallbac
 
 std::string KnownFailureFiles::nearest(const std::string& start) const {
   std::error_code error;
-  for (fs::path folder = fs::weakly_canonical(fs::current_path() / start, error);
-       folder.has_relative_path(); folder = folder.parent_path()) {
-    if (fs::exists(folder / kKnownFailuresName, error))
-      return fs::proximate(folder / kKnownFailuresName);
+  const fs::path written = (fs::current_path() / start).lexically_normal();
+  // The cases in a linked folder may have a file of their own, and otherwise share the suite's.
+  for (fs::path folder : {fs::weakly_canonical(fs::current_path() / start, error), written}) {
+    for (; folder.has_relative_path(); folder = folder.parent_path()) {
+      if (fs::exists(folder / kKnownFailuresName, error))
+        return fs::proximate(folder / kKnownFailuresName);
+    }
   }
   return fs::proximate(fs::current_path() / fallback_folder_ / kKnownFailuresName);
 }

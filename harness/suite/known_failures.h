@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/result.h"
-#include "core/yaml_file.h"
+#include "harness/suite/known_entry.h"
 
 namespace lockstep::harness {
 
@@ -17,8 +17,6 @@ inline constexpr std::string_view kKnownFailuresName = "known-failures.yaml";
 /// One file of divergences that do not fail a run.
 class KnownFailures {
  public:
-  static constexpr int kFormat = 1;
-
   /// A file that does not exist is empty. Throws core::InputError.
   explicit KnownFailures(std::string file);
 
@@ -28,35 +26,23 @@ class KnownFailures {
   /// Makes the entries for this case, target and release say what happened.
   void record(const core::Result& result);
 
-  /// Writes the file if `record` changed anything, and says whether it did.
+  /// Makes the recorded changes to the file as it is now, and says whether there were any.
+  /// Several processes may do so at once.
   bool save();
 
   /// The cases that have entries.
   [[nodiscard]] std::vector<std::string> case_names() const;
 
  private:
-  struct Entry {
-    std::string comment;  // the lines above it and inside it in the file
-    std::string target;
-    std::string device;
-    std::vector<std::string> versions;  // any of these ranges; none means every version
-    std::vector<core::Facet> facets;    // none means every facet
-    core::KnownAs known;
-
-    static Entry read(const core::YamlFile& yaml, const YAML::Node& item);
-    [[nodiscard]] bool applies_to(const core::TargetInfo& info) const;
-    [[nodiscard]] bool covers(const core::Result& result) const;
-    /// False if no version is left.
-    bool exclude(const core::TargetInfo& info);
-  };
-
-  void load();
+  void adopt(const std::vector<KnownEntry>& entries);
+  /// A case that is listed as `a/train`, beside `b/train`, is just `train` when it is run alone.
+  [[nodiscard]] std::string listed_name(const core::Result& result) const;
+  /// Whether the entries had to change.
+  bool apply(const core::Result& result);
 
   std::string file_;
-  std::string header_;                                 // the comments before the entries
-  std::string footer_;                                 // and those after them
-  std::map<std::string, std::vector<Entry>> entries_;  // by case
-  bool has_changed_ = false;
+  std::map<std::string, std::vector<KnownEntry>> entries_;  // by case
+  std::vector<core::Result> unsaved_;
 };
 
 /// The known failures of a run: one file for all cases, or else the nearest above each case.

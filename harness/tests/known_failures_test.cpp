@@ -1,0 +1,235 @@
+#include "harness/suite/known_failures.h"
+
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <sstream>
+#include <thread>
+
+#include "core/tests/temporary_folder.h"
+
+namespace lockstep::harness {
+namespace {
+
+using core::Facet;
+using testing::HasSubstr;
+
+core::Result result_on(const std::string& version, const std::vector<Facet>& facets) {
+  core::Result result{.case_name = "c",
+                      .target = {.name = "torch:eager", .version = version, .python = "python3"}};
+  for (const Facet facet : facets)
+    result.divergences.push_back({.facet = facet, .message = "x: differs"});
+  if (!facets.empty()) result.verdict = core::Verdict::kDiverges;
+  return result;
+}
+
+constexpr const char* kKnown = R"(# About this file.
+format: 1
+failures:
+  # About this entry.
+  - case: c
+    target: torch:eager
+    versions: ">=2.5"
+    facets: [value]
+    reason: Upstream knows.
+    intended: true
+)";
+
+TEST(KnownFailures, CoverOnlyTheirVersionsAndFacets) {
+  const core::TemporaryFolder folder;
+  const KnownFailures known(folder.write("k.yaml", kKnown));
+  EXPECT_TRUE(known.find(result_on("2.8.0", {Facet::kValue, Facet::kExpect})).value().intended);
+  EXPECT_FALSE(known.find(result_on("2.4.1", {Facet::kValue})));
+  EXPECT_FALSE(known.find(result_on("2.8.0", {Facet::kValue, Facet::kAlias})));
+  core::Result fixed = result_on("2.8.0", {});
+  fixed.known = known.find(fixed);
+  EXPECT_TRUE(fixed.unexpected());
+}
+
+TEST(KnownFailures, UpdatingOneReleaseKeepsTheOthersAndWhatPeopleWrote) {
+  const core::TemporaryFolder folder;
+  const std::string file = folder.write("k.yaml", kKnown);
+  KnownFailures known(file);
+  known.record(result_on("2.9.0", {Facet::kValue}));
+  EXPECT_FALSE(known.save());
+  known.record(result_on("2.13.0", {}));
+  known.record(result_on("2.8.0", {Facet::kError}));
+  EXPECT_TRUE(known.save());
+
+  const KnownFailures again(file);
+  EXPECT_FALSE(again.find(result_on("2.13.1", {})));
+  EXPECT_FALSE(again.find(result_on("2.8.0", {Facet::kValue})));
+  EXPECT_EQ(again.find(result_on("2.8.0", {Facet::kError})).value().reason, "x: differs");
+  EXPECT_FALSE(again.find(result_on("2.8.0", {Facet::kError})).value().intended);
+  EXPECT_TRUE(again.find(result_on("2.14.0", {Facet::kValue})));
+  const std::string text = core::read_text(file, 1000);
+  EXPECT_THAT(text, testing::StartsWith("# About this file.\n"));
+  EXPECT_THAT(text, HasSubstr("  # About this entry.\n  - case: c\n"));
+}
+
+std::string updated(const std::string& text, const std::vector<core::Result>& results) {
+  const core::TemporaryFolder folder;
+  const std::string file = folder.write("k.yaml", text);
+  KnownFailures known(file);
+  for (const core::Result& result : results) known.record(result);
+  known.save();
+  std::ostringstream bytes;
+  bytes << std::ifstream(file).rdbuf();
+  return bytes.str();
+}
+
+core::Result named(const std::string& name, core::Result result) {
+  result.case_name = name;
+  return result;
+}
+
+TEST(KnownFailures, UpdatingChangesOnlyTheLinesThatItMust) {
+  const std::string before = R"(failures:   # the list
+- {case: z, target: 'torch:eager'}  # out of order
+
+# Above.
+- target: torch:eager  # ours
+  case: c
+  versions:  # tried
+    - "2.8"
+    - "2.13"  # the last
+  reason: |
+    Why.
+    # No comment.
+  # Inside.
+format: 1  # last
+)";
+  EXPECT_EQ(
+      updated(before, {result_on("2.13.0", {}), named("d", result_on("2.8.0", {Facet::kAlias}))}),
+      R"(failures:   # the list
+- {case: z, target: 'torch:eager'}  # out of order
+
+# Above.
+- target: torch:eager  # ours
+  case: c
+  versions: ["2.8"]  # tried
+  # the last
+  reason: |
+    Why.
+    # No comment.
+  # Inside.
+- case: d
+  target: torch:eager
+  versions: ["2.8"]
+  facets: [alias]
+  reason: "x: differs"
+format: 1  # last
+)");
+}
+
+TEST(KnownFailures, AnEntryThatGoesLeavesItsCommentsAndItsSuccessorHasItsOwnReason) {
+  const std::string before = R"(failures:
+  # Above.
+  - case: c  # beside
+    target: torch:eager
+    versions: "2.13"
+    facets: [value]
+    reason: "See #12 # twice"
+    intended: true
+# At the end.
+)";
+  EXPECT_EQ(updated(before, {result_on("2.13.0", {})}),
+            "failures:\n  # Above.\n  # beside\n# At the end.\n");
+  EXPECT_EQ(updated(before, {result_on("2.13.0", {Facet::kAlias})}), R"(failures:
+  # Above.
+  # beside
+  # Was: See #12 # twice
+  - case: c
+    target: torch:eager
+    versions: ["2.13"]
+    facets: [alias]
+    reason: "x: differs"
+# At the end.
+)");
+}
+
+TEST(KnownFailures, UpdatingKeepsWindowsLineEndingsAndTheByteOrderMark) {
+  const std::string head =
+      "\xEF\xBB\xBF"
+      "failures:\r\n  - case: c\r\n    target: torch:eager\r\n";
+  EXPECT_EQ(updated(head, {result_on("2.13.0", {})}), head + "    versions: [\"!=2.13\"]\r\n");
+}
+
+TEST(KnownFailures, EveryLayoutKeepsItsEntriesAndComments) {
+  for (const char* before :
+       {"# one\nfailures: [{case: c, target: 'torch:eager', versions: '2.8'},  # two\n"
+        "  {case: e, target: 'torch:eager', reason: Why.}]\n",
+        "failures:  # one\n  - case: c\n    target: &t torch:eager  # two\n"
+        "    versions: '2.8'\n  - {case: e, target: *t, reason: Why.}\n",
+        "# one\nfailures:\n  case: e  # two\n  target: torch:eager\n  reason: Why.",
+        "---\nfailures:\n  -  # one\n    case: e\n    target: torch:eager\n"
+        "    reason: >\n      Why.\n...\n# two\n"}) {
+    const std::string after =
+        updated(before, {result_on("2.8.0", {}), named("f", result_on("2.8.0", {Facet::kAlias}))});
+    const core::TemporaryFolder folder;
+    const KnownFailures known(folder.write("k.yaml", after));
+    EXPECT_THAT(known.case_names(), testing::ElementsAre("e", "f")) << after;
+    EXPECT_EQ(known.find(named("e", result_on("2.8.0", {Facet::kValue}))).value().reason, "Why.");
+    EXPECT_THAT(after, testing::AllOf(HasSubstr("# one\n"), HasSubstr("# two\n")));
+  }
+}
+
+TEST(KnownFailures, UpdatesAtOnceAllArrive) {
+  const core::TemporaryFolder folder;
+  const std::string file = folder.path() + "/new/k.yaml";
+  std::vector<KnownFailures> runs(16, KnownFailures(file));
+  {
+    std::vector<std::jthread> threads;
+    for (KnownFailures& run : runs) {
+      run.record(named(std::to_string(threads.size()), result_on("2.8.0", {Facet::kValue})));
+      threads.emplace_back([&run] { run.save(); });
+    }
+  }
+  EXPECT_EQ(KnownFailures(file).case_names().size(), runs.size());
+}
+
+TEST(KnownFailures, AReasonDoesNotPassToAnotherTarget) {
+  const core::TemporaryFolder folder;
+  KnownFailures known(folder.write("k.yaml", kKnown));
+  core::Result result = result_on("2.13.0", {Facet::kValue});
+  result.target.name = "torch:inductor";
+  known.record(result);
+  EXPECT_EQ(known.find(result).value().reason, "x: differs");
+  EXPECT_FALSE(known.find(result).value().intended);
+}
+
+TEST(KnownFailures, ANameWithAFolderCoversThatFoldersCaseAlone) {
+  const core::TemporaryFolder folder;
+  const KnownFailures known(folder.write("k.yaml", "failures: {case: a/c, target: 'torch:eager'}"));
+  core::Result result = result_on("2.13.0", {Facet::kValue});
+  result.file = "cases/a/c.py";
+  EXPECT_TRUE(known.find(result));
+  result.file = "cases/b/c.py";
+  EXPECT_FALSE(known.find(result));
+}
+
+TEST(KnownFailures, AFolderIsNotTakenForAnEmptyFile) {
+  const core::TemporaryFolder folder;
+  EXPECT_THROW(KnownFailures{folder.path()}, core::InputError);
+}
+
+TEST(KnownFailures, AReasonDoesNotPassToAnotherDevice) {
+  const core::TemporaryFolder folder;
+  KnownFailures known(folder.write("k.yaml", kKnown));
+  core::Result result = result_on("2.13.0", {Facet::kValue});
+  result.target.device = "lazy";
+  result.divergences[0].message = "x is 1 on cpu but 2 on lazy";
+  known.record(result);
+  EXPECT_EQ(known.find(result).value().reason, "x is 1 on cpu but 2 on lazy");
+}
+
+TEST(KnownFailures, RefuseANewerFormatAndAnUnknownFacet) {
+  const core::TemporaryFolder folder;
+  EXPECT_THROW(KnownFailures(folder.write("k.yaml", "format: 2")), core::InputError);
+  EXPECT_THROW(
+      KnownFailures(folder.write("k.yaml", "failures: [{case: c, target: t, facets: [colour]}]")),
+      core::InputError);
+}
+
+}  // namespace
+}  // namespace lockstep::harness
