@@ -38,6 +38,7 @@ struct Case {
   std::vector<Fragment> prelude;  // the matrix's names and the includes, each ending in a newline
   Fragment program;
   std::vector<Fragment> expect;
+  bool is_made = false;  // Lockstep wrote or edited it, so it may write none of the user's files
 
   /// The prelude, then the program: what an engine runs.
   [[nodiscard]] std::string source() const;

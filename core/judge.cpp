@@ -76,6 +76,7 @@ class Trial {
     request_.file = test_case.program.start.file;
     for (const Fragment& line : test_case.expect) request_.expect.push_back(line.text);
     request_.ranks = test_case.ranks;
+    request_.is_made = test_case.is_made;
     request_.timeout_seconds = options.timeout_seconds;
     request_.may_raise = !test_case.raises.empty();
   }

@@ -94,7 +94,7 @@ struct Failure {
   std::vector<std::string> bases;  // the classes it derives from, for `raises:`
   std::string message;
   std::string cause;     // type and message of the innermost exception, if that is another
-  std::string trace;     // traceback, or the last output of a process that died
+  std::string trace;     // traceback, or the stack of a process that died; never its output
   bool refusal = false;  // set by an engine that knows that it declined on purpose
 };
 

@@ -76,7 +76,7 @@ struct Divergence {
   std::string message;      // one sentence
   std::string check;        // Python statements that pass on the baseline and fail on the target
   std::string check_setup;  // statements that `check` needs before the diverging statement
-  std::string trace;        // the target's traceback or last output
+  std::string trace;        // the target's traceback, or its stack when it died
   std::string rule;         // the tolerance rule that absorbed it
   std::optional<ValueDifference> values;
   std::vector<Holding> baseline_objects;  // for identity, alias and type

@@ -62,6 +62,7 @@ struct Request {
   /// A repeat that checks a difference: a fresh process, nothing patched for speed or for
   /// counting, and other garbage in uninitialised memory.
   bool confirming = false;
+  bool is_made = false;  // as in Case
   std::optional<Turn> turn;
 };
 

@@ -11,7 +11,7 @@ lockstep_library(harness
     suite/discovery.cpp suite/known_entry.cpp suite/known_failures.cpp suite/known_text.cpp
     suite/result_text.cpp suite/suite_runner.cpp
     torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
-    torch/torch_target.cpp
+    torch/crew.cpp torch/output_log.cpp torch/torch_target.cpp
   PUBLIC lockstep_core lockstep_fuzz lockstep_reports Threads::Threads
   PRIVATE lockstep_compiled nlohmann_json::nlohmann_json SQLite::SQLite3 yaml-cpp)
 file(GLOB worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} worker/*.py)

@@ -87,7 +87,8 @@ fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Resul
   const std::string symptom = symptom_of(result);
   const bool stays_portable =
       pair.baseline->info().device != pair.target->info().device && !depends_on_device(test_case);
-  const auto shows_symptom = [&](const core::Case& candidate) {
+  const auto shows_symptom = [&](core::Case candidate) {
+    candidate.is_made = true;
     if (is_interrupted()) throw core::Interrupted();  // our own engines never look
     if (stays_portable && depends_on_device(candidate)) return false;
     try {

@@ -213,6 +213,7 @@ std::shared_ptr<core::Target> TargetPool::launch(const TargetSpec& spec) const {
                       .draw_on_cpu = spec.draws_on_cpu,
                       .preload_distributed = workload_.has_ranks,
                       .reuse_processes = workload_.is_search,
+                      .only_generated = workload_.is_generated,
                       .wanted_modules = workload_.modules});
 }
 

@@ -58,7 +58,8 @@ std::string replay_options_for(const PairSpec& pair, const TargetOptions& option
 /// What the programs to come will need.
 struct Workload {
   bool has_ranks = false;
-  bool is_search = false;  // many programs, whose findings are confirmed afresh
+  bool is_search = false;     // many programs, whose findings are confirmed afresh
+  bool is_generated = false;  // no program comes from a user's text
   std::vector<std::string> modules;
 
   void add(const core::Case& test_case);

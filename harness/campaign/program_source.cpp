@@ -66,7 +66,9 @@ fuzz::Generated ProgramSource::program(const fuzz::Policy& policy, std::int64_t 
 }
 
 Workload ProgramSource::workload(const fuzz::Policy& policy) const {
-  Workload workload{.has_ranks = fuzz::may_have_ranks(policy), .is_search = true};
+  Workload workload{.has_ranks = fuzz::may_have_ranks(policy),
+                    .is_search = true,
+                    .is_generated = corpus_.empty() && seeds_.empty()};
   for (const auto* cases : {&corpus_, &seeds_}) {
     for (const core::Case& test_case : *cases) workload.add(test_case);
   }

@@ -48,8 +48,9 @@ class ReduceCommand final : public Command {
     }
     const fuzz::Reduction reduction = reduce_into_file(original, before, pair, terminal);
     const core::Case& reduced = reduction.test_case;
-    const core::Result after =
-        core::judge(load_one_case(out_, {}), *pair.baseline, *pair.target, options_.judge);
+    core::Case written = load_one_case(out_, {});
+    written.is_made = true;
+    const core::Result after = core::judge(written, *pair.baseline, *pair.target, options_.judge);
     terminal.print(result_text(after, terminal, true));
     terminal.print(fmt::format("{}: {} lines of {}, after {}{}\n", out_, line_count(reduced),
                                line_count(original), core::counted(reduction.calls, "run"),

@@ -21,6 +21,7 @@
 #include "core/target.h"
 #include "core/text.h"
 #include "harness/interrupt.h"
+#include "harness/torch/output_log.h"
 
 namespace lockstep::harness {
 
@@ -30,7 +31,8 @@ namespace {
 
 constexpr double kMostStartSeconds = 900;  // a cold Inductor builds its probes and headers first
 constexpr double kMostReplySeconds = 120;
-constexpr std::size_t kOutputKept = 2000;
+constexpr std::size_t kOutputKept = 16000;
+constexpr std::size_t kTraceKept = 4000;
 constexpr int kControlDescriptor = 3;
 
 /// The user's environment, with our settings in place of any of the same name.
@@ -70,6 +72,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 std::string unpack_worker() {
   std::error_code error;
   std::string folder = std::filesystem::temp_directory_path(error) / "lockstep-XXXXXX";
+  if (!error) folder = std::filesystem::absolute(folder, error);  // programs change directory
   if (error || mkdtemp(folder.data()) == nullptr) {
     throw core::TargetError("cannot make a temporary folder; set TMPDIR to a writable one");
   }
@@ -80,17 +83,47 @@ std::string unpack_worker() {
   return folder;
 }
 
+/// What faulthandler wrote last, without the worker's own frames and the list of modules.
+std::string take_crash_trace(const std::string& scratch, pid_t child) {
+  const std::string file = fmt::format("{}/trace-{}", scratch, child);
+  std::string trace;
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("Fatal Python error")) trace.clear();
+    if (line.starts_with("Extension modules") || line.find(scratch) != std::string::npos) {
+      continue;
+    }
+    if (trace.size() < kTraceKept) trace += line + '\n';
+  }
+  unlink(file.c_str());
+  return std::string(core::trim(trace));
+}
+
 }  // namespace
+
+std::optional<std::string> await_reply(Channel& channel, double seconds, bool interruptible) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
+  while (std::chrono::steady_clock::now() < deadline) {
+    if (auto frame = channel.try_receive()) return std::move(frame->body);
+    if (channel.is_closed()) break;
+    if (interruptible && is_interrupted()) throw core::Interrupted();
+    pollfd readable{channel.descriptor(), POLLIN};
+    poll(&readable, 1, 100);
+  }
+  return std::nullopt;
+}
 
 ForkServer::ForkServer(const std::string& python, const std::string& settings_json)
     : scratch_(unpack_worker()), log_(memfd_create("worker output", MFD_CLOEXEC)) {
   try {
     spawn(python);
     control_.send(settings_json);
-    const auto reply = await_reply(kMostStartSeconds, true);
+    const auto reply = await_reply(control_, kMostStartSeconds, true);
     if (!reply) {
-      throw core::TargetError(fmt::format("it {} while loading PyTorch. {}",
-                                          control_.is_closed() ? "died" : "hung", output()));
+      const std::string what =
+          fmt::format("{} while loading PyTorch", control_.is_closed() ? "died" : "hung");
+      log_output(python + " " + what, output());
+      throw core::TargetError("it " + what);
     }
     description_ = *reply;
   } catch (...) {
@@ -102,7 +135,7 @@ ForkServer::ForkServer(const std::string& python, const std::string& settings_js
 ForkServer::~ForkServer() {
   // Asked to leave, the server first ends whatever its children left running.
   shutdown(control_.descriptor(), SHUT_WR);
-  await_reply(10, false);
+  await_reply(control_, 10, false);
   stop();
 }
 
@@ -140,31 +173,17 @@ void ForkServer::spawn(const std::string& python) {
   }
 }
 
-std::optional<std::string> ForkServer::await_reply(double seconds, bool interruptible) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
-  while (std::chrono::steady_clock::now() < deadline) {
-    if (auto frame = control_.try_receive()) return std::move(frame->body);
-    if (control_.is_closed()) break;
-    if (interruptible && is_interrupted()) throw core::Interrupted();
-    pollfd readable{control_.descriptor(), POLLIN};
-    poll(&readable, 1, 100);
-  }
-  return std::nullopt;
-}
-
 std::string ForkServer::output() const {
   const off_t size = lseek(log_.get(), 0, SEEK_END);
   std::string text(std::min<off_t>(size, kOutputKept), '\0');
-  if (pread(log_.get(), text.data(), text.size(), size - std::ssize(text)) <= 0) {
-    return "It printed nothing.";
-  }
-  return "It printed:\n" + std::string(core::trim(text));
+  if (pread(log_.get(), text.data(), text.size(), size - std::ssize(text)) <= 0) return {};
+  return text;
 }
 
 std::optional<int> ForkServer::ask(const std::string& request, std::span<const int> descriptors) {
   const std::lock_guard lock(mutex_);
   control_.send(request, descriptors);
-  const auto reply = await_reply(kMostReplySeconds, false);
+  const auto reply = await_reply(control_, kMostReplySeconds, false);
   return reply ? std::optional(std::stoi(*reply)) : std::nullopt;
 }
 
@@ -209,7 +228,9 @@ std::size_t Child::resident_bytes() const {
 
 std::optional<int> Child::end() {
   if (pid_ == 0) return std::nullopt;
-  return server_->end(std::exchange(pid_, 0));
+  const std::optional<int> status = server_->end(pid_);
+  crash_trace_ = take_crash_trace(scratch(), std::exchange(pid_, 0));
+  return status;
 }
 
 }  // namespace lockstep::harness

@@ -12,6 +12,10 @@
 
 namespace lockstep::harness {
 
+/// The next message; nothing if the channel closes or the time runs out. Throws core::Interrupted
+/// if `interruptible`.
+std::optional<std::string> await_reply(Channel& channel, double seconds, bool interruptible);
+
 /// A Python process that has imported and warmed PyTorch, and forks on request (worker/server.py).
 class ForkServer {
  public:
@@ -32,7 +36,6 @@ class ForkServer {
 
  private:
   void spawn(const std::string& python);
-  std::optional<std::string> await_reply(double seconds, bool interruptible);
   std::optional<int> ask(const std::string& request, std::span<const int> descriptors);
   [[nodiscard]] std::string output() const;
   void stop();
@@ -54,12 +57,17 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child() { end(); }
 
+  [[nodiscard]] pid_t pid() const { return pid_; }
+  [[nodiscard]] const std::string& scratch() const { return server_->scratch(); }
   Channel& channel() { return channel_; }
   [[nodiscard]] int output_descriptor() const { return output_.get(); }
 
   /// Reads what the process has printed and keeps only the end of it.
   void drain_output();
+  /// For the local log alone: it may hold secrets.
   [[nodiscard]] const std::string& last_output() const { return last_output_; }
+  /// Once it has ended: Python's stack at the fatal signal, if there was one.
+  [[nodiscard]] const std::string& crash_trace() const { return crash_trace_; }
 
   /// 0 once the process has died.
   [[nodiscard]] std::size_t resident_bytes() const;
@@ -75,6 +83,7 @@ class Child {
   Channel channel_;
   Descriptor output_;
   std::string last_output_;
+  std::string crash_trace_;
 };
 
 }  // namespace lockstep::harness

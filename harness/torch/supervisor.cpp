@@ -11,6 +11,7 @@
 
 #include "harness/interrupt.h"
 #include "harness/torch/messages.h"
+#include "harness/torch/output_log.h"
 
 namespace lockstep::harness {
 namespace {
@@ -33,7 +34,8 @@ std::string describe_death(std::optional<int> status) {
 
 class Rank {
  public:
-  explicit Rank(Child& child) : child_(&child) {}
+  Rank(Child& child, const std::string& file)
+      : child_(&child), name_(file.empty() ? "a program" : file) {}
 
   [[nodiscard]] bool is_running() const { return !was_ended_ && !reader.is_complete(); }
 
@@ -79,7 +81,9 @@ class Rank {
     lost_server = !status;
     reader.observation.ending = ending;
     reader.observation.failure.message = how.empty() ? describe_death(status) : how;
-    reader.observation.failure.trace = child_->last_output();
+    reader.observation.failure.trace = child_->crash_trace();
+    log_output(fmt::format("{}: the run {}", name_, reader.observation.failure.message),
+               child_->last_output());
   }
 
   ObservationReader reader;
@@ -87,6 +91,7 @@ class Rank {
 
  private:
   Child* child_;
+  std::string name_;
   bool was_ended_ = false;
 };
 
@@ -95,7 +100,7 @@ class Rank {
 SupervisedRun supervise(const std::vector<std::unique_ptr<Child>>& children,
                         const core::Request& request, std::size_t memory_bytes) {
   std::vector<Rank> ranks;
-  for (const auto& child : children) ranks.emplace_back(*child);
+  for (const auto& child : children) ranks.emplace_back(*child, request.file);
   const auto has_failed = [&](const Rank& rank) {
     const Ending ending = rank.reader.observation.ending;
     return ending != Ending::kCompleted && !(ending == Ending::kRaised && request.may_raise);

@@ -1,20 +1,22 @@
 #include "harness/torch/torch_target.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
+#include <filesystem>
 #include <map>
 #include <mutex>
 
 #include "harness/self_test.h"
+#include "harness/torch/crew.h"
 #include "harness/torch/fork_server.h"
 #include "harness/torch/messages.h"
 #include "harness/torch/supervisor.h"
 
 namespace lockstep::harness {
 namespace {
+
+namespace fs = std::filesystem;
 
 /// A warm process grows with every program that it compiles.
 constexpr int kMostProgramsInProcess = 300;
@@ -23,20 +25,7 @@ constexpr int kMostProgramsOnInductor = 30;
 /// Every mesh with two axes leaves threads and sockets behind.
 constexpr int kMostProgramsInGroup = 100;
 
-/// The processes that run a program together, and the file by which ranks find each other.
-struct Crew {
-  Crew() = default;
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
-  ~Crew() {
-    children.clear();
-    if (!store.empty()) unlink(store.c_str());
-  }
-
-  std::vector<std::unique_ptr<Child>> children;
-  std::string store;
-  int programs_run = 0;
-};
+constexpr std::string_view kUnprotected = "cannot keep a program from your files";
 
 class TorchTarget final : public core::Target {
  public:
@@ -67,15 +56,16 @@ class TorchTarget final : public core::Target {
   SupervisedRun attempt(const core::Request& request) {
     const bool may_reuse =
         options_.reuse_processes && !request.confirming && request.config.empty();
-    std::unique_ptr<Crew> crew = may_reuse ? take_idle(request.ranks) : nullptr;
-    if (crew == nullptr) crew = make_crew(request.ranks);
-    for (int rank = 0; rank < std::ssize(crew->children); ++rank) {
-      crew->children[rank]->channel().send(encode_request(request, rank, crew->store));
+    const ViewPlan view = plan_view(request);
+    std::unique_ptr<Crew> crew = may_reuse ? take_idle(request.ranks, view) : nullptr;
+    if (crew == nullptr) crew = make_crew(request, view, may_reuse);
+    for (int rank = 0; rank < std::ssize(crew->children()); ++rank) {
+      crew->children()[rank]->channel().send(encode_request(request, rank, crew->store()));
     }
-    SupervisedRun run = supervise(crew->children, request, options_.memory_bytes);
+    SupervisedRun run = supervise(crew->children(), request, options_.memory_bytes);
     if (may_reuse && run.is_process_reusable && ++crew->programs_run < most_programs(request)) {
       const std::lock_guard lock(mutex_);
-      idle_[request.ranks].push_back(std::move(crew));
+      idle_[{request.ranks, view}].push_back(std::move(crew));
     }
     return run;
   }
@@ -85,27 +75,53 @@ class TorchTarget final : public core::Target {
     return request.ranks > 0 ? kMostProgramsInGroup : kMostProgramsInProcess;
   }
 
-  std::unique_ptr<Crew> take_idle(int ranks) {
+  std::unique_ptr<Crew> take_idle(int ranks, const ViewPlan& view) {
     const std::lock_guard lock(mutex_);
-    for (auto& idle = idle_[ranks]; !idle.empty();) {
+    for (auto& idle = idle_[{ranks, view}]; !idle.empty();) {
       std::unique_ptr<Crew> crew = std::move(idle.back());
       idle.pop_back();
       const auto is_alive = [](const auto& child) { return child->resident_bytes() > 0; };
-      if (std::ranges::all_of(crew->children, is_alive)) return crew;
+      if (std::ranges::all_of(crew->children(), is_alive)) return crew;
     }
     return nullptr;
   }
 
-  std::unique_ptr<Crew> make_crew(int ranks) {
-    auto crew = std::make_unique<Crew>();
-    for (int rank = 0; rank < std::max(ranks, 1); ++rank) crew->children.push_back(fork_child());
-    if (ranks > 0) crew->store = fmt::format("{}/group-{}", server()->scratch(), ++groups_);
-    return crew;
+  [[nodiscard]] ViewPlan plan_view(const core::Request& request) const {
+    ViewPlan view{.is_made = request.is_made || options_.reuse_processes};
+    std::error_code ignored;
+    if (const fs::path file = request.file; fs::is_regular_file(file, ignored)) {
+      view.script_folders = {file.parent_path(), fs::canonical(file, ignored).parent_path()};
+    }
+    return view;
   }
 
-  std::shared_ptr<ForkServer> server() {
-    const std::lock_guard lock(mutex_);
-    return server_;
+  std::unique_ptr<Crew> make_crew(const core::Request& request, const ViewPlan& view,
+                                  bool is_reused) {
+    std::string causes;
+    for (const ViewKind kind : {ViewKind::kOverlay, ViewKind::kMirror}) {
+      if (const std::lock_guard lock(mutex_);
+          kind == ViewKind::kOverlay && why_no_overlay_.contains(view)) {
+        causes = why_no_overlay_[view];
+        continue;
+      }
+      std::vector<std::unique_ptr<Child>> children(std::max(request.ranks, 1));
+      for (auto& child : children) child = fork_child();
+      auto crew = std::make_unique<Crew>(std::move(children));
+      const auto failure =
+          crew->enter_view(view,
+                           {.kind = kind,
+                            .must_protect = view.is_made && !options_.only_generated,
+                            .is_reused = is_reused,
+                            .most_bytes = options_.memory_bytes},
+                           request.source);
+      if (!failure) return crew;
+      causes += (causes.empty() ? "" : "; ") + *failure;
+      const std::lock_guard lock(mutex_);
+      why_no_overlay_.emplace(view, *failure);
+    }
+    throw core::TargetError(fmt::format(
+        "{} ({}), so it was not run. Allow user namespaces, or use a kernel with Landlock.",
+        kUnprotected, causes));
   }
 
   std::unique_ptr<Child> fork_child() {
@@ -120,14 +136,19 @@ class TorchTarget final : public core::Target {
   core::TargetInfo info_;
   std::mutex mutex_;
   std::shared_ptr<ForkServer> server_;
-  std::map<int, std::vector<std::unique_ptr<Crew>>> idle_;  // by number of ranks
-  std::atomic<int> groups_ = 0;
+  std::map<std::pair<int, ViewPlan>, std::vector<std::unique_ptr<Crew>>> idle_;  // by ranks
+  std::map<ViewPlan, std::string> why_no_overlay_;
 };
 
 std::string cure_for(const std::string& cause, const TorchOptions& options) {
   const auto mentions = [&](std::string_view words) {
     return cause.find(words) != std::string::npos;
   };
+  if (mentions(kUnprotected)) return "A campaign without --corpus and --seeds needs neither.";
+  if (options.reuse_processes && (mentions("Read-only file") || mentions("PermissionError"))) {
+    return "In a campaign, a back end can write only in the working directory, the temporary "
+           "folder and TORCHINDUCTOR_CACHE_DIR.";
+  }
   if (mentions("--device")) return "Choose another --device, or a --python that supports this one.";
   if (mentions("no back end"))
     return "Name one of those, or your own as torch:package.module:function.";

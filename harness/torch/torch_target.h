@@ -17,8 +17,10 @@ struct TorchOptions {
   bool draw_on_cpu = false;                         // for a device that is held against the CPU
   bool preload_distributed = false;
   /// Runs program after program in one process. That is faster, and safe only for a search
-  /// whose findings are confirmed afresh.
+  /// whose findings are confirmed afresh. All of a search's programs count as made by Lockstep.
   bool reuse_processes = false;
+  /// The generator writes no file operations, so its programs run even where no file is protected.
+  bool only_generated = false;
   std::vector<std::string> wanted_modules;  // those that are installed become capabilities
 };
 

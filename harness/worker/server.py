@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import faulthandler
 import os
 import shutil
 import signal
@@ -19,6 +20,7 @@ Serve = Callable[[Channel], None]
 _CONTROL_DESCRIPTOR = 3
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
+_SCRATCH = Path(__file__).parent.parent
 _libc = ctypes.CDLL(None)
 
 
@@ -30,6 +32,8 @@ def _become_child(control: Channel, serve: Serve, channel: int, output: int) -> 
         os.dup2(output, 1)
         os.dup2(output, 2)
         os.close(output)
+        # Apart from the output, which may hold secrets and stays out of reports.
+        faulthandler.enable(os.open(_SCRATCH / f"trace-{os.getpid()}", os.O_WRONLY | os.O_CREAT))
         # Kept open until the exit: the harness kills a child whose channel closes.
         connection = Channel(channel)
         serve(connection)
@@ -95,6 +99,9 @@ def main() -> None:
         _fork_on_request(control, lambda channel: serve(channel, settings))
     finally:
         # Also after the harness was killed, when nothing else can clean up.
-        shutil.rmtree(Path(__file__).parent.parent, ignore_errors=True)
-        _end_descendants()
-        os._exit(0)
+        try:
+            _end_descendants()
+            for folder in [link.resolve() for link in _SCRATCH.glob("view-*")] + [_SCRATCH]:
+                shutil.rmtree(folder, ignore_errors=True)
+        finally:
+            os._exit(0)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import os
 from pathlib import Path
 from typing import Any
 
 import torch
 import torch._dynamo
 
-from . import devices
+from . import devices, view
 from .program import run_program
 from .wire import Channel, Message
 
@@ -21,6 +22,7 @@ def _global_state() -> tuple[Any, ...]:
     """What survives `torch._dynamo.reset()` and would leak into the next program."""
     hooks = vars(torch.nn.modules.module)
     return (
+        os.readlink("/proc/self/cwd"),
         torch.is_grad_enabled(),
         torch.is_inference_mode_enabled(),
         torch.is_autocast_cpu_enabled(),
@@ -37,6 +39,13 @@ def _global_state() -> tuple[Any, ...]:
 def serve(channel: Channel, settings: Message) -> None:
     with contextlib.suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")  # the case goes before the harness
+    plan = channel.receive() or {}
+    try:
+        files = view.View(plan)  # while this process still has one thread
+    except OSError as error:
+        channel.send({"error": str(error)})
+        return
+    channel.send({})
     # PyTorch rebuilds its thread pool on first use after a fork, and aborts if two threads do so.
     torch.set_num_threads(1)
     devices.start(settings["device"])
@@ -47,6 +56,7 @@ def serve(channel: Channel, settings: Message) -> None:
     programs = 0
     while request := channel.receive():
         programs += 1
+        request["file"] = files.path_of(request["file"])
         if request["confirming"] and not settings["backend"]:
             # A baseline that reads uninitialised memory now disagrees with itself.
             ctypes.CDLL(None).mallopt(_M_PERTURB, 0x3C)
@@ -55,7 +65,7 @@ def serve(channel: Channel, settings: Message) -> None:
                 settings["device"], request["rank"], request["ranks"], request["store"]
             )
         ending = run_program(request, settings, channel, f"case_{programs}.py")
-        ending["reusable"] = reused and _global_state() == clean_state
+        ending["reusable"] = reused and _global_state() == clean_state and files.is_untouched()
         if request["ranks"] and not torch.distributed.is_initialized():
             ending["reusable"] = False
         channel.send(ending)

@@ -10,7 +10,9 @@ def test_inductor_draws_the_same_random_numbers_and_a_stale_cached_graph_is_seen
 
 
 NOTE_BATCH = """
-with open("/proc/self/maps") as _maps, open("batches.txt", "a") as _log:
+import os
+_notes = os.environ["TORCHINDUCTOR_CACHE_DIR"] + "/batches.txt"  # where a campaign may write
+with open("/proc/self/maps") as _maps, open(_notes, "a") as _log:
     _log.writelines({_line.split()[4] + "\\n" for _line in _maps if "/built/" in _line})
 """
 
@@ -40,5 +42,5 @@ def test_a_campaign_builds_kernels_together_and_blames_only_the_wrong_ones(proje
         ("crash", "inductor", 1),
     ]
     assert "did not repeat" not in result.stdout
-    inodes = (project.folder / "batches.txt").read_text().split()
+    inodes = (project.folder / "inductor/batches.txt").read_text().split()
     assert (len(inodes), len(set(inodes))) == (7, 1)

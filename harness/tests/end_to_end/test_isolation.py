@@ -94,11 +94,12 @@ def wait_until(condition):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_stopping_leaves_no_process(project, stop):
+def test_stopping_leaves_no_process(project, stop, tmp_path_factory):
+    hanging = tmp_path_factory.mktemp("signals") / "hanging"
     project.case("a-clean", CLEAN)
-    project.case("b-hang", "open('hanging', 'w').close()\nwhile True: pass")
+    project.case("b-hang", f"open('{hanging}', 'w').close()\nwhile True: pass")
     process = project.start("run", "cases", "--target", "torch", "-j", 1, "--json", "results.json")
-    wait_until((project.folder / "hanging").exists)
+    wait_until(hanging.exists)
     process.send_signal(stop)
     process.communicate()
     if stop == signal.SIGINT:
@@ -110,13 +111,16 @@ def test_stopping_leaves_no_process(project, stop):
 
 
 STALLS = """
-import os, time
+import time
+
+# Opened before any run has its own view of the files.
+compiles = open("compiles", "ab", buffering=0)
+stalled = open("stalled", "ab", buffering=0)
 
 def stalls_once(graph, inputs):
-    with open("compiles", "a") as log:
-        log.write("x")
-    if os.path.getsize("compiles") == 7:
-        open("stalled", "w").close()
+    compiles.write(b"x")
+    if compiles.tell() == 7:
+        stalled.write(b"x")
         time.sleep(600)
     return lambda *args: [result + 1 for result in graph(*args)]
 """
@@ -130,8 +134,9 @@ def test_an_interrupted_reduction_keeps_its_best_case(project):
     """
     case = project.case("large", program)
     target = ["--target", "torch:mine:stalls_once"]
+    stalled = project.write("stalled", "")
     process = project.start("reduce", case, *target, "--out", "small.yaml")
-    wait_until(lambda: (project.folder / "stalled").exists() or process.poll() is not None)
+    wait_until(lambda: stalled.read_text() or process.poll() is not None)
     process.send_signal(signal.SIGINT)
     process.communicate()
     assert process.returncode == 130
