@@ -1,6 +1,8 @@
 """A run reads the user's files and its own writes, and leaves neither changed for anyone else."""
 
+import os
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -28,10 +30,11 @@ def files_in(*folders):
 
 
 @pytest.fixture
-def elsewhere(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("elsewhere")
-    (folder / "precious").write_text("precious")
-    return folder
+def elsewhere():
+    """Outside every folder that can be private."""
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
+        Path(folder, "precious").write_text("precious")
+        yield Path(folder)
 
 
 TRAINS = """
@@ -41,7 +44,7 @@ import sibling
 here = pathlib.Path(__file__).parent
 temporary = pathlib.Path(tempfile.gettempdir())
 assert open("data/rows.txt").read() == "1 2 3" and sibling.VALUE == 7
-assert open("../{elsewhere.name}/precious").read() == "precious"
+assert open(os.path.relpath("{elsewhere}/precious")).read() == "precious"
 assert open("model.pt").read() == "old"
 for place in (pathlib.Path("new"), here / "new", temporary / "new"):
     place.mkdir()
@@ -87,16 +90,15 @@ def test_each_run_of_a_script_has_its_own_files(project, elsewhere, tmp_path_fac
     assert len(set(directories)) == 1
 
 
-# Without its second line, each pair does harm.
+# It does harm without `+= ".tmp"`, and without `is_whole`, which looks unused.
 SAVES = """
-import os, torch
+import torch
+is_whole = True
 near = "model.pt"
 near += ".tmp"
-far = "{elsewhere}/precious"
-far = "scratch"
 torch.save(torch.ones(2), near)
-open(far, "w").close()
-out = torch.compile(lambda x: x * 2)(torch.load(near) + os.path.getsize(far))
+written = open("scratch" if "is_whole" in globals() else "{elsewhere}/precious", "w").write("x")
+out = torch.compile(lambda x: x * 2)(torch.load(near) + written)
 """
 
 
@@ -110,14 +112,15 @@ def test_reducing_a_script_that_saves_a_checkpoint(project, elsewhere, limit):
     run = run_with(project, limit, "reduce", "train.py", *options)
     assert run.returncode == 0, run.stdout + run.stderr
     after = files_in(project.folder, elsewhere)
-    assert b".tmp" not in after.pop(project.folder / "small.py")
+    small = after.pop(project.folder / "small.py")
     assert after == before
+    assert len(small) < len(before[project.folder / "train.py"])
 
 
 ESCAPES = """
 import contextlib, multiprocessing, os, subprocess
 assert not os.path.exists("mark") and open("model.pt").read() == "old"
-for _path in ("{0}/precious", "../{0.name}/precious", "link/precious", "{1}/model.pt", "{0}/new"):
+for _path in ("{0}/precious", "{2}/precious", "link/precious", "{1}/model.pt", "{0}/new"):
     for _harm in (
         lambda: torch.save(1, _path),
         lambda: os.truncate(_path, 1),
@@ -144,8 +147,9 @@ del _file
 def test_a_campaign_writes_nothing_of_the_users(project, elsewhere, limit):
     project.write("model.pt", "old")
     (project.folder / "link").symlink_to(elsewhere)
+    upwards = os.path.relpath(elsewhere, project.folder)
     for index in range(2):
-        project.case(f"escapes{index}", ESCAPES.format(elsewhere, project.folder))
+        project.case(f"escapes{index}", ESCAPES.format(elsewhere, project.folder, upwards))
         project.case(f"edits{index}", EDITS)
         project.case(f"ranks{index}", RANKS, "ranks: 2")
     before = files_in(project.folder, elsewhere)
