@@ -27,17 +27,20 @@ set_source_files_properties(cpu/loop.cpp cpu/vector_kernels.cpp PROPERTIES
 # Capture, which deals in Python objects, and the target that joins the two halves.
 lockstep_library(compiled
   SOURCES
+    capture/backward.cpp
     capture/capture.cpp
     capture/capture_heap.cpp
     capture/describe.cpp
     capture/epilogue.cpp
     capture/guards.cpp
+    capture/lowering.cpp
     capture/wrappers.cpp
     engine.cpp
   PUBLIC lockstep_backend lockstep_reference)
 
 lockstep_tests(capture_tests
-  SOURCES tests/capture_test.cpp tests/stages_test.cpp tests/suite_test.cpp
+  SOURCES tests/backward_test.cpp tests/capture_test.cpp tests/lowering_test.cpp
+    tests/stages_test.cpp tests/suite_test.cpp
   LINK lockstep_compiled lockstep_harness)
 lockstep_tests(backend_tests SOURCES tests/region_test.cpp LINK lockstep_backend)
 lockstep_benchmark(fusion_benchmark SOURCES benchmarks/fusion_benchmark.cpp LINK lockstep_backend)

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
+#include "compiled_engine/autodiff/segment.h"
+#include "compiled_engine/capture/backward.h"
 #include "compiled_engine/capture/epilogue.h"
 #include "compiled_engine/capture/wrappers.h"
 #include "language/runtime/protocols.h"
@@ -31,7 +34,14 @@ constexpr std::string_view kTrampoline =
 
 class Engine final : public reference::Compiler, public FrameRunner {
  public:
-  Engine(Run& run, CompileOptions options) : run_(run), options_(options) {}
+  Engine(Run& run, CompileOptions options) : run_(run), options_(options) {
+    options_.host = &backward_;
+    if (options.keep_stages) {
+      run.state<reference::BackwardWatch>().sees = [this](const auto& node) {
+        note_if_eager(node);
+      };
+    }
+  }
 
   Value wrap(Value callable, bool full_graph) override {
     static const Value enter = language::Shared::function("enter", [](Run& run, const Args& args) {
@@ -67,6 +77,10 @@ class Engine final : public reference::Compiler, public FrameRunner {
   // its frame comes here too.
   Value run_frame(Run& /*run*/, Frame& frame) override {
     if (reference::runtime_of(run_).modes.below_autograd) return advance(run_, frame);
+    const std::string& name = frame.code->name;
+    const ScopedValue building(in_constructor_,
+                               in_constructor_ || name == "__new__" || name == "__init__");
+    const NodeSpan span(*this);
     while (true) {
       const std::optional<Value> compiled = run_stretch(frame);
       if (!compiled) return advance(run_, frame);
@@ -79,6 +93,36 @@ class Engine final : public reference::Compiler, public FrameRunner {
  private:
   /// A null stretch marks a capture that came to nothing.
   using Versions = std::vector<std::shared_ptr<Stretch>>;
+
+  /// Marks the autograd nodes that are made while it lives as a compiled call's.
+  class NodeSpan {
+   public:
+    explicit NodeSpan(Engine& engine) : engine_(engine), index_(engine.node_spans_.size()) {
+      if (engine.options_.keep_stages) engine.node_spans_.emplace_back(now(), INT64_MAX);
+    }
+    NodeSpan(const NodeSpan&) = delete;
+    NodeSpan& operator=(const NodeSpan&) = delete;
+    ~NodeSpan() {
+      if (engine_.options_.keep_stages) engine_.node_spans_[index_].second = now();
+    }
+
+   private:
+    [[nodiscard]] std::int64_t now() const {
+      return reference::runtime_of(engine_.run_).next_sequence();
+    }
+
+    Engine& engine_;
+    std::size_t index_;
+  };
+
+  /// A segment tells of itself.
+  void note_if_eager(const reference::Node& node) {
+    const bool is_ours = std::ranges::any_of(node_spans_, [&](const auto& span) {
+      return span.first <= node.sequence && node.sequence < span.second;
+    });
+    if (is_ours && dynamic_cast<const SegmentNode*>(&node) == nullptr)
+      backward_.note(fmt::format("backward of {} runs eagerly: no graph holds it\n", node.name()));
+  }
 
   Value enter(Value function, bool full_graph, const Args& args) {
     if (run_.heap().is_tentative()) return call(run_, function, args);
@@ -105,7 +149,8 @@ class Engine final : public reference::Compiler, public FrameRunner {
   }
 
   std::shared_ptr<Stretch> compile(const Frame& frame) {
-    std::shared_ptr<Stretch> stretch = capture(run_, frame, options_);
+    std::shared_ptr<Stretch> stretch = capture(run_, frame, in_constructor_, options_);
+    run_.keep(stretch);  // Its results need it for their backward pass, even after a reset.
     cache_[{frame.code, frame.position}].push_back(stretch);
     if (stretch == nullptr) {
       refuse_if_full_graph("an object that cannot be rebuilt leaves the function");
@@ -119,34 +164,14 @@ class Engine final : public reference::Compiler, public FrameRunner {
     return stretch;
   }
 
-  struct Match {
-    Binding binding;
-    Tensors inputs = {};
-  };
-
   std::optional<Match> check_guards(Stretch& stretch, const Frame& frame) {
-    reference::Modes modes = reference::runtime_of(run_).modes;
-    if (options_.fault == Fault::kGradModeUnguarded)
-      modes.grad_enabled = stretch.entry_modes.grad_enabled;
-    Match match{Binding(run_, stretch.sightings, options_.fault)};
-    if (modes != stretch.entry_modes || !match.binding.match(stretch.entry.locals, frame.locals) ||
-        !match.binding.match(stretch.entry.stack, frame.stack)) {
-      return std::nullopt;
-    }
-    for (const Guard& guard : stretch.guards) {
-      if (!match.binding.check(guard)) return std::nullopt;
-    }
-    for (Object* input : stretch.inputs)
-      match.inputs.push_back(reference::tensor_of(match.binding[*input]));
-    if (!stretch.region->accepts(match.inputs)) return std::nullopt;
-    return match;
+    return compiled::check_guards(run_, stretch, frame, {}, options_.fault);
   }
 
   std::optional<Value> run_match(Stretch& stretch, const Match& match, Frame& frame) {
     if (stretch.cause)
       refuse_if_full_graph(fmt::format("{} (line {})", stretch.cause->reason, stretch.cause->line));
-    const std::optional<Value> result =
-        replay(run_, stretch, match.binding, match.inputs, frame, options_.fault);
+    const std::optional<Value> result = replay(run_, stretch, match, frame, options_.fault);
     if (!result) return std::nullopt;
     counts_.cache_hits +=
         std::exchange(stretch.has_run, true) && stretch.region->operator_count() > 0 ? 1 : 0;
@@ -162,9 +187,12 @@ class Engine final : public reference::Compiler, public FrameRunner {
   Run& run_;
   CompileOptions options_;
   bool full_graph_ = false;
+  bool in_constructor_ = false;
+  std::vector<std::pair<std::int64_t, std::int64_t>> node_spans_;
   std::map<std::pair<const language::Code*, std::int32_t>, Versions> cache_;
   core::CompileCounts counts_;
   std::vector<std::string> descriptions_;
+  BackwardCapture backward_{run_, options_, descriptions_};
 };
 
 }  // namespace

@@ -16,9 +16,46 @@ namespace lockstep::compiled {
 using reference::Tensor;
 using reference::Tensors;
 
+using Nodes = std::vector<reference::Node*>;
+
+/// One run of autograd nodes that follow each other in a backward pass.
+struct BackwardStep {
+  const Nodes& members;
+  Tensors operands;  ///< A gradient for each slot of the first member, then all saved tensors.
+  /// If not, it is left to the engine to undo the broadcasting of the gradients that leave.
+  bool fits_exits = true;
+  bool is_released = false;  ///< An earlier pass has freed what the members saved.
+
+  [[nodiscard]] Tensors grads() const;
+  /// Applies the members in order, as the engine would, and gives the gradients that leave them.
+  /// Under a tracer this derives the graph.
+  [[nodiscard]] Tensors derive(Tensors grads) const;
+  [[nodiscard]] std::string name() const;
+};
+
+class CapturedBackward {
+ public:
+  virtual ~CapturedBackward() = default;
+  /// As `derive`. Nothing, and no change, if its guards fail or an operator raises on its data.
+  virtual std::optional<Tensors> run(const BackwardStep& step) = 0;
+};
+
+/// Compiles derivatives that meet Python objects: subclasses, DTensors and custom Functions.
+class BackwardHost {
+ public:
+  virtual ~BackwardHost() = default;
+  /// Null if the step raises, or does what capture cannot follow.
+  virtual std::unique_ptr<CapturedBackward> capture(const BackwardStep& step) = 0;
+  /// The step's gradients. Only a planted fault changes them.
+  virtual Tensors receive(const BackwardStep& step) = 0;
+  /// Adds to what `lockstep explain` prints.
+  virtual void note(const std::string& text) = 0;
+};
+
 struct CompileOptions {
   Fault fault = Fault::kNone;
-  bool keep_stages = false;  ///< Fill `CompiledRegion::stages`.
+  bool keep_stages = false;      ///< Fill `CompiledRegion::stages`.
+  BackwardHost* host = nullptr;  ///< It may be null where there are no Python objects.
 };
 
 /// The graph after one stage of the compiler, as text.
@@ -63,8 +100,17 @@ class RegionTracer {
   static std::unique_ptr<RegionTracer> start(reference::Runtime& runtime, CompileOptions options);
   virtual ~RegionTracer() = default;
 
-  /// The older tensors that were used, in order. Each has a Python object, and `accepts` and `run`
-  /// take the tensors that stand where these stood.
+  /// The operators that are called while it lives stay out of the graph.
+  class Aside {
+   public:
+    explicit Aside(RegionTracer& tracer) : aside_(tracer.is_aside_, true) {}
+
+   private:
+    reference::ScopedValue<bool> aside_;
+  };
+
+  /// The older tensors that were used, in order. `accepts` and `run` take the tensors that stand
+  /// where these stood.
   [[nodiscard]] virtual const Tensors& inputs() const = 0;
   /// Declares that the tensor of an object made during the capture outlives it. Returns its index
   /// among the outputs; the same tensor gets the same index.
@@ -72,13 +118,17 @@ class RegionTracer {
   /// Tensors that outlive the capture only through another tensor (saved for backward, a base, a
   /// gradient) and whose Python objects were made during it. Capture must rebuild those objects
   /// too, with `add_output`. Call it after the last output, and again until it returns none.
-  /// An operator's saved tensor is among them only if its object `is_special`.
+  /// Then do the same with `is_special`, which adds those of the operators' saved tensors whose
+  /// objects it accepts.
   virtual Tensors hidden_outputs(const std::function<bool(Tensor)>& is_special) = 0;
   /// Shows `callbacks` every hook and custom Function that outlives the capture.
   virtual void show_callbacks(CallbackCopier& callbacks) = 0;
 
   /// Stops tracing and compiles. `inputs` may have grown until now.
   virtual std::unique_ptr<CompiledRegion> finish() = 0;
+
+ protected:
+  bool is_aside_ = false;
 };
 
 }  // namespace lockstep::compiled

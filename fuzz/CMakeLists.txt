@@ -5,7 +5,8 @@ lockstep_library(fuzz
     syntax/vocabulary.cpp
     generator/catalogue.cpp generator/draft.cpp generator/generator.cpp generator/modules.cpp
     generator/parts.cpp generator/rehearsal.cpp generator/scenario.cpp generator/swarm.cpp
-    generator/wrapper_source.cpp generator/writer.cpp generator/writer_variables.cpp
+    generator/wrap.cpp generator/wrapper_source.cpp generator/writer.cpp
+    generator/writer_variables.cpp
     generator/families/autograd.cpp generator/families/classes.cpp
     generator/families/container.cpp generator/families/control.cpp
     generator/families/device.cpp

@@ -97,6 +97,7 @@ lockstep_library(reference
     dtensor/collectives.cpp
     dtensor/conversions.cpp
     dtensor/dtensor.cpp
+    dtensor/exchanges.cpp
     dtensor/mesh_objects.cpp
     dtensor/module.cpp
     dtensor/placement_objects.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <span>
 
 #include "compiled_engine/autodiff/survivors.h"
 #include "reference_engine/autograd/engine.h"
@@ -18,30 +19,6 @@ using reference::SavedTensor;
 using reference::ScopedValue;
 
 constexpr std::size_t kMostVariants = 8;
-
-/// Applies the members in order, as the engine would. Under a tracer this derives the graph.
-Tensors apply_members(const Nodes& members, const Tensors& grads) {
-  std::unordered_map<Node*, Tensors> pending;
-  for (Node* member : members) pending[member].resize(member->slots.size());
-  pending[members.front()] = grads;
-  Tensors exits;
-  for (Node* member : members) {
-    const Tensors results = member->apply(pending[member]);
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      const Edge edge = member->edges[i];
-      if (edge.node == nullptr) continue;
-      const Tensor grad = results[i] ? fit_gradient(results[i], edge) : Tensor();
-      const auto inner = pending.find(edge.node);
-      if (inner == pending.end()) {
-        exits.push_back(grad);
-      } else if (grad) {
-        Tensor& total = inner->second[edge.slot];
-        total = total ? total + grad : grad;
-      }
-    }
-  }
-  return exits;
-}
 
 Tensors saved_tensors(const Nodes& members) {
   Tensors tensors;
@@ -86,8 +63,43 @@ bool may_pass_gradient_to_leaf(const Node& node) {
          });
 }
 
-/// A later hook looks behind a change of layout for the tensor's earlier ones.
-bool stays_eager(const Node& node) { return runs_program(node) || changes_layout(node); }
+/// A custom Function may write what later nodes saved, and a later hook looks behind a change of
+/// layout for the tensor's earlier ones.
+bool stands_alone(const Node& node) { return runs_program(node) || changes_layout(node); }
+
+bool meets_python(const Nodes& members) {
+  return has_subclass(saved_tensors(members)) || std::ranges::any_of(members, [](const Node* node) {
+           const auto* call = dynamic_cast<const reference::OperatorNode*>(node);
+           return runs_program(*node) || (call != nullptr && call->op.family == "dtensor");
+         });
+}
+
+/// Whether gradients enter the nodes from `first` to `last` only at the first, and leave them only
+/// at the last.
+bool is_closed(const Nodes& run, std::size_t first, std::size_t last) {
+  for (std::size_t i = 0; i < last; ++i) {
+    for (const Edge& edge : run[i]->edges) {
+      const auto to = static_cast<std::size_t>(std::ranges::find(run, edge.node) - run.begin());
+      const bool is_inner = to > first && to <= last;
+      if (edge.node != nullptr && is_inner != (i >= first)) return false;
+    }
+  }
+  return true;
+}
+
+/// The engine adds a gradient that leaves a segment to others only after the whole segment. On a
+/// subclass that sum can be seen, and may be a collective, so it must come where eager has it.
+std::vector<Nodes> cut_at_exits(const Nodes& run) {
+  constexpr std::size_t kMostMembers = 16;
+  std::vector<Nodes> pieces;
+  for (std::size_t first = 0; first < run.size(); first += pieces.back().size()) {
+    std::size_t last = std::min(run.size(), first + kMostMembers) - 1;
+    while (last > first && !is_closed(run, first, last)) --last;
+    const auto members = std::span(run).subspan(first, last - first + 1);
+    pieces.emplace_back(members.begin(), members.end());
+  }
+  return pieces;
+}
 
 bool has_mode(const Runtime& runtime) {
   return runtime.python != nullptr && runtime.python->has_mode();
@@ -136,14 +148,52 @@ Nodes in_backward_order(const Nodes& nodes) {
 std::pair<Nodes, std::unordered_set<Node*>> escaping_graph(const Trace& trace) {
   const Survivors survivors = find_survivors(trace, [](const Node&, Tensor) { return false; });
   std::unordered_set<Node*> roots;
-  for (const reference::TensorImpl* tensor : survivors.tensors.objects())
-    roots.insert(tensor->history.node);
+  for (reference::TensorImpl* tensor : survivors.tensors.objects()) {
+    if (!trace.saved_outputs.contains(tensor)) roots.insert(tensor->history.node);
+  }
   Nodes nodes = in_backward_order(survivors.nodes.objects());
   std::erase_if(nodes, [](const Node* node) { return node->edges.empty(); });
   return {nodes, roots};
 }
 
 }  // namespace
+
+Tensors BackwardStep::grads() const {
+  return {operands.begin(), operands.begin() + std::ssize(members.front()->slots)};
+}
+
+Tensors BackwardStep::derive(Tensors grads) const {
+  for (Tensor& grad : grads) {
+    if (grad && grad.runtime().tracer != nullptr) grad = grad.runtime().tracer->stand_in(grad);
+  }
+  std::unordered_map<Node*, Tensors> pending;
+  for (Node* member : members) pending[member].resize(member->slots.size());
+  pending[members.front()] = std::move(grads);
+  Tensors exits;
+  for (Node* member : members) {
+    const Tensors results = member->apply(pending[member]);
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      const Edge edge = member->edges[i];
+      if (edge.node == nullptr) continue;
+      const auto inner = pending.find(edge.node);
+      const bool fits = results[i] && (fits_exits || inner != pending.end());
+      const Tensor grad = fits ? fit_gradient(results[i], edge) : results[i];
+      if (inner == pending.end()) {
+        exits.push_back(grad);
+      } else if (grad) {
+        Tensor& total = inner->second[edge.slot];
+        total = total ? total + grad : grad;
+      }
+    }
+  }
+  return exits;
+}
+
+std::string BackwardStep::name() const {
+  std::string text;
+  for (const Node* member : members) text += (text.empty() ? "" : ", ") + member->name();
+  return text;
+}
 
 std::vector<Edge> exits_of(const Nodes& members) {
   const std::unordered_set<Node*> inner(members.begin(), members.end());
@@ -167,26 +217,28 @@ std::vector<std::unique_ptr<Segment>> derive_backward(Runtime& runtime, const Tr
     const auto feeder = first_feeder.find(node);
     const bool is_inner = feeder != first_feeder.end() && feeder->second == runs.size() - 1;
     const bool escapes = roots.contains(node) && options.fault != Fault::kOutputNotCut;
-    if (!is_inner || escapes || has_hooks(*node) || stays_eager(*node) ||
-        stays_eager(*runs.back().front()) || may_pass_gradient_to_leaf(*runs.back().back())) {
+    if (!is_inner || escapes || has_hooks(*node) || stands_alone(*node) ||
+        stands_alone(*runs.back().front()) || may_pass_gradient_to_leaf(*runs.back().back())) {
       runs.emplace_back();
     }
     runs.back().push_back(node);
     for (const Edge& edge : node->edges) first_feeder.try_emplace(edge.node, runs.size() - 1);
   }
   std::vector<std::unique_ptr<Segment>> segments;
-  for (Nodes& members : runs) {
-    auto segment = std::make_unique<Segment>(runtime, std::move(members), options);
-    if (segment->is_compiled()) segments.push_back(std::move(segment));
+  for (const Nodes& run : runs) {
+    for (Nodes& members : meets_python(run) ? cut_at_exits(run) : std::vector<Nodes>{run})
+      segments.push_back(std::make_unique<Segment>(runtime, std::move(members), options));
   }
   return segments;
 }
 
 Segment::Segment(Runtime& runtime, Nodes members, CompileOptions options)
-    : runtime_(runtime), members_(std::move(members)), options_(options) {
-  // The type of a subclass's gradient cannot be known yet, so its nodes stay eager.
-  if (has_subclass(saved_tensors(members_)) || has_mode(runtime)) return;
-  if (stays_eager(*members_.front())) return;
+    : runtime_(runtime),
+      members_(std::move(members)),
+      options_(options),
+      meets_python_(meets_python(members_)),
+      is_closed_(is_closed(members_, 0, members_.size() - 1)) {
+  if (meets_python_ || has_mode(runtime)) return;
   Tensors grads;
   for (const reference::Slot& slot : members_.front()->slots) {
     Layout layout = contiguous_layout(slot.sizes, slot.dtype);
@@ -197,17 +249,21 @@ Segment::Segment(Runtime& runtime, Nodes members, CompileOptions options)
   }
   const ScopedValue modes(runtime.modes,
                           {.grad_enabled = false, .default_dtype = runtime.modes.default_dtype});
-  for (const Tensor tensor : add_variant(members_, grads).value_or(Tensors()))
-    read_.insert(tensor.impl());
+  const std::optional<Tensors> read = add_variant({members_, operands_of(members_, grads)});
+  if (!read) return;
+  read_.emplace();
+  for (const Tensor tensor : *read) read_->insert(tensor.impl());
 }
 
-std::optional<Tensors> Segment::add_variant(const Nodes& members, const Tensors& grads) {
-  Variant variant{runtime_.modes, presence_of(grads)};
+std::vector<Stage> Segment::stages() const {
+  return read_ ? variants_.front().region->stages() : std::vector<Stage>();
+}
+
+std::optional<Tensors> Segment::add_variant(const BackwardStep& step) {
+  Variant variant{runtime_.modes, presence_of(step.grads())};
   const std::unique_ptr<RegionTracer> tracer = RegionTracer::start(runtime_, options_);
   try {
-    Tensors stand_ins = grads;
-    for (Tensor& grad : stand_ins) grad = grad ? runtime_.tracer->stand_in(grad) : grad;
-    for (const Tensor exit : apply_members(members, stand_ins)) {
+    for (const Tensor exit : step.derive(step.grads())) {
       variant.exits.push_back(exit ? std::optional(tracer->add_output(exit)) : std::nullopt);
     }
     variant.region = tracer->finish();
@@ -216,9 +272,8 @@ std::optional<Tensors> Segment::add_variant(const Nodes& members, const Tensors&
   }
   Numbering<reference::TensorImpl> distinct;
   std::vector<std::size_t> first_places;
-  const Tensors operands = operands_of(members, grads);
-  for (std::size_t i = 0; i < operands.size(); ++i) {
-    if (distinct.add(operands[i].impl()).second) first_places.push_back(i);
+  for (std::size_t i = 0; i < step.operands.size(); ++i) {
+    if (distinct.add(step.operands[i].impl()).second) first_places.push_back(i);
   }
   for (const Tensor input : tracer->inputs())
     variant.sources.push_back(first_places[distinct.number_of(input.impl())]);
@@ -226,12 +281,12 @@ std::optional<Tensors> Segment::add_variant(const Nodes& members, const Tensors&
   return tracer->inputs();
 }
 
-std::optional<Tensors> Segment::try_variant(const Variant& variant, const Tensors& grads,
-                                            const Tensors& operands) const {
-  if (variant.modes != runtime_.modes || variant.has_grad != presence_of(grads))
+std::optional<Tensors> Segment::try_variant(const Variant& variant,
+                                            const BackwardStep& step) const {
+  if (variant.modes != runtime_.modes || variant.has_grad != presence_of(step.grads()))
     return std::nullopt;
   Tensors inputs;
-  for (const std::size_t source : variant.sources) inputs.push_back(operands[source]);
+  for (const std::size_t source : variant.sources) inputs.push_back(step.operands[source]);
   if (!variant.region->accepts(inputs)) return std::nullopt;
   const std::optional<Tensors> outputs = variant.region->run(inputs, nullptr);
   if (!outputs) return std::nullopt;
@@ -241,25 +296,56 @@ std::optional<Tensors> Segment::try_variant(const Variant& variant, const Tensor
   return exits;
 }
 
-Tensors Segment::run(const Nodes& members, Tensors grads) {
-  if (options_.fault == Fault::kTangentLayoutAssumed && grads[0] && !grads[0]->python_dispatch) {
-    grads[0] = as_if_contiguous(grads[0]);
-  }
-  const Tensors operands = operands_of(members, grads);
-  // A graph finds each input in one place, so a gradient must not be another operand as well.
-  const bool is_ambiguous = std::ranges::any_of(
-      grads, [&](Tensor grad) { return grad && std::ranges::count(operands, grad) > 1; });
-  if (is_ambiguous || has_subclass(operands) || has_mode(runtime_))
-    return apply_members(members, grads);
-
+std::optional<Tensors> Segment::run_plain(const BackwardStep& step) {
   for (const Variant& variant : variants_) {
-    if (std::optional<Tensors> exits = try_variant(variant, grads, operands)) return *exits;
+    if (std::optional<Tensors> exits = try_variant(variant, step)) return exits;
   }
-  if (variants_.size() < kMostVariants && add_variant(members, grads)) {
-    if (std::optional<Tensors> exits = try_variant(variants_.back(), grads, operands))
-      return *exits;
+  if (variants_.size() >= kMostVariants || !add_variant(step)) return std::nullopt;
+  if (options_.keep_stages && options_.host != nullptr) {
+    std::string text = fmt::format("backward of {}, for another layout\n", step.name());
+    for (const Stage& stage : variants_.back().region->stages())
+      text += stage.name + ":\n" + stage.text;
+    options_.host->note(text);
   }
-  return apply_members(members, grads);
+  return try_variant(variants_.back(), step);
+}
+
+std::optional<Tensors> Segment::run_captured(const BackwardStep& step) {
+  for (const std::shared_ptr<CapturedBackward>& captured : captures_) {
+    if (std::optional<Tensors> exits = captured ? captured->run(step) : std::nullopt) return exits;
+  }
+  if (captures_.size() >= kMostVariants || options_.host == nullptr) return std::nullopt;
+  captures_.push_back(options_.host->capture(step));
+  return captures_.back() ? captures_.back()->run(step) : std::nullopt;
+}
+
+Tensors Segment::run(const Nodes& members, const Tensors& grads, bool is_released) {
+  BackwardStep step{members, operands_of(members, grads), !meets_python_, is_released};
+  if (options_.fault == Fault::kTangentLayoutAssumed && grads[0] && !grads[0]->python_dispatch) {
+    step.operands[0] = as_if_contiguous(grads[0]);
+  } else if (options_.fault != Fault::kNone && options_.host != nullptr) {
+    std::ranges::copy(options_.host->receive(step), step.operands.begin());
+  }
+  // A plain graph finds each input in one place, so a gradient must not be another operand as well.
+  const bool is_ambiguous = std::ranges::any_of(
+      grads, [&](Tensor grad) { return grad && std::ranges::count(step.operands, grad) > 1; });
+  // Nor does it guard on what would make a derivative raise.
+  const bool is_plain = !meets_python_ && !is_ambiguous && !has_subclass(step.operands) &&
+                        !is_released && is_intact(members);
+  if (has_mode(runtime_)) {
+    note_eager(members, "a dispatch mode is on");
+  } else if (std::optional<Tensors> exits = is_plain ? run_plain(step) : run_captured(step)) {
+    return *exits;
+  } else {
+    note_eager(members, "it raises, breaks the graph or has been compiled too often");
+  }
+  return step.derive(step.grads());
+}
+
+void Segment::note_eager(const Nodes& members, std::string_view reason) const {
+  if (!options_.keep_stages || options_.host == nullptr) return;
+  options_.host->note(
+      fmt::format("backward of {} runs eagerly: {}\n", BackwardStep{members}.name(), reason));
 }
 
 void SegmentNode::connect(Nodes members) {
@@ -268,20 +354,21 @@ void SegmentNode::connect(Nodes members) {
   edges = exits_of(members_);
 }
 
+// In a closed segment a pass needs all members or none, and nothing comes between them.
 void SegmentNode::prepare(bool ordinary) {
   // An error must come from the member that has it, after those before it have had their effects.
-  const bool will_raise = released_ || !is_intact(members_);
-  if (ordinary && !will_raise) return;
+  const bool may_raise = released_ || !is_intact(members_);
+  if (segment_.is_closed_for_pass() || (ordinary && !may_raise)) return;
   dissolved_ = true;
   edges = members_.front()->edges;
 }
 
 Tensors SegmentNode::apply(const Tensors& grads) {
-  if (dissolved_) return members_.front()->apply(grads);
-  if (released_ || !is_intact(members_)) {
-    return apply_members(members_, grads);  // A hook spoilt it during this pass.
+  if (dissolved_) {
+    segment_.note_eager({members_.front()}, "the pass builds a graph, selects inputs or raises");
+    return members_.front()->apply(grads);
   }
-  return segment_.run(members_, grads);
+  return segment_.run(members_, grads, released_);
 }
 
 void SegmentNode::release() {

@@ -8,10 +8,10 @@ namespace lockstep::compiled {
 using reference::Node;
 using reference::SavedTensor;
 
-bool runs_program(const Node& node) {
+reference::ProgramNode* function_of(const Node& node) {
   const auto* slices = dynamic_cast<const reference::CopySlices*>(&node);
-  return dynamic_cast<const reference::ProgramNode*>(slices != nullptr ? slices->write : &node) !=
-         nullptr;
+  return dynamic_cast<reference::ProgramNode*>(slices != nullptr ? slices->write
+                                                                 : const_cast<Node*>(&node));
 }
 
 std::vector<SavedTensor*> saved_by(Node& node) {
@@ -73,7 +73,7 @@ Tensors tensors_with_visible_objects(const Trace& trace,
   // A saved tensor meets Python again in a custom Function, or in the `__torch_dispatch__` of
   // itself or a gradient. There a plain object is as good as a new one.
   const Survivors survivors = find_survivors(trace, [&](const Node& node, Tensor saved) {
-    return runs_program(node) || (saved->object != nullptr && is_special(saved));
+    return runs_program(node) || (saved->object != nullptr && is_special && is_special(saved));
   });
   Tensors visible;
   for (reference::TensorImpl* tensor : survivors.tensors.objects()) {

@@ -20,8 +20,9 @@ Survivors find_survivors(const Trace& trace, const SavedFilter& keeps);
 Tensors tensors_with_visible_objects(const Trace& trace,
                                      const std::function<bool(Tensor)>& is_special);
 
-/// Whether the node's backward is a custom Function's.
-bool runs_program(const reference::Node& node);
+/// The custom Function whose backward the node runs, if any.
+reference::ProgramNode* function_of(const reference::Node& node);
+inline bool runs_program(const reference::Node& node) { return function_of(node) != nullptr; }
 
 /// The tensors that a node saved; for a write to a view, those that the write saved.
 std::vector<reference::SavedTensor*> saved_by(reference::Node& node);

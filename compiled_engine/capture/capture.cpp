@@ -26,6 +26,7 @@ class EscapeAnalysis {
   /// False if an object escapes that the epilogue cannot rebuild.
   bool perform() {
     add({stretch_.result});
+    add(stretch_.hidden);
     add(stretch_.exit.locals);
     add(stretch_.exit.stack);
     for (const auto& [tensor, table] : stretch_.hook_tables) add({*table});
@@ -41,6 +42,13 @@ class EscapeAnalysis {
       return &tensor->object->type() != &reference::tensor_class() ||
              !run_.heap().entries(*tensor->object->attributes()).empty();
     };
+    return close_over(callbacks, {}) && close_over(callbacks, is_special);
+  }
+
+  std::vector<Object*> tensors;  ///< Those found, in order.
+
+ private:
+  bool close_over(CallbackCopier& callbacks, const std::function<bool(Tensor)>& is_special) {
     do {
       while (!pending_.empty()) {
         Object& object = *pending_.back();
@@ -56,7 +64,6 @@ class EscapeAnalysis {
     return true;
   }
 
- private:
   void add(const Values& values) {
     for (const Value value : values) {
       Object* object = value.object();
@@ -88,6 +95,7 @@ class EscapeAnalysis {
   bool visit(Object& object) {
     if (const auto* tensor = Value(object).as<TensorObject>()) {
       stretch_.outputs[&object] = tracer_.add_output(tensor->held());
+      tensors.push_back(&object);
       if (tensor->backward_hooks != nullptr) add({*tensor->backward_hooks});
       if (fault_ == Fault::kDataclassMetadataRefused) refuse_dataclass_metadata(object);
     } else if (!can_rebuild(object) ||
@@ -131,17 +139,14 @@ class Attempt {
         heap_(run, options.fault),
         tracer_(RegionTracer::start(runtime_, options)),
         stretch_(std::make_unique<Stretch>()),
-        outer_heap_(run.swap_heap(heap_)) {
+        swap_(run, heap_) {
     stretch_->entry = stretch_->exit = frame;
     stretch_->entry_modes = runtime_.modes;
     stretch_->watermark = heap_.watermark();
   }
   Attempt(const Attempt&) = delete;
   Attempt& operator=(const Attempt&) = delete;
-  ~Attempt() {
-    take_new_hook_tables();
-    run_.swap_heap(outer_heap_);
-  }
+  ~Attempt() { take_new_hook_tables(); }
 
   /// Runs until the frame returns or has begun `limit` instructions. False if it got stuck first.
   bool advance(std::int64_t limit) {
@@ -154,6 +159,34 @@ class Attempt {
       cause.reset();  // The eager run of this instruction will raise it, with all effects before.
     }
     return false;
+  }
+
+  /// Takes a backward step in place of the frame's instructions. False if it got stuck.
+  bool derive(const Tensors& operands, const std::function<Tensors()>& step) {
+    Tensors kept;
+    try {
+      for (const Tensor grad : step()) {
+        stretch_->gradients.push_back(grad ? std::optional(tracer_->add_output(grad))
+                                           : std::nullopt);
+        if (grad) kept.push_back(grad);
+      }
+    } catch (const GraphBreak&) {
+      return false;
+    } catch (const language::Interruption&) {
+      return false;
+    } catch (const reference::TensorError&) {
+      return false;
+    }
+    // Whether Python has seen a gradient decides whether a leaf copies it.
+    const Tensors inputs = tracer_->inputs();
+    kept.insert(kept.end(), inputs.begin(), inputs.end());
+    for (const Tensor tensor : kept) {
+      if (TensorObject* object = runtime_.tracer->stand_in(tensor)->object)
+        stretch_->hidden.emplace_back(*object);
+    }
+    stretch_->result = Value::none();
+    operands_ = operands;
+    return true;
   }
 
   /// A gradient gets its Python object when it is first read, but an input needs one that is older
@@ -169,14 +202,16 @@ class Attempt {
 
   [[nodiscard]] std::int64_t executed() const { return stretch_->exit.executed; }
 
-  std::unique_ptr<Stretch> finish() {
+  std::unique_ptr<Stretch> finish(bool lowers) {
     Stretch& stretch = *stretch_;
     if (stretch.result.is_present()) stretch.exit = {};
     stretch.exit_modes = runtime_.modes;
     stretch.journal = heap_.journal();
     stretch.hook_tables = take_new_hook_tables();
     try {
-      if (!EscapeAnalysis(run_, stretch, *tracer_, options_.fault).perform()) return nullptr;
+      EscapeAnalysis escaping(run_, stretch, *tracer_, options_.fault);
+      if (!escaping.perform()) return nullptr;
+      if (lowers) lower(escaping.tensors);
       stretch.region = tracer_->finish();
     } catch (const reference::TensorError& error) {
       if (error.kind() == reference::ErrorKind::kNotTraceable) return nullptr;
@@ -185,7 +220,12 @@ class Attempt {
     stretch.guards = heap_.guards();
     const Tensors& inputs = tracer_->inputs();
     for (const Tensor input : inputs) {
-      stretch.inputs.push_back(input->object);
+      const auto place = std::ranges::find(operands_, input) - operands_.begin();
+      stretch.inputs.push_back({input->object, static_cast<std::size_t>(place)});
+      if (input->object == nullptr) {
+        if (place == std::ssize(operands_)) return nullptr;
+        continue;
+      }
       stretch.sightings.hook_tables[input->object] = hook_table_of(*input->object);
       if (input->grad && std::find(inputs.begin(), inputs.end(), input->grad) != inputs.end()) {
         stretch.sightings.gradients[input->object] = input->grad->object;
@@ -200,10 +240,22 @@ class Attempt {
   std::optional<GraphBreak> cause;
 
  private:
+  void lower(const std::vector<Object*>& outputs) {
+    std::vector<Object*> crossing;
+    for (const Tensor input : tracer_->inputs()) {
+      if (input->python_dispatch && input->object != nullptr) crossing.push_back(input->object);
+    }
+    crossing.insert(crossing.end(), outputs.begin(), outputs.end());
+    stretch_->subclasses = lower_subclasses(run_, *tracer_, std::move(crossing));
+    for (const Lowered& lowered : stretch_->subclasses)
+      stretch_->sightings.wrappers.insert(lowered.wrapper->attributes());
+  }
+
   /// A tensor keeps its table outside the heap, so the capture wrote to the older object itself.
   std::vector<std::pair<Object*, Dict*>> take_new_hook_tables() {
     std::vector<std::pair<Object*, Dict*>> taken;
     for (const Tensor input : tracer_->inputs()) {
+      if (input->object == nullptr) continue;
       Dict*& table = input->object->backward_hooks;
       if (table != nullptr && heap_.watermark().is_new(*table))
         taken.emplace_back(input->object, std::exchange(table, nullptr));
@@ -219,25 +271,39 @@ class Attempt {
   CaptureHeap heap_;
   std::unique_ptr<RegionTracer> tracer_;
   std::unique_ptr<Stretch> stretch_;
-  language::Heap& outer_heap_;
+  Tensors operands_;
+  HeapSwap swap_;
 };
 
 }  // namespace
 
 // An instruction that gets stuck, perhaps deep inside a call, may have done half its work. So the
 // capture starts again and stops just before it.
-std::unique_ptr<Stretch> capture(Run& run, const Frame& frame, CompileOptions options) {
+std::unique_ptr<Stretch> capture(Run& run, const Frame& frame, bool in_constructor,
+                                 CompileOptions options) {
   std::optional<Attempt> attempt;
   do {
     attempt.emplace(run, frame, options);
-    if (attempt->advance(INT64_MAX)) return attempt->finish();
+    if (attempt->advance(INT64_MAX)) return attempt->finish(!in_constructor);
   } while (attempt->wrap_gradients());
   const std::optional<GraphBreak> cause = attempt->cause;
   const std::int64_t limit = attempt->executed() - 1;
   attempt.emplace(run, frame, options);
-  std::unique_ptr<Stretch> stretch = attempt->advance(limit) ? attempt->finish() : nullptr;
+  std::unique_ptr<Stretch> stretch =
+      attempt->advance(limit) ? attempt->finish(!in_constructor) : nullptr;
   if (stretch != nullptr) stretch->cause = cause;
   return stretch;
+}
+
+std::unique_ptr<Stretch> capture_backward(Run& run, const Frame& roots, const Tensors& operands,
+                                          const std::function<Tensors()>& derive,
+                                          CompileOptions options) {
+  std::optional<Attempt> attempt;
+  do {
+    attempt.emplace(run, roots, options);
+    if (attempt->derive(operands, derive)) return attempt->finish(true);
+  } while (attempt->wrap_gradients());
+  return nullptr;
 }
 
 }  // namespace lockstep::compiled

@@ -30,7 +30,7 @@ bool is_dropped_by(Fault fault, const Guard& guard) {
 }  // namespace
 
 CaptureHeap::CaptureHeap(Run& run, Fault fault)
-    : run_(run), fault_(fault), watermark_{run.object_count()} {}
+    : run_(run), below_(run.heap()), fault_(fault), watermark_{run.object_count()} {}
 
 CaptureHeap::Shadow& CaptureHeap::shadow_of(const Object& object) {
   Shadow*& shadow = shadow_index_[&object];
@@ -47,7 +47,7 @@ Value CaptureHeap::get(const Cell& cell) {
   if (!watermark_.is_tracked(cell)) return Heap::get(cell);
   Shadow& shadow = shadow_of(cell);
   if (shadow.values.empty()) {
-    shadow.values = {Heap::get(cell)};
+    shadow.values = {below_.get(cell)};
     add_guard({Guard::Kind::kCell, shadow.original, shadow.values});
   }
   return shadow.values[0];
@@ -63,7 +63,7 @@ void CaptureHeap::set(Cell& cell, Value value) {
 CaptureHeap::Shadow& CaptureHeap::whole_list(const List& list) {
   Shadow& shadow = shadow_of(list);
   if (!std::exchange(shadow.is_whole, true)) {
-    const Values& original = Heap::items(list);
+    const Values& original = below_.items(list);
     add_guard({Guard::Kind::kItems, shadow.original, original});
     shadow.values.insert(shadow.values.begin(), original.begin(), original.end());
   }
@@ -91,7 +91,7 @@ Values& CaptureHeap::edit(List& list) {
 CaptureHeap::Shadow& CaptureHeap::whole_dict(const Dict& dict) {
   Shadow& shadow = shadow_of(dict);
   if (std::exchange(shadow.is_whole, true)) return shadow;
-  shadow.table = Heap::entries(dict);
+  shadow.table = below_.entries(dict);
   add_guard({Guard::Kind::kEntries, shadow.original, flatten(shadow.table)});
   for (std::size_t i = 0; i < shadow.values.size(); i += 2) {
     const Key key(*shadow.values[i].as<language::Str>());
@@ -112,7 +112,7 @@ Value CaptureHeap::find(const Dict& dict, const Key& key) {
   if (const Value held = shadow.table.find(key); held.is_present() || shadow.is_whole) {
     return held.is(deleted()) ? Value() : held;
   }
-  const Value found = Heap::find(dict, key);
+  const Value found = below_.find(dict, key);
   if (shadow.guarded_keys.emplace(key.text()).second) {
     add_guard({Guard::Kind::kEntry, shadow.original, {found}, std::string(key.text())});
   }
@@ -161,6 +161,7 @@ void CaptureHeap::set_type(Object& object, language::Class& type) {
 }
 
 void CaptureHeap::leave(std::string_view reason) {
+  if (run_.frame == nullptr) throw GraphBreak{std::string(reason), 0, nullptr};
   const language::Frame& frame = *run_.frame;
   throw GraphBreak{std::string(reason), frame.code->instructions[frame.position - 1].line,
                    frame.code};

@@ -8,6 +8,7 @@
 #include "compiled_engine/capture/guards.h"
 #include "compiled_engine/capture/journal.h"
 #include "language/objects/heap.h"
+#include "language/runtime/run.h"
 #include "language/vm/code.h"
 
 namespace lockstep::compiled {
@@ -19,8 +20,8 @@ struct GraphBreak {
   const language::Code* code;  ///< of the innermost function
 };
 
-/// A copy-on-write view of the heap. It leaves older objects as they are: the first read of each
-/// part of one becomes a guard, and writes are held back for the journal.
+/// A copy-on-write view of the heap that was in use. It leaves older objects as they are: the first
+/// read of each part of one becomes a guard, and writes are held back for the journal.
 class CaptureHeap final : public language::Heap {
  public:
   CaptureHeap(Run& run, Fault fault);
@@ -63,11 +64,25 @@ class CaptureHeap final : public language::Heap {
   void add_guard(Guard guard);
 
   Run& run_;
+  Heap& below_;
   Fault fault_;
   Watermark watermark_;
   std::vector<Guard> guards_;
   std::deque<Shadow> shadows_;
   std::unordered_map<const Object*, Shadow*> shadow_index_;
+};
+
+/// Puts a heap in use until the end of the scope.
+class HeapSwap {
+ public:
+  HeapSwap(Run& run, language::Heap& heap) : run_(run), outer_(run.swap_heap(heap)) {}
+  HeapSwap(const HeapSwap&) = delete;
+  HeapSwap& operator=(const HeapSwap&) = delete;
+  ~HeapSwap() { run_.swap_heap(outer_); }
+
+ private:
+  Run& run_;
+  language::Heap& outer_;
 };
 
 }  // namespace lockstep::compiled

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include "compiled_engine/autodiff/survivors.h"
 #include "compiled_engine/capture/stretch.h"
 #include "language/runtime/protocols.h"
+#include "reference_engine/dtensor/dtensor.h"
 
 namespace lockstep::compiled {
 namespace {
@@ -26,10 +28,43 @@ class Describer {
     }
     for (std::size_t i = 0; i < entry.stack.size(); ++i)
       guard(fmt::format("stack{}", i), entry.stack[i]);
+    return finish();
+  }
+
+  std::string perform(const BackwardStep& step) {
+    line("backward of " + step.name());
+    line("guards:");
+    const std::size_t grads = step.grads().size();
+    for (std::size_t i = 0; i < step.operands.size(); ++i) {
+      const Tensor operand = step.operands[i];
+      operands_.push_back(i < grads ? fmt::format("grad{}", i) : fmt::format("saved{}", i - grads));
+      if (!operand || operand->object == nullptr) {
+        line(fmt::format("  {} is {}", operands_[i], operand ? "a Tensor" : "None"));
+        continue;
+      }
+      guard(operands_[i], *operand->object);
+      if (reference::dtensor::is_dtensor(operand))
+        line(fmt::format("  {} is placed as {}", operands_[i],
+                         reference::dtensor::spec_of(operand).str()));
+    }
+    // A custom Function's come last.
+    const Values& roots = stretch_.entry.locals;
+    if (runs_program(*step.members.front())) {
+      guard("backward", roots[roots.size() - 2]);
+      name("ctx.__dict__", roots.back());
+    }
+    return finish();
+  }
+
+ private:
+  std::string finish() {
     line(fmt::format("  grad mode is {}", stretch_.entry_modes.grad_enabled ? "on" : "off"));
     for (const Guard& each : stretch_.guards) guard(each);
     line("inputs:");
-    for (Object* input : stretch_.inputs) line("  " + show(*input));
+    for (const auto& [object, operand] : stretch_.inputs)
+      line("  " + (object != nullptr ? show(*object) : operands_[operand]));
+    if (!stretch_.subclasses.empty()) line("subclasses:");
+    for (const Lowered& each : stretch_.subclasses) subclass(each);
     line("journal:");
     for (const Write& each : stretch_.journal) write(each);
     line(ending());
@@ -37,10 +72,23 @@ class Describer {
     return std::move(text_);
   }
 
- private:
+  void subclass(const Lowered& lowered) {
+    std::string parts;
+    for (const auto& [name, tensor] : lowered.parts)
+      parts += fmt::format("{} = {}, ", name->text(), show(tensor));
+    line(fmt::format("  {} is {}with metadata {}", show(*lowered.wrapper), parts,
+                     show(lowered.metadata)));
+  }
+
   void line(const std::string& text) { text_ += text + (text.ends_with('\n') ? "" : "\n"); }
 
   std::string ending() {
+    if (stretch_.entry.code == nullptr) {
+      std::string text;
+      for (const std::optional<std::size_t> output : stretch_.gradients)
+        text += (text.empty() ? "" : ", ") + (output ? fmt::format("output {}", *output) : "None");
+      return "passes on " + text;
+    }
     if (stretch_.result.is_present()) return "returns " + show(stretch_.result);
     if (!stretch_.cause) return "stops before an instruction that raises";
     return fmt::format("graph break on line {}: {}", stretch_.cause->line, stretch_.cause->reason);
@@ -120,11 +168,16 @@ class Describer {
   Run& run_;
   const Stretch& stretch_;
   std::unordered_map<const Object*, std::string> names_;
+  std::vector<std::string> operands_;
   std::string text_;
 };
 
 }  // namespace
 
 std::string describe(Run& run, const Stretch& stretch) { return Describer(run, stretch).perform(); }
+
+std::string describe(Run& run, const Stretch& stretch, const BackwardStep& step) {
+  return Describer(run, stretch).perform(step);
+}
 
 }  // namespace lockstep::compiled

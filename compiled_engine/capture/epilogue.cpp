@@ -1,10 +1,13 @@
 #include "compiled_engine/capture/epilogue.h"
 
+#include <algorithm>
+
 #include "language/builtins/mappings.h"
 #include "language/runtime/protocols.h"
 #include "language/vm/interpreter.h"
 #include "reference_engine/bindings/tensor_object.h"
 #include "reference_engine/dtensor/dtensor.h"
+#include "reference_engine/dtensor/exchanges.h"
 
 namespace lockstep::compiled {
 namespace {
@@ -24,9 +27,26 @@ class Epilogue {
   bool run_region(const Tensors& inputs) {
     // Callbacks hold dicts and classes, whose copies need no tensor until they are filled.
     TranslatingCopier callbacks([this](Value value) { return translate(value); });
-    std::optional<Tensors> outputs = stretch_.region->run(inputs, &callbacks);
-    if (outputs) outputs_ = std::move(*outputs);
-    return outputs.has_value();
+    reference::dtensor::Exchanges::Trial trial(run_.state<reference::dtensor::Exchanges>());
+    std::optional<Tensors> outputs;
+    try {
+      outputs = stretch_.region->run(inputs, &callbacks);
+    } catch (const reference::TensorError& error) {
+      reference::rethrow_in_python(run_, error);
+    }
+    if (!outputs) {
+      trial.take_back();
+      return false;
+    }
+    outputs_ = std::move(*outputs);
+    return true;
+  }
+
+  [[nodiscard]] Tensors gradients() const {
+    Tensors grads;
+    for (const std::optional<std::size_t> output : stretch_.gradients)
+      grads.push_back(output ? outputs_[*output] : Tensor());
+    return grads;
   }
 
   Value perform(Frame& frame) {
@@ -47,6 +67,7 @@ class Epilogue {
       plan_filling(*original, *copy);
     }
     for (const Write& write : writes_) apply(write);
+    if (fault_ == Fault::kPartsOutOfOrder || fault_ == Fault::kNestedWrapperLost) misplace_parts();
     return result;
   }
 
@@ -54,6 +75,23 @@ class Epilogue {
   [[nodiscard]] bool is_lost(const Write& write) const {
     return (fault_ == Fault::kCellWriteLost && write.kind == Write::Kind::kSetCell) ||
            (fault_ == Fault::kAppendLost && write.kind == Write::Kind::kAppend);
+  }
+
+  void misplace_parts() {
+    for (const Lowered& outer : stretch_.subclasses) {
+      if (!copies_.contains(outer.wrapper)) continue;
+      for (std::size_t i = 0; i < outer.parts.size(); ++i) {
+        Value part =
+            outer.parts[fault_ == Fault::kPartsOutOfOrder ? outer.parts.size() - 1 - i : i].tensor;
+        const auto inner = std::ranges::find(stretch_.subclasses, part.object(), &Lowered::wrapper);
+        if (fault_ == Fault::kNestedWrapperLost && inner != stretch_.subclasses.end() &&
+            !inner->parts.empty()) {
+          part = inner->parts.front().tensor;
+        }
+        if (stretch_.watermark.is_new(*part.object()) && !copies_.contains(part.object())) continue;
+        heap_.store(*copies_[outer.wrapper]->attributes(), *outer.parts[i].name, translate(part));
+      }
+    }
   }
 
   void unwrap_assigned_parameters() {
@@ -213,15 +251,20 @@ class Epilogue {
 
 }  // namespace
 
-std::optional<Value> replay(Run& run, const Stretch& stretch, const Binding& binding,
-                            const Tensors& inputs, Frame& frame, Fault fault) {
-  Epilogue epilogue(run, stretch, binding, fault);
-  try {
-    if (!epilogue.run_region(inputs)) return std::nullopt;
-  } catch (const reference::TensorError& error) {
-    reference::rethrow_in_python(run, error);
-  }
+std::optional<Value> replay(Run& run, const Stretch& stretch, const Match& match, Frame& frame,
+                            Fault fault) {
+  Epilogue epilogue(run, stretch, match.binding, fault);
+  if (!epilogue.run_region(match.inputs)) return std::nullopt;
   return epilogue.perform(frame);
+}
+
+std::optional<Tensors> replay_backward(Run& run, const Stretch& stretch, const Match& match,
+                                       Fault fault) {
+  Epilogue epilogue(run, stretch, match.binding, fault);
+  if (!epilogue.run_region(match.inputs)) return std::nullopt;
+  Frame unused;
+  epilogue.perform(unused);
+  return epilogue.gradients();
 }
 
 bool can_rebuild(Object& object) {

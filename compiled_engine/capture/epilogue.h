@@ -7,9 +7,13 @@ namespace lockstep::compiled {
 
 /// Runs the region, builds this run's copies of what the stretch made, replays its journal, and
 /// moves the frame to its end. Returns the function's result, or an absent value. Returns nothing,
-/// and changes nothing, if the region fails on its data.
-std::optional<Value> replay(Run& run, const Stretch& stretch, const Binding& binding,
-                            const Tensors& inputs, language::Frame& frame, Fault fault);
+/// and changes nothing, if the region fails on its data; the eager run that follows then gets the
+/// results of the collectives that are done, and does not repeat them.
+std::optional<Value> replay(Run& run, const Stretch& stretch, const Match& match,
+                            language::Frame& frame, Fault fault);
+/// The same for a backward step, of which it returns the gradients.
+std::optional<Tensors> replay_backward(Run& run, const Stretch& stretch, const Match& match,
+                                       Fault fault);
 
 class TranslatingCopier final : public CallbackCopier {
  public:

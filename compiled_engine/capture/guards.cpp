@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiled_engine/capture/stretch.h"
 #include "language/runtime/run.h"
 #include "language/vm/frame.h"
 #include "reference_engine/bindings/tensor_object.h"
@@ -93,9 +94,24 @@ bool Binding::match_parts(Object& seen, Object& now) {
          match(fixed_parts(seen), fixed_parts(now));
 }
 
+bool Binding::match_wrapper_wrongly(const Guard& guard, Dict& now) {
+  const Values held = guard.kind == Guard::Kind::kEntry
+                          ? Values{run_.heap().find(now, std::string_view(guard.key))}
+                          : flatten(run_.heap().entries(now));
+  return std::ranges::equal(guard.seen, held, [&](Value seen, Value value) {
+    const bool is_metadata = seen.is_given() && seen.as<TensorObject>() == nullptr;
+    return (fault_ == Fault::kSubclassMetadataUnguarded ? is_metadata : seen.is_none()) ||
+           match(seen, value);
+  });
+}
+
 bool Binding::check(const Guard& guard) {
   language::Heap& heap = run_.heap();
   const Value source = (*this)[*guard.source];
+  if ((fault_ == Fault::kSubclassMetadataUnguarded || fault_ == Fault::kOptionalPartUnguarded) &&
+      sightings_.wrappers.contains(guard.source)) {
+    return match_wrapper_wrongly(guard, *source.as<Dict>());
+  }
   switch (guard.kind) {
     case Guard::Kind::kCell:
       return match(guard.seen[0], heap.get(*source.as<Cell>()));
@@ -106,6 +122,26 @@ bool Binding::check(const Guard& guard) {
     default:
       return match(guard.seen, flatten(heap.entries(*source.as<Dict>())));
   }
+}
+
+std::optional<Match> check_guards(Run& run, Stretch& stretch, const language::Frame& frame,
+                                  const Tensors& operands, Fault fault) {
+  reference::Modes modes = reference::runtime_of(run).modes;
+  if (fault == Fault::kGradModeUnguarded) modes.grad_enabled = stretch.entry_modes.grad_enabled;
+  Match match{Binding(run, stretch.sightings, fault)};
+  if (modes != stretch.entry_modes || !match.binding.match(stretch.entry.locals, frame.locals) ||
+      !match.binding.match(stretch.entry.stack, frame.stack)) {
+    return std::nullopt;
+  }
+  for (const Guard& guard : stretch.guards) {
+    if (!match.binding.check(guard)) return std::nullopt;
+  }
+  for (const auto& [object, operand] : stretch.inputs) {
+    match.inputs.push_back(object != nullptr ? reference::tensor_of(match.binding[*object])
+                                             : operands[operand]);
+  }
+  if (!stretch.region->accepts(match.inputs)) return std::nullopt;
+  return match;
 }
 
 }  // namespace lockstep::compiled

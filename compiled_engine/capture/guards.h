@@ -31,6 +31,8 @@ struct Sightings {
   std::unordered_map<const Object*, Object*> bases;
   /// The table of each input's hooks, or None.
   std::unordered_map<const Object*, Value> hook_tables;
+  /// The attributes of the subclasses that were lowered.
+  std::unordered_set<const Object*> wrappers;
 };
 
 /// Pairs the objects that a capture saw with those that stand in their places on a later call.
@@ -50,6 +52,7 @@ class Binding {
 
  private:
   bool match(Value seen, Value now);
+  bool match_wrapper_wrongly(const Guard& guard, Dict& now);
   bool match_parts(Object& seen, Object& now);
 
   Run& run_;

@@ -24,6 +24,11 @@ enum class Fault : std::uint8_t {
   kAppendLost,
   kDeletionLost,
   kSetattrUnwrapsDTensor,
+  // The lowering of subclasses.
+  kSubclassMetadataUnguarded,
+  kOptionalPartUnguarded,
+  kPartsOutOfOrder,
+  kNestedWrapperLost,
   // Tensor guards.
   kGradFnUnguarded,
   kInputAliasingUnguarded,
@@ -33,6 +38,11 @@ enum class Fault : std::uint8_t {
   kUnusedOutputGetsZeros,
   kOutputNotCut,
   kTangentLayoutAssumed,
+  // Backward through subclasses, DTensors and custom Functions.
+  kGradientClassAssumed,
+  kGradientPlacementAssumed,
+  kPendingGradientNotReduced,
+  kCustomBackwardDropped,
   // Functionalization.
   kViewReadsStaleBase,
   kPartialWriteLosesRest,

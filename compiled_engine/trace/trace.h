@@ -38,6 +38,8 @@ struct Trace {
   Numbering<reference::Storage> buffers;
   Graph graph;  ///< Without its inputs, outputs and sizes, which are known only at the end.
   Numbering<reference::TensorImpl> outputs;
+  /// Those outputs that only autograd holds. No backward pass starts from them or asks for them.
+  Numbering<reference::TensorImpl> saved_outputs;
   std::int64_t first_sequence = 0;  ///< Older nodes are no part of the trace.
 };
 

@@ -48,6 +48,7 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
     for (const Tensor tensor : tensors_with_visible_objects(trace_, is_special)) {
       if (!trace_.outputs.contains(tensor.impl()) && !trace_.stand_ins.contains(tensor.impl())) {
         hidden.push_back(tensor);
+        if (is_special) trace_.saved_outputs.add(tensor.impl());
       }
     }
     return hidden;
@@ -84,7 +85,7 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
       }
     }
     const Tensor copy(trace_.stand_ins[originals_.tensors.number_of(tensor.impl())]);
-    copy->object = tensor->object;
+    if (tensor->object != nullptr) copy->object = tensor->object;
     return copy;
   }
 
@@ -138,11 +139,13 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
   }
 
   void constant(Tensor tensor, const reference::Elements& elements) override {
+    if (is_aside_) return;
     trace_.graph.instructions.push_back(
         {.kind = Instruction::Kind::kConstant, .outputs = {ref_of(tensor)}, .elements = elements});
   }
 
   void record(const Operator& op, const reference::Args& args, const Tensors& results) override {
+    if (is_aside_) return;
     const bool touches_data =
         op.effect != reference::Effect::kView && op.effect != reference::Effect::kInPlaceView;
     Instruction call{.op = &op};

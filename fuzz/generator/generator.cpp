@@ -9,6 +9,7 @@
 
 #include "core/case_file.h"
 #include "fuzz/generator/scenario.h"
+#include "fuzz/generator/wrap.h"
 #include "fuzz/validity.h"
 
 namespace lockstep::fuzz {
@@ -33,17 +34,6 @@ bool is_dotted_name(std::string_view text) {
     at_start = c == '.';
   }
   return !at_start;
-}
-
-/// `from package.module import function as wrap`; a method needs a second line.
-std::string wrap_import(const std::string& wrap) {
-  const std::size_t colon = wrap.find(':');
-  const std::string module = wrap.substr(0, colon);
-  const std::string name = wrap.substr(colon + 1);
-  const std::string outer = name.substr(0, name.find('.'));
-  if (name == kWrapName) return fmt::format("from {} import {}\n", module, name);
-  if (name == outer) return fmt::format("from {} import {} as {}\n", module, name, kWrapName);
-  return fmt::format("from {} import {}\n{} = {}\n", module, outer, kWrapName, name);
 }
 
 bool shows(const Features& shown, const Features& cause) {
@@ -141,7 +131,7 @@ Generated generate(const Policy& policy, std::uint64_t index) {
     core::Case& test_case = generated.test_case;
     test_case.name = fmt::format("generated-{}-{:06}", policy.seed, index);
     test_case.tags = families_of(generated.features);
-    test_case.program.text = policy.wrap.empty() ? source : wrap_import(policy.wrap) + source;
+    test_case.program.text = wrap_prelude(policy) + source;
     test_case.program.start = {test_case.name, 1};
     test_case.ranks = ranks;
     // Only the first rank has rehearsed.

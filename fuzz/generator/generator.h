@@ -26,6 +26,8 @@ struct Policy {
   std::int64_t programs_run = 0;
   /// "package.module:function": inputs and parameters pass through this constructor.
   std::string wrap;
+  /// The text of that module. If given, a program begins with it in place of an import.
+  std::string wrap_module;
   /// A program with DTensors has one of these numbers of ranks.
   std::vector<int> ranks = {2};
 

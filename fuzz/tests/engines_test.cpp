@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "compiled_engine/faults/faults.h"
+#include "compiled_engine/engine.h"
 #include "core/text.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/libfuzzer/case_file_check.h"
@@ -59,6 +59,38 @@ TEST(Engines, NineInTenProgramsWithoutADeliberateBreakHaveNone) {
     unbroken += counts.graphs > 0 && counts.breaks == 0 ? 1 : 0;
   }
   EXPECT_GE(unbroken, kPrograms * 9 / 10);
+}
+
+/// Of the programs of a family that take a backward pass through a subclass or a DTensor, the
+/// share in which every node that a compiled call made runs in a graph.
+double share_with_compiled_backward(const std::string& family, int programs) {
+  const Policy policy = {.features = {"limits"}, .weights = {{family, 25}, {"autograd", 3}}};
+  const auto target = compiled::make_target();
+  int compiled = 0;
+  for (std::uint64_t index = 0, seen = 0; std::cmp_less(seen, programs); ++index) {
+    const core::Case program = generate(policy, index).test_case;
+    const std::string source = program.source();
+    const bool has_subclass = program.ranks > 0 || source.find("__torch_dispatch__") != source.npos;
+    if (!has_subclass || source.find("backward(") == source.npos) continue;
+    std::string text;
+    for (const core::Observation& rank : target->run({.source = source,
+                                                      .ranks = program.ranks,
+                                                      .watch = core::Watch::end_only(),
+                                                      .keep_graphs = true})) {
+      text += core::join(rank.graphs, "");
+    }
+    const bool is_eager = text.find("runs eagerly") != text.npos;
+    if (!is_eager && text.find("\npasses on ") == text.npos) continue;
+    ++seen;
+    compiled += is_eager ? 0 : 1;
+  }
+  testing::Test::RecordProperty(family, compiled);
+  return static_cast<double>(compiled) / programs;
+}
+
+TEST(Engines, NineInTenBackwardPassesThroughASubclassRunNoNodeEagerly) {
+  EXPECT_GE(share_with_compiled_backward("subclass", 100), 0.9);
+  EXPECT_GE(share_with_compiled_backward("dtensor", 100), 0.9);
 }
 
 TEST(Corpus, ProgramsConform) {

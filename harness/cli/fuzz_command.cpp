@@ -1,4 +1,5 @@
 #include "core/files.h"
+#include "fuzz/generator/wrap.h"
 #include "harness/campaign/campaign.h"
 #include "harness/cli/command.h"
 #include "harness/cli/generator_options.h"
@@ -59,6 +60,8 @@ class FuzzCommand final : public Command {
     if (generator_.ranks.empty() && pair.baseline.python.empty() && pair.target.python.empty()) {
       policy.ranks = {1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8};
     }
+    if (!policy.wrap.empty() && (pair.baseline.python.empty() || pair.target.python.empty()))
+      policy.wrap_module = fuzz::read_wrap_module(policy.wrap);
     if (pair.target.device != pair.baseline.device) policy.distributed_chance = 0;
     if (pair.target.whole_check != WholeCheck::kNone) policy.distributed_chance = 1;
   }

@@ -44,10 +44,9 @@ class Pass {
       require(roots.back().node != nullptr,
               "element {} of tensors does not require grad and does not have a grad_fn", i);
     }
+    const ScopedValue grad_mode(runtime_.modes.grad_enabled, request_.create_graph);
     discover(roots);
     select_inputs();
-
-    const ScopedValue grad_mode(runtime_.modes.grad_enabled, request_.create_graph);
     send(roots, seeds);
     while (!ready_.empty()) {
       Node* node = ready_.top().second;
@@ -165,6 +164,7 @@ class Pass {
       accumulator->accumulate(grads.front(), is_exclusive(grads.front()));
       return;
     }
+    if (request_.sees) request_.sees(node);
     const Tensors results = node.apply(grads);
     if (!request_.retain_graph) node.release();
     send(node.edges, results);

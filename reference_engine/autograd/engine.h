@@ -12,6 +12,7 @@ struct BackwardRequest {
   Tensors inputs;
   bool retain_graph = false;
   bool create_graph = false;
+  std::function<void(const Node&)> sees;  ///< If set, each node before it is applied.
 };
 
 /// `torch.autograd.backward`: adds to `.grad`.

@@ -72,6 +72,9 @@ Tensor SavedTensor::unpack(bool released) const {
           *tensor->version, version);
   Tracer* tracer = tensor.runtime().tracer;
   const Tensor source = tracer != nullptr ? tracer->stand_in(tensor) : tensor;
+  // A stand-in counts the writes of the trace, from zero.
+  if (source != tensor && *source->version != 0)
+    fail(ErrorKind::kNotTraceable, "a saved tensor that the backward pass has written");
   if (result_of.node == nullptr) return source;
   const Tensor attached = shallow_copy(source);
   attached->version = source->version;

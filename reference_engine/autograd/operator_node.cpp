@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reference_engine/autograd/compound_node.h"
 #include "reference_engine/operators/functions.h"
 
 namespace lockstep::reference {
@@ -37,7 +38,8 @@ bool has_written_tensor(const OperatorNode& node) {
 }  // namespace
 
 bool changes_layout(const Node& node) {
-  const auto* call = dynamic_cast<const OperatorNode*>(&node);
+  const auto* compound = dynamic_cast<const CompoundNode*>(&node);
+  const auto* call = dynamic_cast<const OperatorNode*>(compound ? &compound->first() : &node);
   return call != nullptr && call->op.effect == Effect::kInPlaceView;
 }
 

@@ -142,6 +142,7 @@ BackwardRequest make_request(Run& run, Value outputs, Value grads, Value retain_
   }
   request.create_graph = flag_or(run, create_graph, false);
   request.retain_graph = flag_or(run, retain_graph, request.create_graph);
+  request.sees = run.state<BackwardWatch>().sees;
   return request;
 }
 

@@ -13,4 +13,13 @@ GradHook translate_hook(const GradHook& hook, const Translate& translate);
 /// The copy has no slots and no edges, and the same saved tensors.
 Node* translate_node(const ProgramNode& node, const Translate& translate);
 
+/// The objects that its backward starts from: that function, as it is now, and the attributes of
+/// the context. Under capture the node then uses these, and not its class.
+language::Values look_up_backward(ProgramNode& node);
+
+/// `run.state<BackwardWatch>()` is shown the nodes that backward passes apply.
+struct BackwardWatch {
+  std::function<void(const Node&)> sees;
+};
+
 }  // namespace lockstep::reference

@@ -49,12 +49,13 @@ class FunctionNode final : public ProgramNode {
     return tensors;
   }
 
+  Values look_up_backward() {
+    backward_ = find_attribute(run_, function_, "backward").or_else(Value::none());
+    return {backward_, *context_.attributes()};
+  }
+
   [[nodiscard]] Node* translated(const Translate& translate) const {
-    auto& context = run_.make<Context>(context_.type());
-    Run::share_attributes(context, *translate(*context_.attributes()).as<language::Dict>());
-    context.needs_input_grad = context_.needs_input_grad;
-    context.materializes_grads = context_.materializes_grads;
-    context.saved = context_.saved;
+    Context& context = copy_context(*translate(*context_.attributes()).as<language::Dict>());
     auto* node = runtime_of(run_).new_node<FunctionNode>(run_, translate(function_), context);
     node->input_is_tensor = input_is_tensor;
     node->output_is_tensor = output_is_tensor;
@@ -62,14 +63,17 @@ class FunctionNode final : public ProgramNode {
   }
 
   Tensors apply(const Tensors& grads) override {
-    Values arguments{context_};
+    // Capture can follow only a context that is new to it.
+    const bool is_captured = run_.heap().is_tentative();
+    Values arguments{is_captured ? copy_context(*context_.attributes()) : context_};
     for (std::size_t i = 0; i < grads.size(); ++i) {
       const bool fills = !grads[i] && context_.materializes_grads && output_is_tensor[i];
       arguments.push_back(wrap(
           run_, fills ? zeros(runtime_of(run_), slots[i].sizes, slots[i].dtype, slots[i].device)
                       : grads[i]));
     }
-    Values results = as_values(call(run_, get_attribute(run_, function_, "backward"), {arguments}));
+    const Value backward = is_captured ? backward_ : get_attribute(run_, function_, "backward");
+    Values results = as_values(call(run_, backward, {arguments}));
     while (results.size() > edges.size() && results.back().is_none()) results.pop_back();
     require(results.size() == edges.size(), "backward returned an incorrect number of gradients");
     Tensors input_grads;
@@ -85,9 +89,20 @@ class FunctionNode final : public ProgramNode {
   std::vector<bool> output_is_tensor;
 
  private:
+  [[nodiscard]] Context& copy_context(language::Dict& attributes) const {
+    auto& context = run_.make<Context>(context_.type());
+    Run::share_attributes(context, attributes);
+    context.needs_input_grad = context_.needs_input_grad;
+    context.materializes_grads = context_.materializes_grads;
+    context.saved = context_.saved;
+    context.released = context_.released;
+    return context;
+  }
+
   Run& run_;
   Value function_;
   Context& context_;
+  Value backward_;
 };
 
 /// One call of `apply`.
@@ -254,6 +269,10 @@ Class& make_context_class() {
 
 Node* translate_node(const ProgramNode& node, const Translate& translate) {
   return dynamic_cast<const FunctionNode&>(node).translated(translate);
+}
+
+Values look_up_backward(ProgramNode& node) {
+  return dynamic_cast<FunctionNode&>(node).look_up_backward();
 }
 
 void install_custom_functions(Library& library) {

@@ -4,6 +4,7 @@
 
 #include "reference_engine/bindings/native_dispatch.h"
 #include "reference_engine/cuda/collectives.h"
+#include "reference_engine/dtensor/exchanges.h"
 #include "reference_engine/operators/definition.h"
 
 // Which results are views, and their strides, can be observed. So these functions pad, cut and
@@ -22,7 +23,9 @@ std::vector<Part> exchange(const Call& call, Part given) {
   const std::string description =
       fmt::format("{}{} of {}{}{}", call.op.name, detail, name_of(self.dtype()), str(self.sizes()),
                   given.on_device ? " on cuda" : "");
-  return member.group->exchange(member.rank, {members, description}, std::move(given));
+  return run_of(call.runtime)
+      .state<Exchanges>()
+      .make(member, {members, description}, std::move(given));
 }
 
 std::vector<Elements> parts_of_all(const Call& call) {

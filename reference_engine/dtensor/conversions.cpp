@@ -11,10 +11,6 @@ namespace lockstep::reference::dtensor {
 namespace {
 
 Spec spec_argument(const Backward& backward, std::size_t index) {
-  // A backward graph holds plain tensors only, so these nodes stay outside it.
-  if (backward.grad().runtime().tracer != nullptr) {
-    fail(ErrorKind::kNotTraceable, "the gradient of a DTensor");
-  }
   return Spec::decode(backward[index].integers());
 }
 

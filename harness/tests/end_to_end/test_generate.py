@@ -44,3 +44,20 @@ def test_the_manuals_subclass_has_its_bug_found_and_its_rejections_counted(proje
     summary = project.json("out/summary.json")
     assert 0 < summary["invalid"] < summary["programs"]
     assert any(".label is 'derived'" in finding["title"] for finding in summary["findings"])
+
+
+def test_the_manuals_subclass_is_caught_without_pytorch(project):
+    project.environment["PYTHONPATH"] = str(project.root / "docs" / "examples")
+    project.environment["LOCKSTEP_PYTHON"] = "/no/python"
+    options = ["--max-findings", 1, "--count", 50, "--out", "out"]
+    assert project.run("fuzz", "--wrap", "my_subclass:Sealed", *options).returncode == 1
+    assert "Sealed.label is 'derived'" in project.json("out/summary.json")["findings"][0]["title"]
+
+    (project.folder / "outside.py").write_text("import torch\nimport numpy\n")
+    for wrap, message in [
+        ("absent:Sealed", "there is no absent.py"),
+        ("my_subclass:Open", "my_subclass.py: does not define Open"),
+        ("outside:wrap", "outside.py:2: our own engines cannot run"),
+    ]:
+        refused = project.run("fuzz", "--wrap", wrap, "--out", "refused")
+        assert (refused.returncode, message in refused.stderr) == (2, True)

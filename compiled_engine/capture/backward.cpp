@@ -1,0 +1,113 @@
+#include "compiled_engine/capture/backward.h"
+
+#include <algorithm>
+
+#include "compiled_engine/autodiff/survivors.h"
+#include "compiled_engine/capture/epilogue.h"
+#include "reference_engine/bindings/tensor_object.h"
+#include "reference_engine/dtensor/dtensor.h"
+
+namespace lockstep::compiled {
+namespace {
+
+namespace dtensor = reference::dtensor;
+
+Value object_of(Tensor tensor) {
+  return tensor && tensor->object != nullptr ? Value(*tensor->object) : Value::none();
+}
+
+/// All that a step can reach, in the place of a frame's variables. A tensor without an object must
+/// not get one here: a leaf would then copy a gradient that it takes over in eager.
+Values roots_of(const BackwardStep& step) {
+  Values roots = {Value::boolean(step.is_released)};
+  for (const Tensor operand : step.operands) {
+    const Tensor base = operand ? operand->view.base : operand;
+    const auto first_place = std::ranges::find(step.operands, operand) - step.operands.begin();
+    roots.insert(roots.end(), {object_of(operand), Value::integer(operand ? first_place : -1),
+                               object_of(base && base->python_dispatch ? base : Tensor())});
+  }
+  for (reference::Node* member : step.members) {
+    // A derivative raises if it reads one that is spoilt.
+    for (const reference::SavedTensor* saved : saved_by(*member)) {
+      const bool is_written = saved->tensor && *saved->tensor->version != saved->version;
+      roots.insert(roots.end(),
+                   {Value::boolean(is_written), Value::boolean(saved->was_detached())});
+    }
+    if (reference::ProgramNode* function = function_of(*member)) {
+      const Values held = reference::look_up_backward(*function);
+      roots.insert(roots.end(), held.begin(), held.end());
+    }
+  }
+  return roots;
+}
+
+Tensor placed_as(Tensor tensor, const dtensor::Spec& spec) {
+  return dtensor::make_dtensor(dtensor::local_of(tensor), tensor.layout(), spec);
+}
+
+bool is_dtensor(Tensor tensor) { return tensor && dtensor::is_dtensor(tensor); }
+
+Tensors derive(const BackwardStep& step, const Tensors& grads, Fault fault) {
+  Tensors exits = step.derive(grads);
+  for (Tensor& exit : exits) {
+    if (fault == Fault::kCustomBackwardDropped && runs_program(*step.members.front()) && exit &&
+        grads.front() && grads.front().sizes() == exit.sizes()) {
+      exit = grads.front();
+    }
+    if (fault == Fault::kPendingGradientNotReduced && is_dtensor(exit) &&
+        dtensor::spec_of(exit).has(dtensor::Placement::Kind::kPartial)) {
+      exit = placed_as(exit, dtensor::spec_of(exit).settled());
+    }
+  }
+  return exits;
+}
+
+class BackwardStretch final : public CapturedBackward {
+ public:
+  BackwardStretch(Run& run, std::unique_ptr<Stretch> stretch, Fault fault)
+      : run_(run), stretch_(std::move(stretch)), fault_(fault) {}
+
+  std::optional<Tensors> run(const BackwardStep& step) override {
+    const std::optional<Match> match =
+        check_guards(run_, *stretch_, {.locals = roots_of(step)}, step.operands, fault_);
+    return match ? replay_backward(run_, *stretch_, *match, fault_) : std::nullopt;
+  }
+
+ private:
+  Run& run_;
+  std::unique_ptr<Stretch> stretch_;
+  Fault fault_;
+};
+
+}  // namespace
+
+std::unique_ptr<CapturedBackward> BackwardCapture::capture(const BackwardStep& step) {
+  const language::Frame roots = {.locals = roots_of(step)};
+  std::unique_ptr<Stretch> stretch = capture_backward(
+      run_, roots, step.operands, [&] { return derive(step, step.grads(), options_.fault); },
+      options_);
+  if (stretch == nullptr) return nullptr;
+  if (options_.keep_stages) log_.push_back(describe(run_, *stretch, step));
+  return std::make_unique<BackwardStretch>(run_, std::move(stretch), options_.fault);
+}
+
+Tensors BackwardCapture::receive(const BackwardStep& step) {
+  Tensors grads = step.grads();
+  const Tensor grad = grads.front();
+  if (!grad || step.operands.size() == grads.size()) return grads;
+  const Tensor input = step.operands[grads.size()];
+  if (options_.fault == Fault::kGradientClassAssumed && input) {
+    reference::require(grad->python_dispatch == input->python_dispatch,
+                       "a gradient is not of the class that was traced");
+  }
+  if (options_.fault == Fault::kGradientPlacementAssumed && is_dtensor(grad) && is_dtensor(input) &&
+      grad.sizes() == input.sizes() &&
+      dtensor::spec_of(grad).placements != dtensor::spec_of(input).placements) {
+    grads.front() = placed_as(grad, dtensor::spec_of(input));
+  }
+  return grads;
+}
+
+void BackwardCapture::note(const std::string& text) { log_.push_back(text); }
+
+}  // namespace lockstep::compiled
