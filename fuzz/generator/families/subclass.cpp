@@ -114,6 +114,10 @@ void read_metadata(Writer& w) {
 
 void write_metadata(Writer& w) {
   const Variable type = w.find(Kind::kWrapper);
+  if (type.recipe.find("$extra") != std::string::npos && !w.in_function()) {
+    return w.use({{"$t.extra = $extra if $t.extra is None else None"}}, w.tensor(is_wrapper),
+                 {{"extra", w.literal({2})}});
+  }
   w.require(type.recipe.ends_with(", $level)"));
   w.use({{"$t.meta = 8"}, {"$t.meta += 1"}}, w.tensor(is_wrapper));
 }
@@ -185,7 +189,8 @@ constexpr Piece kPieces[] = {
     {"subclass.read_inner", "reading an inner tensor", kBody, read_inner, kNoTrait, 1.5},
     {"subclass.write_inner", "changing an inner tensor", kBody | kChange, write_inner, kRare},
     {"subclass.read_metadata", "computing with metadata", kBody, read_metadata, kCore, 2},
-    {"subclass.write_metadata", "changing metadata", kBody | kChange, write_metadata, kBreaks},
+    {"subclass.write_metadata", "changing metadata, or an optional inner tensor", kBody | kChange,
+     write_metadata, kBreaks},
     {"subclass.torch_function", "a subclass that is not a wrapper, often with `__torch_function__`",
      kInput, function_subclass_input, kBreaks | kRare, 3},
     {"subclass.as_subclass", "a change of class in compiled code", kBody, convert_inside, kBreaks},
