@@ -1,7 +1,7 @@
 lockstep_library(core
   SOURCES
-    case.cpp case_file.cpp case_writer.cpp files.cpp judge.cpp needs.cpp result.cpp text.cpp
-    version_range.cpp writing.cpp yaml_file.cpp
+    case.cpp case_file.cpp case_writer.cpp files.cpp judge.cpp needs.cpp outputs.cpp result.cpp
+    text.cpp version_range.cpp writing.cpp yaml_file.cpp
     compare/comparator.cpp compare/edges.cpp compare/elements.cpp compare/endings.cpp
     compare/leaves.cpp compare/values.cpp compare/walk.cpp
   PRIVATE yaml-cpp)

@@ -18,8 +18,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostIncludeDepth = 32;
 
-bool is_script(const std::string& file) { return fs::path(file).extension() == ".py"; }
-
 void check_case_keys(const YamlFile& yaml) {
   yaml.check_format(kCaseFormat);
   yaml.check_keys(yaml.root(), "a case",
@@ -179,9 +177,7 @@ void read_run_settings(const YamlFile& yaml, Case& result) {
   }
   for (const YAML::Node& item : YamlFile::items(root["needs"])) {
     result.needs.push_back(yaml.text(item, "a need"));
-    if (!is_valid_need(result.needs.back())) {
-      yaml.fail(item, "a need is a name, such as cuda, or a version, such as torch>=2.5");
-    }
+    if (const auto mistake = mistake_in_need(result.needs.back())) yaml.fail(item, *mistake);
   }
   if (const YAML::Node config = root["config"]; config && !config.IsNull()) {
     yaml.check_keys(config, "`config`");
@@ -198,6 +194,8 @@ void read_run_settings(const YamlFile& yaml, Case& result) {
 }
 
 }  // namespace
+
+bool is_script(const std::string& file) { return extension_of(file) == ".py"; }
 
 std::vector<Case> parse_cases(const std::string& text, const std::string& file) {
   const YamlFile yaml(text, file);

@@ -13,6 +13,9 @@ inline constexpr std::size_t kMostCombinations = 1000;
 inline constexpr int kMostRanks = 8;
 inline constexpr int kCaseFormat = 1;
 
+/// By its extension, in any case.
+bool is_script(const std::string& file);
+
 /// The cases in a YAML file or a plain `.py` script. Throws InputError.
 std::vector<Case> load_cases(const std::string& file);
 

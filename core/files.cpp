@@ -10,6 +10,8 @@
 #include <system_error>
 #include <utility>
 
+#include "core/text.h"
+
 namespace lockstep::core {
 namespace fs = std::filesystem;
 namespace {
@@ -37,6 +39,8 @@ InputError::InputError(Location where, std::string message)
 std::string to_string(const Location& where) {
   return where.line > 0 ? fmt::format("{}:{}", where.file, where.line) : where.file;
 }
+
+std::string extension_of(const std::string& file) { return lower_case(fs::path(file).extension()); }
 
 std::string read_text(const std::string& file, std::size_t most_bytes) {
   std::error_code error;

@@ -132,6 +132,7 @@ struct SuiteResults {
   bool strict = false;
   bool interrupted = false;
   std::vector<std::string> target_errors;  // why a target could not be started, or stopped working
+  std::vector<std::string> shards;         // "2/4" for each part that is here; none for a whole run
 };
 
 }  // namespace lockstep::core

@@ -4,26 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <numeric>
 
 namespace lockstep::core {
-namespace {
-
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char c : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replaced = diagonal + (c == to[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
-}
-
-}  // namespace
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";
@@ -66,6 +48,29 @@ bool is_identifier(std::string_view text) {
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string lower_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::vector<std::size_t>> rows(3, std::vector<std::size_t>(to.size() + 1));
+  const auto cost = [&](std::size_t i, std::size_t j) -> std::size_t& { return rows[i % 3][j]; };
+  for (std::size_t i = 0; i <= from.size(); ++i) {
+    for (std::size_t j = 0; j <= to.size(); ++j) {
+      if (i == 0 || j == 0) {
+        cost(i, j) = i + j;
+        continue;
+      }
+      const std::size_t replaced = cost(i - 1, j - 1) + (from[i - 1] == to[j - 1] ? 0 : 1);
+      cost(i, j) = std::min({replaced, cost(i - 1, j) + 1, cost(i, j - 1) + 1});
+      if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
+        cost(i, j) = std::min(cost(i, j), cost(i - 2, j - 2) + 1);
+    }
+  }
+  return cost(from.size(), to.size());
 }
 
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {

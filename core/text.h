@@ -24,6 +24,11 @@ bool is_identifier(std::string_view text);
 /// "1 case", "2 cases".
 std::string counted(std::size_t count, std::string_view noun);
 
+std::string lower_case(std::string text);
+
+/// How many letters must be added, dropped, replaced or swapped with a neighbour.
+std::size_t edit_distance(std::string_view from, std::string_view to);
+
 /// The candidate that the fewest edits turn `word` into.
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates);
 

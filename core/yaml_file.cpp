@@ -27,6 +27,38 @@ std::string likely_cause(const std::string& text) {
   return "";
 }
 
+/// The text from a scalar on, without the anchor or tag before it.
+std::string_view from_first_character(std::string_view text, const YAML::Node& node) {
+  text.remove_prefix(std::min<std::size_t>(node.Mark().pos, text.size()));
+  while (text.starts_with('&') || text.starts_with('!'))
+    text = trim(text.substr(std::min(text.find_first_of(" \t\n"), text.size())));
+  return text;
+}
+
+/// Whether a line reads as a key or an item that is no deeper than `column`.
+bool starts_sibling(std::string_view line, int column) {
+  const std::size_t indent = line.find_first_not_of(' ');
+  if (indent == std::string_view::npos || std::cmp_greater(indent, column)) return false;
+  const std::string_view word = line.substr(indent, line.find_first_of(" \t\n", indent) - indent);
+  return word == "-" || word.ends_with(':');
+}
+
+bool is_left_open(std::string_view text, int column) {
+  if (!text.starts_with('"') && !text.starts_with('\'')) return false;
+  const char quote = text[0];
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    const std::string_view rest = text.substr(at);
+    if (rest.starts_with(quote == '"' ? "\\" : "''")) {
+      ++at;
+    } else if (text[at] == quote) {
+      return false;
+    } else if (text[at] == '\n' && starts_sibling(rest.substr(1), column)) {
+      return true;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 YamlFile::YamlFile(std::string text, std::string file)
@@ -50,6 +82,22 @@ YamlFile::YamlFile(std::string text, std::string file)
   if (found != nullptr) root_ = *found;
   std::size_t size = 0;
   check_expansion(root_, 0, size);
+  check_quotes(root_, 0);
+}
+
+// yaml-cpp lets a quote run to the end of the file, or to the next quote however far out that is.
+void YamlFile::check_quotes(const YAML::Node& node, int column) const {
+  const bool is_block = node.Style() != YAML::EmitterStyle::Flow;
+  for (const auto& child : node) {
+    if (node.IsMap()) {
+      check_quotes(child.first, column);
+      check_quotes(child.second, is_block ? child.first.Mark().column : column);
+    } else {
+      check_quotes(child, is_block ? node.Mark().column : column);
+    }
+  }
+  if (node.IsScalar() && is_left_open(from_first_character(text_, node), column))
+    fail(node, "the quote that opens here is not closed, and would swallow what follows");
 }
 
 void YamlFile::check_expansion(const YAML::Node& node, int depth, std::size_t& size) const {

@@ -37,6 +37,8 @@ class YamlFile {
 
  private:
   void check_expansion(const YAML::Node& node, int depth, std::size_t& size) const;
+  /// `column` is that of the key or list that holds `node`.
+  void check_quotes(const YAML::Node& node, int column) const;
 
   std::string text_;
   std::string file_;

@@ -8,8 +8,8 @@ lockstep_library(harness
     campaign/campaign.cpp campaign/grouping.cpp campaign/known_causes.cpp campaign/ledger.cpp
     campaign/merge.cpp campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp
     campaign/store.cpp campaign/triage.cpp
-    suite/discovery.cpp suite/known_entry.cpp suite/known_failures.cpp suite/known_text.cpp
-    suite/result_text.cpp suite/suite_runner.cpp
+    suite/case_names.cpp suite/discovery.cpp suite/known_entry.cpp suite/known_failures.cpp
+    suite/known_text.cpp suite/result_text.cpp suite/suite_runner.cpp
     torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
     torch/crew.cpp torch/output_log.cpp torch/torch_target.cpp
   PUBLIC lockstep_core lockstep_fuzz lockstep_reports Threads::Threads
@@ -33,6 +33,7 @@ add_executable(lockstep
   cli/report_command.cpp
   cli/repro_command.cpp
   cli/run_command.cpp
+  cli/run_reports.cpp
   cli/show_command.cpp
   cli/stored_files.cpp)
 lockstep_common_settings(lockstep)

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace lockstep::harness {
 
@@ -13,9 +14,14 @@ struct Shard {
   /// From "I/N". Throws core::InputError.
   static Shard parse(const std::string& text);
 
+  [[nodiscard]] std::string text() const;
+
   [[nodiscard]] bool owns(std::uint64_t item) const {
     return item % count + 1 == static_cast<std::uint64_t>(index);
   }
 };
+
+/// The parts that these, each "I/N", lack to be whole: "2/4, 3/4". Empty if there are none.
+std::string missing_shards(const std::vector<std::string>& present);
 
 }  // namespace lockstep::harness

@@ -10,6 +10,7 @@
 
 #include "compiled_engine/engine.h"
 #include "core/files.h"
+#include "core/needs.h"
 #include "core/text.h"
 #include "harness/parallel.h"
 #include "harness/torch/torch_target.h"
@@ -175,7 +176,8 @@ std::string replay_options_for(const PairSpec& pair, const TargetOptions& option
 
 void Workload::add(const core::Case& test_case) {
   has_ranks |= test_case.ranks > 0;
-  for (const std::string& need : test_case.needs) {
+  for (const std::string& written : test_case.needs) {
+    const std::string need = core::capability_for(written);
     if (core::is_identifier(need) && !is_device(need) &&
         std::count(modules.begin(), modules.end(), need) == 0) {
       modules.push_back(need);

@@ -57,6 +57,7 @@ struct CampaignSummary {
   std::int64_t programs = 0;
   std::int64_t invalid = 0;
   std::int64_t unsupported = 0;
+  std::int64_t unreduced = 0;  // divergences that no finding explains
   double seconds = 0;
   double target_seconds = 0;  // the part of `seconds` spent inside the target
   std::vector<Progress> progress;

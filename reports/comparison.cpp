@@ -58,11 +58,29 @@ bool fails(const core::Result& result) {
          result.verdict == Verdict::kInvalid;
 }
 
+/// Whether `after` diverges anywhere that `before` did not, and no known failure covers that.
+bool adds_divergence(const core::Result& before, const core::Result& after) {
+  if (after.verdict != Verdict::kDiverges || after.known) return false;
+  return before.verdict != Verdict::kDiverges ||
+         std::ranges::any_of(after.divergences, [&](const core::Divergence& now) {
+           // An error or a crash in place of a wrong result is the milder fault.
+           return after.severity == before.severity &&
+                  std::ranges::none_of(before.divergences, [&](const core::Divergence& then) {
+                    return then.facet == now.facet && then.path == now.path;
+                  });
+         });
+}
+
+bool fails_anew(const core::Result& result) { return fails(result) && result.unexpected(); }
+
 std::optional<Comparison::Kind> kind_of(const Change& change) {
-  if (change.before == nullptr) return Comparison::kAdded;
+  if (change.before == nullptr)
+    return fails_anew(*change.after) ? Comparison::kRegression : Comparison::kAdded;
   if (change.after == nullptr) return Comparison::kRemoved;
   const core::Result& before = *change.before;
   const core::Result& after = *change.after;
+  if (adds_divergence(before, after) || (!fails(before) && fails_anew(after)))
+    return Comparison::kRegression;
   if (outcome_of(before) == outcome_of(after)) return std::nullopt;
   const bool worse = before.severity && after.severity && *after.severity < *before.severity;
   if (worse || (before.verdict == Verdict::kConforms && fails(after)))
@@ -92,6 +110,16 @@ void compare_columns(const Matrix& before, std::size_t old_column, const Matrix&
   }
 }
 
+/// A target that only the new run has: all that fails on it is new.
+void add_failures(const Matrix& after, std::size_t column, Comparison& comparison) {
+  for (const Matrix::Row& row : after.rows) {
+    const core::Result* result = row.cells[column];
+    if (result == nullptr || !fails_anew(*result)) continue;
+    comparison.groups[Comparison::kRegression].changes.push_back(
+        {.after = result, .targets = after.columns[column].label});
+  }
+}
+
 void note_gaps(std::string_view age, const core::SuiteResults& run, const Matrix& matrix,
                const std::vector<bool>& paired, std::vector<std::string>& notes) {
   for (std::size_t i = 0; i < paired.size(); ++i) {
@@ -113,7 +141,7 @@ std::string outcome_or_dash(const core::Result* result) {
 
 /// A case's name, and its targets where there are several pairs.
 std::string subject(const Comparison& comparison, const Change& change) {
-  if (comparison.pairs.size() == 1) return change.case_name();
+  if (comparison.pairs == std::vector{change.targets}) return change.case_name();
   return fmt::format("{} ({})", change.case_name(), change.targets);
 }
 
@@ -155,9 +183,16 @@ Comparison compare(const core::SuiteResults& before, const core::SuiteResults& a
   }
   std::size_t compared = comparison.unchanged;
   for (const auto kind : {Comparison::kRegression, Comparison::kFix, Comparison::kOther}) {
-    compared += comparison.groups[kind].changes.size();
+    compared += std::ranges::count_if(comparison.groups[kind].changes, [](const Change& change) {
+      return change.before != nullptr;
+    });
   }
   if (compared == 0) throw core::InputError({}, "the two runs have no case and target in common");
+  for (std::size_t column = 0; column < new_paired.size(); ++column) {
+    if (!new_paired[column]) add_failures(new_matrix, column, comparison);
+  }
+  comparison.is_incomplete = after.interrupted || !after.target_errors.empty() ||
+                             after.errors.size() > before.errors.size();
   note_gaps("old", before, old_matrix, old_paired, comparison.notes);
   note_gaps("new", after, new_matrix, new_paired, comparison.notes);
   if (before.strict != after.strict) comparison.notes.emplace_back("Only one run used --strict.");

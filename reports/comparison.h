@@ -29,7 +29,7 @@ struct ChangeGroup {
 /// What changed from one run to another. It points into both runs.
 struct Comparison {
   enum Kind {
-    kRegression,  // it conformed and now fails, or it diverges with a worse severity
+    kRegression,  // it fails and did not, or it diverges in a worse or a further way
     kFix,         // it failed and now conforms
     kOther,
     kAdded,
@@ -41,6 +41,7 @@ struct Comparison {
   std::size_t unchanged = 0;
   std::vector<std::string> pairs;  // the targets that were held against each other
   std::vector<std::string> notes;  // what could not be compared
+  bool is_incomplete = false;      // the new run did not get to all its cases
 
   [[nodiscard]] bool has_regression() const { return !groups[kRegression].changes.empty(); }
   /// "2 regressions, 1 fix".

@@ -4,12 +4,17 @@
 // and returns the path of the first.
 
 #include <string>
+#include <vector>
 
+#include "core/outputs.h"
 #include "core/result.h"
 #include "reports/campaign.h"
 #include "reports/comparison.h"
 
 namespace lockstep::reports {
+
+/// What a report in `folder` may replace, for core::check_outputs.
+std::vector<core::Output> html_outputs(const std::string& folder);
 
 std::string write_html(const core::SuiteResults& suite, const std::string& folder);
 std::string write_html(const CampaignSummary& campaign, const std::string& folder);

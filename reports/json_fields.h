@@ -124,6 +124,7 @@ struct Fields<core::SuiteResults> {
     field("strict", suite.strict);
     field("interrupted", suite.interrupted);
     field("target_errors", suite.target_errors);
+    field("shards", suite.shards);
   }
 };
 
@@ -182,6 +183,7 @@ struct Fields<CampaignSummary> {
     field("programs", campaign.programs, Presence::kRequired);
     field("invalid", campaign.invalid);
     field("unsupported", campaign.unsupported);
+    field("unreduced", campaign.unreduced);
     field("seconds", campaign.seconds);
     field("target_seconds", campaign.target_seconds);
     field("seed", campaign.seed);

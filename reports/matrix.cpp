@@ -29,6 +29,19 @@ void label_columns(std::vector<Matrix::Column>& columns) {
   }
 }
 
+/// Of two results for one case, the heavier is the one that must not be hidden.
+auto weight_of(const core::Result& result) {
+  const bool conforms = result.verdict == core::Verdict::kConforms;
+  return std::tuple(result.unexpected() && !conforms, result.verdict == core::Verdict::kDiverges,
+                    result.severity ? -static_cast<int>(*result.severity) : 0, result.unexpected(),
+                    conforms);
+}
+
+/// A case that was only edited, or only moved, is still the same.
+bool is_another_case(const core::Result& one, const core::Result& other) {
+  return one.file != other.file && one.source != other.source;
+}
+
 }  // namespace
 
 Matrix::Matrix(const std::vector<core::Result>& results) {
@@ -64,11 +77,20 @@ core::SuiteResults combine(std::vector<core::SuiteResults> runs) {
     for (const std::string& message : run.target_errors) {
       if (std::ranges::count(all.target_errors, message) == 0) all.target_errors.push_back(message);
     }
+    for (const std::string& shard : run.shards) {
+      if (std::ranges::count(all.shards, shard) == 0) all.shards.push_back(shard);
+    }
     for (core::Result& result : run.results) {
+      const auto namesake = positions.find({result.case_name, key_of(result.target)});
+      if (namesake != positions.end() && is_another_case(all.results[namesake->second], result))
+        result.case_name += fmt::format(" ({})", result.file);
       const auto [entry, is_new] =
           positions.try_emplace({result.case_name, key_of(result.target)}, all.results.size());
-      if (is_new) all.results.emplace_back();
-      all.results[entry->second] = std::move(result);
+      if (is_new) {
+        all.results.push_back(std::move(result));
+      } else if (weight_of(result) >= weight_of(all.results[entry->second])) {
+        all.results[entry->second] = std::move(result);
+      }
     }
     for (const core::CaseError& error : run.errors) {
       if (errors.emplace(error.where.file, error.where.line, error.message).second) {

@@ -27,8 +27,9 @@ struct Matrix {
   std::vector<Row> rows;        // by topic, then name
 };
 
-/// Several runs as one: shards, or other targets. Of two results for one case and target, the later
-/// takes the place of the earlier, so naming a run twice changes nothing.
+/// Several runs as one: shards, or other targets. Of two results for one case and target the worse
+/// counts, or else the later, so naming a run twice changes nothing. Another case of the same name
+/// gets its file added to that name.
 core::SuiteResults combine(std::vector<core::SuiteResults> runs);
 
 }  // namespace lockstep::reports

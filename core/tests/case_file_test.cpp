@@ -193,6 +193,32 @@ TEST(VersionRange, CountsOnlyThePartsThatItNames) {
   EXPECT_FALSE(VersionRange::parse("=>2").has_value());
 }
 
+TEST(CaseFile, AnUnclosedQuoteIsAnErrorAtItsLine) {
+  for (const char* rest :
+       {"about: \"why\nraises: KeyError\n", "about: 'it''s\n", "about: &a \"why\nlink: there\"\n",
+        "expect:\n- 'x\n- y'\n", "config:\n  a: \"1\n  b: 2\"\n"}) {
+    EXPECT_THAT(error_in(std::string("program: x = 1\n") + rest),
+                testing::ContainsRegex(":[23]: the quote that opens here is not closed"))
+        << rest;
+  }
+  EXPECT_EQ(parse_cases("about: \"a \\\"\n  note: b\nc\"\nprogram: |\n  'x\n", "f")[0].about,
+            "a \" note: b c");
+}
+
+TEST(Needs, ThatAreNearlyACommonNameAreMistakes) {
+  for (const auto& [need, meant] : {std::pair("cdua", "cuda"),
+                                    {"CUDA", "cuda"},
+                                    {"distribted", "distributed"},
+                                    {"trasformers", "transformers"},
+                                    {"torchvison", "torchvision"}}) {
+    EXPECT_THAT(mistake_in_need(need).value(), HasSubstr(std::string("mean `") + meant));
+  }
+  for (const char* need : {"cuda", "transformers", "numba", "cupy", "ours", "import cudf"})
+    EXPECT_EQ(mistake_in_need(need), std::nullopt);
+  const TargetInfo torch{.capabilities = {"cudf"}};
+  EXPECT_EQ(unmet_need({.needs = {"import cudf"}}, torch, torch), std::nullopt);
+}
+
 TEST(Needs, AreHeldAgainstTheTarget) {
   const TargetInfo torch{
       .name = "torch", .version = "2.4.1", .python = "python3", .capabilities = {"numpy"}};

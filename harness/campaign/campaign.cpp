@@ -99,9 +99,7 @@ std::string origin_of(const CampaignSettings& settings, PairSpec pair) {
   const auto add = [&](std::string_view option, const std::string& value) {
     if (!value.empty()) line += fmt::format(" {} {}", option, core::shell_quoted(value));
   };
-  add("--shard", settings.shard.count > 1
-                     ? fmt::format("{}/{}", settings.shard.index, settings.shard.count)
-                     : "");
+  add("--shard", settings.shard.count > 1 ? settings.shard.text() : "");
   add("--features", core::join(settings.policy.features, ","));
   add("--wrap", settings.policy.wrap);
   std::vector<std::string> ranks;
@@ -131,6 +129,7 @@ class Campaign {
     tally_.target = triage_.searched().target->info();
     tally_.seed = settings.policy.seed;
     tally_.fault = settings.targets.fault;
+    adopt_findings(ledger_.groups(), settings.folder);
   }
 
   int run() {
@@ -142,15 +141,10 @@ class Campaign {
                       [&](const core::Turn& turn) { return step(turn); });
     update_clock();
     if (is_out_of_time()) tally_.budget_used = 0;  // the same command now starts a new budget
-    const std::size_t unexplained = ledger_.unexplained();
     ledger_.commit();
     if (settings_.update_known) known_.record(ledger_.groups());
     terminal_.set_status("");
     terminal_.print(publish_all({tally_}, ledger_.groups(), known_, settings_.folder));
-    if (unexplained > 0) {
-      terminal_.print(fmt::format("{} not yet reduced; the same command goes on with them\n",
-                                  core::counted(unexplained, "divergence")));
-    }
     return is_interrupted() ? kExitInterrupted
                             : campaign_status({tally_}, ledger_.groups(), known_);
   }
@@ -336,6 +330,7 @@ class Campaign {
 }  // namespace
 
 int run_campaign(const CampaignSettings& settings, Terminal& terminal) {
+  check_campaign_folder(settings.folder, settings.known_file);
   terminal.set_status("starting the targets");
   return Campaign(settings, terminal).run();
 }

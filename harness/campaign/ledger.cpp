@@ -49,6 +49,7 @@ Ledger::Ledger(const std::string& folder, const std::string& origin)
                     stored[0].origin));
   }
   tally_ = stored.empty() ? Tally{.origin = origin} : stored[0];
+  tally_.is_copy = false;
   cut_short_ = tally_.unfinished;
   store_.for_each_reduced([&](Reduced reduced) { groups_.add(std::move(reduced)); });
   for (Hit& hit : store_.hits(tally_.origin)) waiting_[hit.program] = std::move(hit);
@@ -163,6 +164,7 @@ void Ledger::commit() {
   if (tally_.progress.empty() || tally_.seconds > tally_.progress.back().first * 1.02) {
     tally_.progress.emplace_back(tally_.seconds, tally_.programs);
   }
+  tally_.unreduced = static_cast<std::int64_t>(unexplained() + in_triage_.size());
   store_.save(tally_);
   store_.commit();
 }

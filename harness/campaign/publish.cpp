@@ -9,7 +9,9 @@
 
 #include "core/case_file.h"
 #include "core/files.h"
+#include "core/outputs.h"
 #include "core/text.h"
+#include "harness/campaign/store.h"
 #include "harness/campaign/triage.h"
 #include "harness/exit_status.h"
 #include "harness/repro.h"
@@ -22,11 +24,39 @@
 namespace lockstep::harness {
 namespace {
 
+using core::Output;
 using reports::CampaignSummary;
 using reports::Finding;
 
+/// A search says little of the target unless one program in so many ran.
+constexpr std::int64_t kProgramsForEachValid = 4;
+
 std::array<std::string, 3> files_of(const std::string& id) {
   return {"findings/" + id + ".yaml", "scripts/" + id + ".py", "drafts/" + id + ".md"};
+}
+
+std::array<Output, 3> outputs_of(const std::string& id, const std::string& folder) {
+  const auto [file, script_file, draft_file] = files_of(id);
+  return {{{folder + "/" + file, Output::Kind::kFinding},
+           {folder + "/" + script_file, Output::Kind::kFinding},
+           {folder + "/" + draft_file, Output::Kind::kDraft}}};
+}
+
+Output summary_in(const std::string& folder) {
+  return {folder + "/summary.json", Output::Kind::kSummary};
+}
+
+std::int64_t sum_of(const std::vector<Tally>& tallies, std::int64_t Tally::* count) {
+  std::int64_t sum = 0;
+  for (const Tally& tally : tallies) sum += tally.*count;
+  return sum;
+}
+
+bool ran_too_few(const std::vector<Tally>& tallies) {
+  const std::int64_t programs = sum_of(tallies, &Tally::programs);
+  const std::int64_t valid =
+      programs - sum_of(tallies, &Tally::invalid) - sum_of(tallies, &Tally::unsupported);
+  return valid == 0 || valid * kProgramsForEachValid < programs;
 }
 
 core::Case named_case(const Group& group) {
@@ -104,6 +134,7 @@ CampaignSummary totals_of(const std::vector<Tally>& tallies, const Groups& group
     summary.programs += tally.programs;
     summary.invalid += tally.invalid;
     summary.unsupported += tally.unsupported;
+    summary.unreduced += tally.unreduced + tally.dropped;
     summary.seconds = std::max(summary.seconds, tally.seconds);
     summary.target_seconds += tally.target_seconds;
     search_seconds += tally.search_seconds;
@@ -151,15 +182,15 @@ std::string closing_words(const CampaignSummary& summary, const std::string& fol
 
 /// The divergences that no finding counts.
 std::string losses_of(const std::vector<Tally>& tallies) {
-  std::int64_t flaky = 0;
-  std::int64_t dropped = 0;
-  for (const Tally& tally : tallies) {
-    flaky += tally.flaky;
-    dropped += tally.dropped;
-  }
   std::string text;
-  if (flaky > 0) text += core::counted(flaky, "divergence") + " did not repeat\n";
-  if (dropped > 0) text += core::counted(dropped, "divergence") + " found no room in the queue\n";
+  const auto add = [&](std::int64_t Tally::* count, std::string_view fate) {
+    if (const std::int64_t sum = sum_of(tallies, count); sum > 0)
+      text += fmt::format("{} {}\n", core::counted(sum, "divergence"), fate);
+  };
+  add(&Tally::flaky, "did not repeat");
+  add(&Tally::dropped, "found no room in the queue");
+  add(&Tally::unreduced, "not yet reduced; resuming the campaign goes on with them");
+  if (ran_too_few(tallies)) text += "too few programs were valid for this to count as a pass\n";
   return text;
 }
 
@@ -168,8 +199,9 @@ std::string publish_left_out(const std::vector<Tally>& tallies, const std::strin
   std::string text;
   for (const Tally& tally : tallies) {
     for (const auto& [name, case_yaml] : tally.left_out) {
-      core::write_file(fmt::format("{}/left-out/{}.yaml", folder, name), case_yaml);
-      text = fmt::format("the first invalid and unsupported programs: {}/left-out\n", folder);
+      const Output sample{fmt::format("{}/left-out/{}.yaml", folder, name), Output::Kind::kFinding};
+      if (sample.write_unless_edited(case_yaml))
+        text = fmt::format("the first invalid and unsupported programs: {}/left-out\n", folder);
     }
   }
   return text;
@@ -177,17 +209,44 @@ std::string publish_left_out(const std::vector<Tally>& tallies, const std::strin
 
 }  // namespace
 
-void publish_finding(const Group& group, const Tally& tally, const std::string& folder) {
+void check_campaign_folder(const std::string& folder, const std::string& known_file) {
+  std::vector<Output> outputs = reports::html_outputs(folder + "/report");
+  outputs.push_back(summary_in(folder));
+  core::check_outputs(outputs, {known_file});
+  // Without the database, they are all that is left of whatever wrote them.
+  for (const Output& output : {summary_in(folder), outputs[0]}) {
+    if (Store::exists_in(folder) || !output.is_occupied()) continue;
+    throw core::InputError({output.file},
+                           "not replaced, since its campaign is not here; choose another --out");
+  }
+}
+
+void adopt_findings(const Groups& groups, const std::string& folder) {
+  for (const Group& group : groups.all())
+    outputs_of(group.id, folder)[0].adopt(core::to_yaml(named_case(group)));
+  if (!summary_in(folder).is_occupied()) return;
+  for (const Finding& finding : reports::read_summary(summary_in(folder).file).findings) {
+    const auto [file, script, draft] = outputs_of(finding.id, folder);
+    script.adopt(finding.result.script);
+    draft.adopt(reports::to_draft(finding));
+  }
+}
+
+std::vector<std::string> publish_finding(const Group& group, const Tally& tally,
+                                         const std::string& folder) {
   const Finding finding = finding_of(group, tally);
-  core::write_file(folder + "/" + finding.file, core::to_yaml(named_case(group)));
-  core::write_file(folder + "/" + finding.script_file, finding.result.script);
-  core::write_file(folder + "/" + finding.draft_file, reports::to_draft(finding));
+  const std::array outputs = outputs_of(group.id, folder);
+  const std::array texts = {core::to_yaml(named_case(group)), finding.result.script,
+                            reports::to_draft(finding)};
+  std::vector<std::string> kept;
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    if (!outputs[i].write_unless_edited(texts[i])) kept.push_back(outputs[i].file);
+  }
+  return kept;
 }
 
 void withdraw_finding(const std::string& id, const std::string& folder) {
-  std::error_code ignored;
-  for (const std::string& file : files_of(id))
-    std::filesystem::remove(folder + "/" + file, ignored);
+  for (const Output& output : outputs_of(id, folder)) output.remove_unless_edited();
 }
 
 CampaignSummary publish_summary(const std::vector<Tally>& tallies, const Groups& groups,
@@ -203,7 +262,7 @@ CampaignSummary publish_summary(const std::vector<Tally>& tallies, const Groups&
   };
   std::sort(summary.findings.begin(), summary.findings.end(),
             [&](const Finding& a, const Finding& b) { return rank(a) < rank(b); });
-  core::write_file(folder + "/summary.json", reports::to_json(summary));
+  summary_in(folder).write(reports::to_json(summary));
   return summary;
 }
 
@@ -211,22 +270,25 @@ std::string publish_all(const std::vector<Tally>& tallies, const Groups& groups,
                         const KnownCauses& known, const std::string& folder) {
   std::error_code ignored;
   std::filesystem::create_directories(folder + "/findings", ignored);
-  for (const Group& group : groups.all()) publish_finding(group, tallies[0], folder);
+  std::string kept;
+  for (const Group& group : groups.all()) {
+    for (const std::string& file : publish_finding(group, tallies[0], folder))
+      kept += fmt::format("{} seems edited, so it stays as it is\n", file);
+  }
   const CampaignSummary summary = publish_summary(tallies, groups, known, folder);
   const std::string report = reports::write_html(summary, folder + "/report");
-  return reports::visible(closing_words(summary, folder) + losses_of(tallies) +
+  return reports::visible(closing_words(summary, folder) + losses_of(tallies) + kept +
                           publish_left_out(tallies, folder) + "report: " + report + "\n");
 }
 
 int campaign_status(const std::vector<Tally>& tallies, const Groups& groups,
                     const KnownCauses& known) {
-  const bool ran_any = std::any_of(tallies.begin(), tallies.end(), [](const Tally& tally) {
-    return tally.programs > tally.invalid + tally.unsupported;
-  });
+  const bool all_reduced =
+      sum_of(tallies, &Tally::unreduced) + sum_of(tallies, &Tally::dropped) == 0;
   const bool all_known =
       std::all_of(groups.all().begin(), groups.all().end(),
                   [&](const Group& group) { return known.find(group).has_value(); });
-  return ran_any && all_known ? kExitSuccess : kExitFindings;
+  return all_known && all_reduced && !ran_too_few(tallies) ? kExitSuccess : kExitFindings;
 }
 
 }  // namespace lockstep::harness

@@ -47,13 +47,15 @@ struct Tally {
   core::TargetInfo target;
   std::uint64_t seed = 0;
   std::string fault;
+  bool is_copy = false;  // made by a merge, so the campaign itself is elsewhere
 
   std::int64_t programs = 0;
   std::int64_t invalid = 0;
   std::int64_t unsupported = 0;
   std::map<std::string, std::string> left_out;  // the first few of those two, as YAML by name
   std::int64_t flaky = 0;
-  std::int64_t dropped = 0;  // hits for which the queue had no room
+  std::int64_t dropped = 0;    // hits for which the queue had no room
+  std::int64_t unreduced = 0;  // stored hits that no finding explains; counted anew, not stored
   double seconds = 0;
   double budget_used = 0;  // of --time, by runs that were cut short
   /// Summed over the jobs.

@@ -23,11 +23,11 @@ namespace lockstep::harness {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Signature, severity, effect, stage, features,
                                                 internals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Hit, program, seconds, signature, drawn, case_yaml)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, origin, seed, fault, programs, invalid,
-                                                unsupported, left_out, flaky, dropped, seconds,
-                                                budget_used, search_seconds, target_seconds,
-                                                triage_seconds, next_program, unfinished, families,
-                                                pairs, progress)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, origin, seed, fault, is_copy, programs,
+                                                invalid, unsupported, left_out, flaky, dropped,
+                                                seconds, budget_used, search_seconds,
+                                                target_seconds, triage_seconds, next_program,
+                                                unfinished, families, pairs, progress)
 
 namespace {
 
@@ -94,6 +94,9 @@ Store::Store(const std::string& folder, Access access)
                     kFormat));
   }
   if (format > 0 || access == Access::kRead) return;
+  database_.run("SELECT name FROM sqlite_master", {}, [&](const Database::Row&) {
+    throw core::InputError({database_.file()}, "it is not a campaign; choose another --out");
+  });
   database_.run("CREATE TABLE tallies (origin TEXT PRIMARY KEY, record TEXT, target TEXT)");
   database_.run(
       "CREATE TABLE hits (origin TEXT, program INTEGER, record TEXT, PRIMARY KEY (origin, "

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/files.h"
+#include "core/outputs.h"
 #include "harness/cli/command.h"
 #include "harness/exit_status.h"
 #include "harness/terminal.h"
@@ -25,14 +25,20 @@ class CompareCommand final : public Command {
   }
 
   int run() override {
+    const core::Output markdown{markdown_, core::Output::Kind::kComparison};
+    std::vector<core::Output> outputs;
+    if (!html_.empty()) outputs = reports::html_outputs(html_);
+    if (!markdown_.empty()) outputs.push_back(markdown);
+    core::check_outputs(outputs, {old_file_, new_file_});
     const core::SuiteResults before = reports::read_results(old_file_);
     const core::SuiteResults after = reports::read_results(new_file_);
     const reports::Comparison comparison = reports::compare(before, after);
     Terminal terminal;
     terminal.print(reports::to_text(comparison));
-    if (!markdown_.empty()) core::write_file(markdown_, reports::to_markdown(comparison));
+    if (!markdown_.empty()) markdown.write(reports::to_markdown(comparison));
     if (!html_.empty()) terminal.print(fmt::format("report: {}\n", write_html(comparison, html_)));
-    return comparison.has_regression() ? kExitFindings : kExitSuccess;
+    if (comparison.has_regression()) return kExitFindings;
+    return comparison.is_incomplete ? kExitBadInput : kExitSuccess;
   }
 
  private:

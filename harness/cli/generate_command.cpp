@@ -4,6 +4,7 @@
 
 #include "core/case_file.h"
 #include "core/files.h"
+#include "core/outputs.h"
 #include "core/text.h"
 #include "fuzz/mutators/mutate.h"
 #include "harness/cli/generator_options.h"
@@ -52,9 +53,10 @@ class GenerateCommand final : public Command {
       return kExitSuccess;
     }
     const std::vector<core::Case> seeds = load_every_case(seed_paths_);
+    if (!out_.empty() && std::filesystem::exists(out_)) check_files(policy, seeds);
     for (std::uint64_t index = 0; index < count_; ++index) {
       if (is_interrupted()) return kExitInterrupted;
-      write(seed_paths_.empty() ? fuzz::generate(policy, index).test_case : mutant(seeds, index));
+      write(program(policy, seeds, index));
     }
     if (!out_.empty()) fmt::print("wrote {} to {}\n", core::counted(count_, "case"), out_);
     return kExitSuccess;
@@ -69,12 +71,31 @@ class GenerateCommand final : public Command {
     throw core::InputError({seed_paths_[0]}, "there is no case here that can be mutated");
   }
 
-  void write(const core::Case& test_case) const {
-    if (out_.empty()) return fmt::print("# {}\n{}\n", test_case.name, test_case.source());
+  [[nodiscard]] core::Case program(const fuzz::Policy& policy, const std::vector<core::Case>& seeds,
+                                   std::uint64_t index) const {
+    return seed_paths_.empty() ? fuzz::generate(policy, index).test_case : mutant(seeds, index);
+  }
+
+  [[nodiscard]] core::Output output_for(const core::Case& test_case) const {
     // A mutant's name comes from a user's case, and may hold anything.
     const std::string stem =
         seed_paths_.empty() ? test_case.name : reports::file_stem(test_case.name, "");
-    core::write_file(std::filesystem::path(out_) / (stem + ".yaml"), core::to_yaml(test_case));
+    return {std::filesystem::path(out_) / (stem + ".yaml"), core::Output::Kind::kGeneratedCase};
+  }
+
+  /// A dry run, so that a refusal leaves the folder as it was.
+  void check_files(const fuzz::Policy& policy, const std::vector<core::Case>& seeds) const {
+    std::vector<core::Output> outputs;
+    for (std::uint64_t index = 0; index < count_ && !is_interrupted(); ++index) {
+      const core::Case test_case = program(policy, seeds, index);
+      outputs.emplace_back(output_for(test_case)).check(core::to_yaml(test_case));
+    }
+    core::check_apart(outputs, files_of(seeds));
+  }
+
+  void write(const core::Case& test_case) const {
+    if (out_.empty()) return fmt::print("# {}\n{}\n", test_case.name, test_case.source());
+    output_for(test_case).write(core::to_yaml(test_case));
   }
 
   GeneratorOptions options_;

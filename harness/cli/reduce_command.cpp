@@ -2,6 +2,7 @@
 
 #include "core/case_file.h"
 #include "core/files.h"
+#include "core/outputs.h"
 #include "core/text.h"
 #include "harness/cli/command.h"
 #include "harness/exit_status.h"
@@ -35,6 +36,7 @@ class ReduceCommand final : public Command {
     const std::vector<PairSpec> specs = plan_pairs(options_);
     if (specs.size() > 1) throw core::InputError({}, "reduce takes one --target and one --python");
     const core::Case original = load_one_case(file_, selection_);
+    core::check_outputs({output()}, files_of({original}));
     Workload workload;
     workload.add(original);
     const Pair pair = TargetPool(options_, workload).start(specs[0]);
@@ -61,6 +63,8 @@ class ReduceCommand final : public Command {
   }
 
  private:
+  [[nodiscard]] core::Output output() const { return {out_, core::Output::Kind::kReducedCase}; }
+
   /// An interrupt leaves the best case so far in the file.
   fuzz::Reduction reduce_into_file(const core::Case& original, const core::Result& result,
                                    const Pair& pair, Terminal& terminal) const {
@@ -71,7 +75,7 @@ class ReduceCommand final : public Command {
     };
     const auto write = [&] {
       terminal.set_status("");
-      core::write_file(out_, out_.ends_with(".py") ? best.source() : core::to_yaml(best));
+      output().write(core::is_script(out_) ? best.source() : core::to_yaml(best));
     };
     keep(original);
     try {

@@ -2,12 +2,12 @@
 
 #include "core/files.h"
 #include "harness/cli/command.h"
-#include "harness/cli/stored_files.h"
+#include "harness/cli/run_reports.h"
 #include "harness/exit_status.h"
+#include "harness/shard.h"
 #include "harness/terminal.h"
 #include "reports/html.h"
 #include "reports/json.h"
-#include "reports/junit.h"
 #include "reports/matrix.h"
 
 namespace lockstep::harness {
@@ -23,19 +23,16 @@ class ReportCommand final : public Command {
              "lockstep report shards/ --json all.json --junit all.xml"},
             {{"inputs", &inputs_, "DIR_OR_JSON...",
               "A campaign's folder, files from `lockstep run --json`, or folders of them", true},
-             {"--html", &html_, "DIR", "Write an HTML report"},
-             {"--json", &json_, "FILE", "Write the runs' results as one JSON file"},
-             {"--junit", &junit_, "FILE", "Write the runs' results as JUnit XML"}}};
+             {"--html", &reports_.html, "DIR", "Write an HTML report"},
+             {"--json", &reports_.json, "FILE", "Write the runs' results as one JSON file"},
+             {"--junit", &reports_.junit, "FILE", "Write the runs' results as JUnit XML"}}};
   }
 
   int run() override {
-    if (html_.empty() && json_.empty() && junit_.empty()) {
+    if (reports_.is_empty()) {
       throw core::InputError({}, "say what to write: --html DIR, --json FILE or --junit FILE");
     }
-    std::vector<std::string> files;
-    for (const std::string& input : inputs_) {
-      for (std::string& file : json_files(input)) files.push_back(std::move(file));
-    }
+    const std::vector<std::string> files = reports_.files_to_join(inputs_);
     std::vector<core::SuiteResults> runs;
     for (const std::string& file : files) {
       auto stored = reports::read_run_or_campaign(file);
@@ -49,32 +46,25 @@ class ReportCommand final : public Command {
         return kExitSuccess;
       }
     }
-    report_run(reports::combine(std::move(runs)));
+    const core::SuiteResults joined = reports::combine(std::move(runs));
+    if (const std::string missing = missing_shards(joined.shards); !missing.empty())
+      print_error("the report lacks these shards: " + missing);
+    Terminal terminal;
+    reports_.write_report(joined, inputs_, terminal);
     return kExitSuccess;
   }
 
  private:
   void report_campaign(const reports::CampaignSummary& campaign) const {
-    if (!json_.empty() || !junit_.empty()) {
+    if (!reports_.json.empty() || !reports_.junit.empty()) {
       throw core::InputError({}, "--json and --junit are for runs; a campaign takes --html");
     }
-    announce(reports::write_html(campaign, html_));
-  }
-
-  void report_run(const core::SuiteResults& suite) const {
-    if (!json_.empty()) core::write_file(json_, reports::to_json(suite));
-    if (!junit_.empty()) core::write_file(junit_, reports::to_junit(suite));
-    if (!html_.empty()) announce(reports::write_html(suite, html_));
-  }
-
-  static void announce(const std::string& index) {
-    Terminal().print(fmt::format("report: {}\n", index));
+    reports_.check({});
+    Terminal().print(fmt::format("report: {}\n", reports::write_html(campaign, reports_.html)));
   }
 
   std::vector<std::string> inputs_;
-  std::string html_;
-  std::string json_;
-  std::string junit_;
+  RunReports reports_;
 };
 
 }  // namespace

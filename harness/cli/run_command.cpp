@@ -5,13 +5,11 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "harness/cli/command.h"
+#include "harness/cli/run_reports.h"
 #include "harness/cli/stored_files.h"
 #include "harness/shard.h"
 #include "harness/suite/result_text.h"
 #include "harness/suite/suite_runner.h"
-#include "reports/html.h"
-#include "reports/json.h"
-#include "reports/junit.h"
 
 namespace lockstep::harness {
 namespace {
@@ -28,9 +26,9 @@ class RunCommand final : public Command {
          "lockstep run script.py --target torch:inductor --target torch:my_package.backend:compile",
          "lockstep run cases/ --target torch --device lazy --tag device"},
         {{"paths", &paths_, "PATH...", "Case files, Python scripts, or folders of them", true},
-         {"--json", &json_, "FILE", "Write the results as JSON"},
-         {"--junit", &junit_, "FILE", "Write the results as JUnit XML"},
-         {"--html", &html_, "DIR", "Write an HTML report"},
+         {"--json", &reports_.json, "FILE", "Write the results as JSON"},
+         {"--junit", &reports_.junit, "FILE", "Write the results as JUnit XML"},
+         {"--html", &reports_.html, "DIR", "Write an HTML report"},
          {"--known", &known_file_, "FILE",
           "Known failures (default: the nearest known-failures.yaml above each case)"},
          {"--no-known", &ignore_known_, "", "Use no known failures"},
@@ -46,19 +44,20 @@ class RunCommand final : public Command {
   int run() override {
     check_usage();
     const Suite suite = selected_suite();
-    settings_.targets.judge.keep_graphs = !html_.empty() || !json_.empty();
+    std::vector<std::string> inputs = files_of(suite.cases);
+    inputs.push_back(known_file_);
+    reports_.check(inputs);
+    settings_.targets.judge.keep_graphs = !reports_.html.empty() || !reports_.json.empty();
     const fs::path first = paths_[0];
     KnownFailureFiles known(known_file_, fs::is_directory(first) ? first : first.parent_path());
     Terminal terminal;
-    const core::SuiteResults run =
+    core::SuiteResults run =
         run_suite(suite, settings_, ignore_known_ ? nullptr : &known, terminal);
+    if (const Shard shard = Shard::parse(shard_); shard.count > 1) run.shards = {shard.text()};
 
     terminal.print(summary_text(run));
+    reports_.write_run(run, terminal);
     for (const std::string& file : known.save()) terminal.print(fmt::format("updated {}\n", file));
-    if (!json_.empty()) core::write_file(json_, reports::to_json(run));
-    if (!junit_.empty()) core::write_file(junit_, reports::to_junit(run));
-    if (!html_.empty())
-      terminal.print(fmt::format("report: {}\n", reports::write_html(run, html_)));
     return exit_status(run);
   }
 
@@ -94,9 +93,7 @@ class RunCommand final : public Command {
   std::vector<std::string> paths_;
   Selection selection_;
   SuiteSettings settings_;
-  std::string json_;
-  std::string junit_;
-  std::string html_;
+  RunReports reports_;
   std::string known_file_;
   std::string shard_;
   bool ignore_known_ = false;

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/files.h"
+#include "core/writing.h"
 
 namespace lockstep::harness {
 
@@ -17,7 +18,7 @@ std::vector<std::string> json_files(const std::string& path) {
   if (fs::exists(path / fs::path(kSummaryName), error)) return {path / fs::path(kSummaryName)};
   std::vector<std::string> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
-    if (entry.path().extension() == ".json") files.push_back(entry.path());
+    if (core::extension_of(entry.path()) == ".json") files.push_back(entry.path());
   }
   if (files.empty()) throw core::InputError({path}, "it holds no campaign and no JSON results");
   std::sort(files.begin(), files.end());
@@ -25,6 +26,7 @@ std::vector<std::string> json_files(const std::string& path) {
 }
 
 void check_known_file(const std::string& file, bool is_updated) {
+  if (!file.empty() && is_updated) core::check_writable(file);
   if (file.empty() || is_updated || fs::exists(file)) return;
   throw core::InputError({file},
                          "there is no such file; `run` or `fuzz` makes it with --update-known");

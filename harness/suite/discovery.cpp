@@ -10,12 +10,15 @@
 
 #include "core/case_file.h"
 #include "core/files.h"
+#include "core/outputs.h"
+#include "harness/suite/case_names.h"
 #include "harness/suite/known_failures.h"
 
 namespace lockstep::harness {
 namespace {
 
 namespace fs = std::filesystem;
+using core::identity_of;
 
 struct Candidate {
   std::string file;
@@ -28,25 +31,40 @@ bool is_left_out(const fs::path& path) {
          name == kKnownFailuresName;
 }
 
-std::vector<std::string> files_under(const fs::path& folder) {
+/// Without `.` and `..`, unless that leads elsewhere, as `..` after a link does.
+std::string tidied(const fs::path& file) {
+  const fs::path tidy = file.lexically_normal();
+  return tidy == file || identity_of(tidy) == identity_of(file) ? tidy : file;
+}
+
+bool holds_cases(const fs::path& file) {
+  const std::string extension = core::extension_of(file);
+  return extension == ".yaml" || extension == ".yml" || core::is_script(file);
+}
+
+/// Linked folders are searched last, so that a case keeps its own path if it has one here.
+std::vector<std::string> files_under(const fs::path& root) {
+  std::set<fs::path> searched;
+  // A link to a folder above would bring in all that lies beside the suite.
+  for (fs::path above = fs::canonical(root); above.has_relative_path();)
+    searched.insert(above = above.parent_path());
+  searched.erase(fs::canonical(root));
+  std::set<std::pair<bool, fs::path>> folders = {{false, root}};  // whether linked, and where
   std::vector<std::string> files;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    const fs::path extension = entry->path().extension();
-    if (is_left_out(entry->path())) {
-      entry.disable_recursion_pending();
-    } else if (!entry->is_directory() &&
-               (extension == ".yaml" || extension == ".yml" || extension == ".py")) {
-      files.push_back(entry->path().lexically_normal());
+  while (!folders.empty()) {
+    const auto [is_linked, folder] = folders.extract(folders.begin()).value();
+    if (!searched.insert(fs::canonical(folder)).second) continue;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      if (is_left_out(entry.path())) continue;
+      if (std::error_code ignored; entry.is_directory(ignored)) {
+        folders.emplace(is_linked || entry.is_symlink(), entry.path());
+      } else if (holds_cases(entry.path())) {
+        files.push_back(tidied(entry.path()));
+      }
     }
   }
   std::sort(files.begin(), files.end());
   return files;
-}
-
-std::string identity_of(const std::string& file) {
-  std::error_code error;
-  const fs::path path = fs::weakly_canonical(file, error);
-  return error ? file : path.string();
 }
 
 std::vector<Candidate> candidates(const std::vector<std::string>& paths, Suite& suite) {
@@ -73,12 +91,14 @@ bool Selection::includes(const core::Case& test_case) const {
   };
   const std::string& name = test_case.name;
   const std::string without_matrix = name.substr(0, name.find('['));
+  const std::string without_folders = without_matrix.substr(without_matrix.rfind('/') + 1);
   const auto has_tag = [&](const std::string& tag) {
     return std::count(test_case.tags.begin(), test_case.tags.end(), tag) > 0;
   };
   const auto fits = [&](const std::string& glob) {
     return glob == name || fnmatch(glob.c_str(), name.c_str(), 0) == 0 ||
-           fnmatch(glob.c_str(), without_matrix.c_str(), 0) == 0;
+           fnmatch(glob.c_str(), without_matrix.c_str(), 0) == 0 ||
+           fnmatch(glob.c_str(), without_folders.c_str(), 0) == 0;
   };
   return any(tags, has_tag) && any(globs, fits) &&
          any(names, [&](const std::string& wanted) { return wanted == name; });
@@ -104,14 +124,21 @@ Suite discover(const std::vector<std::string>& paths, const Selection& selection
   }
   std::set<std::string> included_scripts;
   for (const std::string& file : included) {
-    if (file.ends_with(".py")) included_scripts.insert(identity_of(file));
+    if (core::is_script(file)) included_scripts.insert(identity_of(file));
   }
 
-  std::map<std::string, std::string> files_by_name;
+  std::vector<core::Case> cases;
   for (auto& [test_case, was_named] : loaded) {
     const std::string& file = test_case.program.start.file;
-    if (!was_named && file.ends_with(".py") && included_scripts.contains(identity_of(file)))
-      continue;
+    if (was_named || !core::is_script(file) || !included_scripts.contains(identity_of(file)))
+      cases.push_back(std::move(test_case));
+  }
+  tell_namesakes_apart(cases);
+  take_wanted_names(cases, selection.names);
+
+  std::map<std::string, std::string> files_by_name;
+  for (core::Case& test_case : cases) {
+    const std::string& file = test_case.program.start.file;
     const auto [first, is_new] = files_by_name.emplace(test_case.name, file);
     if (!is_new) {
       suite.errors.push_back(
@@ -124,6 +151,15 @@ Suite discover(const std::vector<std::string>& paths, const Selection& selection
   return suite;
 }
 
+std::vector<std::string> files_of(const std::vector<core::Case>& cases) {
+  std::set<std::string> files;
+  for (const core::Case& test_case : cases) {
+    files.insert(test_case.program.start.file);
+    for (const core::Fragment& fragment : test_case.prelude) files.insert(fragment.start.file);
+  }
+  return {files.begin(), files.end()};
+}
+
 std::vector<core::Case> load_every_case(const std::vector<std::string>& paths,
                                         const Selection& selection) {
   Suite suite = discover(paths, selection);
@@ -133,6 +169,7 @@ std::vector<core::Case> load_every_case(const std::vector<std::string>& paths,
 
 core::Case load_one_case(const std::string& file, const Selection& selection) {
   std::vector<core::Case> cases = core::load_cases(file);
+  take_wanted_names(cases, selection.names);
   const std::string example = cases[0].name;
   std::erase_if(cases, [&](const core::Case& test_case) { return !selection.includes(test_case); });
   if (cases.size() == 1) return std::move(cases[0]);

@@ -26,7 +26,10 @@ struct Suite {
 /// their paths. A file that cannot be read is an error of the suite and costs no other case.
 Suite discover(const std::vector<std::string>& paths, const Selection& selection = {});
 
-/// The same for a command that cannot do without any file. Throws core::InputError.
+/// The files that the cases were read from, with their includes.
+std::vector<std::string> files_of(const std::vector<core::Case>& cases);
+
+/// As `discover`, for a command that cannot do without any file. Throws core::InputError.
 std::vector<core::Case> load_every_case(const std::vector<std::string>& paths,
                                         const Selection& selection = {});
 

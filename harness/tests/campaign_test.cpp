@@ -243,7 +243,8 @@ TEST(Merge, KeepsThatACaseRaisesAndCountsWhatDidNotRepeat) {
     ledger.settle_flaky(hit_with(1, {}));
     ledger.commit();
   }
-  EXPECT_THAT(merge_campaigns({shard}, folder.path()), HasSubstr("1 divergence did not repeat"));
+  EXPECT_THAT(merge_campaigns({shard}, folder.path()).closing_words,
+              HasSubstr("1 divergence did not repeat"));
   EXPECT_THAT(reports::read_summary(folder.path() + "/summary.json").findings.at(0).result.script,
               HasSubstr("try:\n    raise KeyError\nexcept"));
 }

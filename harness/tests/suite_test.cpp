@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <filesystem>
+
 #include "core/tests/temporary_folder.h"
 #include "harness/shard.h"
 #include "harness/suite/discovery.h"
@@ -42,6 +44,35 @@ TEST(Discovery, ADuplicateNameCostsOnlyTheSecondCase) {
   const Suite suite = discover({folder.path()});
   EXPECT_THAT(names_in(suite), ElementsAre("a"));
   EXPECT_THAT(suite.errors.at(0).message, HasSubstr("duplicate name `a`"));
+}
+
+TEST(Discovery, FollowsLinkedFoldersOnceAndTakesExtensionsInAnyCase) {
+  const core::TemporaryFolder folder;
+  folder.write("suite/real/a.YAML", "program: x = 1");
+  folder.write("shared/b.PY", "x = 1");
+  folder.write("beside.py", "x = 1");
+  const std::string suite = folder.path() + "/suite";
+  std::filesystem::create_directory_symlink("../shared", suite + "/shared");
+  std::filesystem::create_directory_symlink("real", suite + "/alias");
+  std::filesystem::create_directory_symlink("..", suite + "/up");
+  std::filesystem::create_directory_symlink("../suite", folder.path() + "/shared/back");
+  std::filesystem::create_symlink("loop", suite + "/loop");
+  const Suite found = discover({suite});
+  EXPECT_TRUE(found.errors.empty());
+  EXPECT_THAT(files_of(found.cases), ElementsAre(suite + "/real/a.YAML", suite + "/shared/b.PY"));
+}
+
+TEST(Discovery, NamesakesGetTheFewestFoldersThatTellThemApart) {
+  const core::TemporaryFolder folder;
+  for (const char* file :
+       {"a/other.py", "a/src/train.py", "b/src/train.py", "c/d/train.py", "train.py"})
+    folder.write(file, "x = 1");
+  EXPECT_THAT(names_in(discover({folder.path()})),
+              ElementsAre("other", "a/src/train", "b/src/train", "d/train", "train"));
+  EXPECT_THAT(
+      names_in(discover({folder.path() + "/b", folder.path() + "/a"}, {.globs = {"train"}})),
+      ElementsAre("b/src/train", "a/src/train"));
+  EXPECT_THAT(names_in(discover({folder.path()}, {.names = {"train"}})), ElementsAre("train"));
 }
 
 TEST(Shard, PartsCoverEachItemOnce) {

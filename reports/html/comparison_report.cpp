@@ -46,8 +46,8 @@ std::string write_html(const Comparison& comparison, const std::string& folder) 
   for (const std::string& note : comparison.notes) notes.emplace_back().text("note", note);
   View view;
   view.text("verdict", comparison.verdict())
-      .flag("passed", !comparison.has_regression())
-      .flag("single", comparison.pairs.size() == 1)
+      .flag("passed", !comparison.has_regression() && !comparison.is_incomplete)
+      .flag("single", comparison.pairs.size() == 1 && comparison.notes.empty())
       .text("scope", comparison.scope())
       .list("notes", std::move(notes))
       .list("groups", std::move(groups));

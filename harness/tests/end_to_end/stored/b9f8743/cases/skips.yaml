@@ -1,0 +1,3 @@
+needs: [cuda]
+program: |
+  x = 1
