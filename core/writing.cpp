@@ -10,10 +10,13 @@
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <memory>
 #include <random>
+#include <sstream>
 
 #include "core/files.h"
+#include "core/text.h"
 
 namespace lockstep::core {
 namespace {
@@ -92,6 +95,27 @@ File lock(const std::string& file) {
   }
 }
 
+/// `text` with the byte-order mark of `saved`, and each line ending as it does there, or else as
+/// the first line does.
+std::string saved_like(std::string_view saved, std::string_view text) {
+  std::string bytes(saved.starts_with(kByteOrderMark) ? kByteOrderMark : "");
+  saved.remove_prefix(bytes.size());
+  std::multimap<std::string_view, std::string_view> endings;
+  std::string_view usual = "\n";
+  for (std::size_t end = 0; (end = saved.find_first_of("\r\n")) != std::string_view::npos;) {
+    const std::string_view ending = saved.substr(end, saved.substr(end, 2) == "\r\n" ? 2 : 1);
+    if (endings.empty()) usual = ending;
+    endings.emplace(saved.substr(0, end), ending);
+    saved.remove_prefix(end + ending.size());
+  }
+  for (const std::string_view line : split_lines(text)) {
+    const auto old = endings.lower_bound(line);
+    const bool is_old = old != endings.end() && old->first == line;
+    bytes.append(line).append(is_old ? endings.extract(old).mapped() : usual);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 bool is_stream(const std::string& file) {
@@ -127,14 +151,9 @@ void edit_text_file(const std::string& file, std::size_t most_bytes,
   const std::string before = read_text(file, most_bytes);
   const std::string after = edit(before);
   if (after == before) return;
-  std::string first_line;
-  std::getline(std::ifstream(file, std::ios::binary), first_line);
-  std::string bytes(first_line.starts_with(kByteOrderMark) ? kByteOrderMark : "");
-  for (const char c : after) {
-    if (c == '\n' && first_line.ends_with('\r')) bytes += '\r';
-    bytes += c;
-  }
-  write_file(file, bytes);
+  std::ostringstream saved;
+  saved << std::ifstream(file, std::ios::binary).rdbuf();
+  write_file(file, saved_like(saved.view(), after));
 }
 
 }  // namespace lockstep::core

@@ -15,7 +15,7 @@ bool is_stream(const std::string& file);
 void check_writable(const std::string& file);
 
 /// Replaces a text file, which is empty if missing, by what `edit` makes of it. Processes that do
-/// this take turns. The file keeps its kind of line ending and its byte-order mark.
+/// this take turns. The file keeps its line endings and its byte-order mark.
 void edit_text_file(const std::string& file, std::size_t most_bytes,
                     const std::function<std::string(const std::string&)>& edit);
 

@@ -20,10 +20,11 @@ constexpr std::size_t kMostGrowthByAliases = 1 << 20;
 
 bool is_absent(const YAML::Node& node) { return !node.IsDefined() || node.IsNull(); }
 
-/// For text that was pasted from a web page or a chat.
+/// For text that was pasted from a web page or a chat, or typed with tabs.
 std::string likely_cause(const std::string& text) {
   if (text.starts_with("```")) return "; remove the Markdown fence around it";
   if (text.find(":\u00A0") != std::string::npos) return "; a no-break space follows a colon";
+  if (text.find("\n\t") != std::string::npos) return "; YAML is indented with spaces, not tabs";
   return "";
 }
 

@@ -38,6 +38,11 @@ KnownEntry KnownEntry::read(const core::YamlFile& yaml, const YAML::Node& item) 
                    .device = item["device"] ? yaml.text(item["device"], "`device`") : "cpu"};
   if (entry.case_name.empty() || entry.target.empty())
     yaml.fail(item, "a known failure needs a `case` and a `target`");
+  const std::string kind = entry.target.substr(0, entry.target.find(':'));
+  if (kind.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos ||
+      entry.target.ends_with('.')) {
+    yaml.fail(item["target"], fmt::format("`{}` is not how --target is written", entry.target));
+  }
   for (const YAML::Node& range : core::YamlFile::items(item["versions"])) {
     entry.versions.push_back(yaml.text(range, "a version"));
     if (!core::VersionRange::parse(entry.versions.back())) {

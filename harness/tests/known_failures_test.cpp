@@ -155,6 +155,20 @@ TEST(KnownFailures, UpdatingKeepsWindowsLineEndingsAndTheByteOrderMark) {
   EXPECT_EQ(updated(head, {result_on("2.13.0", {})}), head + "    versions: [\"!=2.13\"]\r\n");
 }
 
+TEST(KnownFailures, EachLineKeepsItsOwnEnding) {
+  const std::string head = "failures:\r  - case: c\r\n    target: torch:eager\n";
+  EXPECT_EQ(updated(head, {result_on("2.13.0", {})}), head + "    versions: [\"!=2.13\"]\r");
+}
+
+TEST(KnownFailures, SayWhatIsWrongWithATargetOrATab) {
+  for (const auto& [text, cause] : {std::pair("failures: {case: c, target: Compiled}", "--target"),
+                                    {"failures: {case: c, target: torch:eager.}", "--target"},
+                                    {"failures:\n\t- case: c\n", "not tabs"}}) {
+    EXPECT_THAT([yaml = text] { updated(yaml, {}); },
+                testing::ThrowsMessage<core::InputError>(HasSubstr(cause)));
+  }
+}
+
 TEST(KnownFailures, EveryLayoutKeepsItsEntriesAndComments) {
   for (const char* before :
        {"# one\nfailures: [{case: c, target: 'torch:eager', versions: '2.8'},  # two\n"
