@@ -47,7 +47,7 @@ TEST(Generator, ASeedMeansTheSameEverywhere) {
     for (const Generated& program : programs({.seed = seed}, 100))
       text += program.test_case.source();
   }
-  EXPECT_EQ(language::hash_text(text), 8200214391362194482U);
+  EXPECT_EQ(language::hash_text(text), 7043565636459328496U);
 }
 
 TEST(Generator, ProgramsDifferByIndexAndBySeed) {
