@@ -34,7 +34,6 @@ lockstep_library(compiled
     capture/epilogue.cpp
     capture/guards.cpp
     capture/lowering.cpp
-    capture/wrappers.cpp
     engine.cpp
   PUBLIC lockstep_backend lockstep_reference)
 

@@ -8,10 +8,10 @@
 #include "compiled_engine/autodiff/segment.h"
 #include "compiled_engine/capture/backward.h"
 #include "compiled_engine/capture/epilogue.h"
-#include "compiled_engine/capture/wrappers.h"
 #include "language/runtime/protocols.h"
 #include "language/vm/interpreter.h"
 #include "reference_engine/bindings/tensor_object.h"
+#include "reference_engine/library/wrappers.h"
 #include "reference_engine/session.h"
 #include "reference_engine/target.h"
 
@@ -43,23 +43,22 @@ class Engine final : public reference::Compiler, public FrameRunner {
     }
   }
 
-  Value wrap(Value callable, bool full_graph) override {
+  Value entry_for(Value callable, bool full_graph) override {
     static const Value enter = language::Shared::function("enter", [](Run& run, const Args& args) {
       const auto& settings = *args[0].as<language::Record>();
       return static_cast<Engine&>(*reference::compiler_of(run))
           .enter(settings[0], settings[1].as_bool(), args.drop(1));
     });
-    if (run_.heap().is_tentative()) return callable;
-    Value function = compiled::unwrap(callable);
+    Value function = reference::unwrap(callable);
     if (function.as<language::Function>() == nullptr) {
       function = run_.record(types().method,
                              {execute(run_, reference::compile_expression(kTrampoline)), function});
     }
     const Value settings = run_.record(types().object, {function, Value::boolean(full_graph)});
-    return make_wrapper(run_, callable, run_.record(types().method, {enter, settings}));
+    return run_.record(types().method, {enter, settings});
   }
 
-  [[nodiscard]] Value unwrap(Value value) const override { return compiled::unwrap(value); }
+  [[nodiscard]] int graphs_run() const override { return graphs_run_; }
 
   Value call_eagerly(Value callable, const Args& args) override {
     const ScopedValue<FrameRunner*> eager(run_.frame_runner, nullptr);
@@ -69,7 +68,9 @@ class Engine final : public reference::Compiler, public FrameRunner {
   void reset() override { cache_.clear(); }
 
   void report(core::Observation& observation) const override {
-    observation.counts = counts_;
+    observation.counts.graphs = counts_.graphs;
+    observation.counts.breaks = counts_.breaks;
+    observation.counts.cache_hits = counts_.cache_hits;
     observation.graphs = descriptions_;
   }
 
@@ -173,6 +174,7 @@ class Engine final : public reference::Compiler, public FrameRunner {
       refuse_if_full_graph(fmt::format("{} (line {})", stretch.cause->reason, stretch.cause->line));
     const std::optional<Value> result = replay(run_, stretch, match, frame, options_.fault);
     if (!result) return std::nullopt;
+    graphs_run_ += stretch.region->operator_count() > 0 ? 1 : 0;
     counts_.cache_hits +=
         std::exchange(stretch.has_run, true) && stretch.region->operator_count() > 0 ? 1 : 0;
     return result;
@@ -191,6 +193,7 @@ class Engine final : public reference::Compiler, public FrameRunner {
   std::vector<std::pair<std::int64_t, std::int64_t>> node_spans_;
   std::map<std::pair<const language::Code*, std::int32_t>, Versions> cache_;
   core::CompileCounts counts_;
+  int graphs_run_ = 0;
   std::vector<std::string> descriptions_;
   BackwardCapture backward_{run_, options_, descriptions_};
 };

@@ -4,6 +4,8 @@
 
 namespace lockstep::core {
 
+bool Case::is_script() const { return prelude.empty() && program.start.file.ends_with(".py"); }
+
 std::string Case::source() const {
   std::string text;
   for (const Fragment& fragment : prelude) text += fragment.text;

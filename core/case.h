@@ -35,11 +35,14 @@ struct Case {
   std::vector<Setting> config;
   Tolerance tolerance;
   std::string raises;
+  std::vector<std::string> args;  // `sys.argv[1:]`
   std::vector<Fragment> prelude;  // the matrix's names and the includes, each ending in a newline
   Fragment program;
   std::vector<Fragment> expect;
   bool is_made = false;  // Lockstep wrote or edited it, so it may write none of the user's files
 
+  /// Whether it is a Python file by itself.
+  [[nodiscard]] bool is_script() const;
   /// The prelude, then the program: what an engine runs.
   [[nodiscard]] std::string source() const;
   /// Where a line of source() was written.

@@ -22,7 +22,7 @@ void check_case_keys(const YamlFile& yaml) {
   yaml.check_format(kCaseFormat);
   yaml.check_keys(yaml.root(), "a case",
                   {"format", "name", "about", "tags", "link", "ranks", "needs", "include", "matrix",
-                   "config", "tolerance", "raises", "program", "expect"});
+                   "config", "tolerance", "raises", "args", "program", "expect"});
 }
 
 /// A YAML value as Python: scalars are expressions, apart from YAML's own true, false and null.
@@ -190,6 +190,7 @@ void read_run_settings(const YamlFile& yaml, Case& result) {
     if (tolerance["rtol"]) result.tolerance.rtol = yaml.number(tolerance["rtol"], "`rtol`");
     if (tolerance["atol"]) result.tolerance.atol = yaml.number(tolerance["atol"], "`atol`");
   }
+  result.args = yaml.texts(root["args"], "an argument");
   result.raises = yaml.text(root["raises"], "`raises`");
 }
 

@@ -53,6 +53,7 @@ std::string to_yaml(const Case& test_case) {
   if (rtol) add("  rtol", fmt::format("{}", *rtol));
   if (atol) add("  atol", fmt::format("{}", *atol));
   if (!test_case.raises.empty()) add("raises", yaml_scalar(test_case.raises));
+  if (!test_case.args.empty()) add("args", flow_list(test_case.args));
   yaml += "program: " + block(test_case.source());
   if (!test_case.expect.empty()) yaml += "expect:\n";
   for (const Fragment& line : test_case.expect)

@@ -4,41 +4,38 @@
 
 #include <algorithm>
 #include <chrono>
+#include <iterator>
 #include <utility>
 
 #include "core/compare/comparator.h"
 #include "core/compare/endings.h"
+#include "core/compare/rules.h"
+#include "core/examination.h"
 #include "core/files.h"
 #include "core/needs.h"
+#include "core/presentation.h"
 #include "core/text.h"
+#include "core/twins.h"
 
 namespace lockstep::core {
 namespace {
 
-using Runs = std::vector<Observation>;  // one per rank
-
 /// How a pair of runs differs, on the rank where that shows first.
 struct Difference {
-  Comparison comparison;
-  std::optional<Divergence> ending;
-  std::vector<Divergence> expects;
+  Comparison comparison;  // its divergences are those of the calls, the statements and the ending
   std::size_t rank = 0;
+  int unchecked_calls = 0;
 
-  [[nodiscard]] bool in_state() const { return !comparison.divergences.empty(); }
-  [[nodiscard]] bool any() const { return in_state() || ending || !expects.empty(); }
-
-  [[nodiscard]] std::vector<Divergence> all() const {
-    std::vector<Divergence> list = comparison.divergences;
-    if (ending) list.push_back(*ending);
-    list.insert(list.end(), expects.begin(), expects.end());
-    return list;
+  [[nodiscard]] bool any() const { return !comparison.divergences.empty(); }
+  [[nodiscard]] const Divergence& first() const { return comparison.divergences[0]; }
+  [[nodiscard]] bool is_in_variables() const {
+    return !first().is_of_call && first().statement_index != Watch::kEnd;
   }
 
   /// Earlier lines first. A dead rank makes the others raise, so its death comes before all.
   [[nodiscard]] int order() const {
-    if (in_state()) return comparison.divergences[0].source_line;
-    if (ending) return ending->facet == Facet::kCrash ? 0 : ending->source_line;
-    return Watch::kEnd;
+    if (!any() || first().facet == Facet::kExpect) return Watch::kEnd - (any() ? 1 : 0);
+    return first().facet == Facet::kCrash ? 0 : first().source_line;
   }
 };
 
@@ -49,16 +46,23 @@ const Observation* ended_in(const Runs& runs, Ending ending) {
 }
 
 CompareOptions compare_options(const Case& test_case, const TargetInfo& baseline,
-                               const TargetInfo& target, bool strict) {
-  CompareOptions options{.tolerance = test_case.tolerance,
-                         .strict = strict,
-                         .baseline_device = baseline.device,
-                         .target_device = target.device};
+                               const TargetInfo& target, const JudgeOptions& judging) {
+  CompareOptions options{
+      .tolerance = test_case.tolerance,
+      .strict = judging.strict,
+      .baseline_device = baseline.device,
+      .target_device = target.device,
+      .asks_for_full_graph = test_case.source().find("fullgraph") != std::string::npos,
+      .goes_on = judging.goes_on,
+      // A twin is PyTorch's eager, and a rank's copy would join its collectives.
+      .has_twins = !judging.avoids_forks && target.forks && target.compiles && !baseline.compiles &&
+                   baseline.python == target.python && test_case.ranks == 0};
   if (target.compiles && !baseline.compiles) return options;
   const bool by_device = baseline.device != target.device;
-  options.on_baseline = "on " + (by_device ? baseline.device : baseline.name);
-  options.on_target = "on " + (by_device ? target.device : target.name);
-  if (options.on_baseline == options.on_target) options.on_target = "in a second run";
+  Sides& sides = options.sides;
+  sides.on_baseline = "on " + (by_device ? baseline.device : baseline.name);
+  sides.on_target = "on " + (by_device ? target.device : target.name);
+  if (sides.on_baseline == sides.on_target) sides.on_target = "in a second run";
   return options;
 }
 
@@ -70,10 +74,16 @@ class Trial {
         baseline_(baseline),
         target_(target),
         options_(options),
-        compare_(compare_options(test_case, baseline.info(), target.info(), options.strict)),
+        compare_(compare_options(test_case, baseline.info(), target.info(), options)),
         result_(result) {
     request_.source = result.source;
     request_.file = test_case.program.start.file;
+    request_.is_script = test_case.is_script();
+    request_.args = test_case.args;
+    request_.wraps = target.info().compiles;
+    // Our engines and PyTorch name a call's surroundings in their own ways.
+    request_.records_calls =
+        request_.wraps && baseline.info().python.empty() == target.info().python.empty();
     for (const Fragment& line : test_case.expect) request_.expect.push_back(line.text);
     request_.ranks = test_case.ranks;
     request_.is_made = test_case.is_made;
@@ -92,33 +102,33 @@ class Trial {
     if (const auto reason = why_invalid(baseline)) return decide(Verdict::kInvalid, *reason);
     if (request_.may_raise) result_.raised = baseline[0].failure;
 
+    result_.tests = static_cast<int>(std::ranges::count_if(
+        baseline[0].tests, [](const TestOutcome& test) { return !test.failure; }));
+
     Runs target = run_target(request_);
     if (!can_judge(target)) return;
     result_.counts = target[0].counts;
-    Difference difference = differ(request_, baseline, target);
-    result_.tolerated = placed(difference.comparison.tolerated, difference.rank);
+    Examination examination = examine(request_, std::move(baseline), std::move(target));
+    Difference difference = differ(request_, examination);
     if (!difference.any() && is_deferred_device()) {
       // Each snapshot flushed the device's graph; a bug may need that to grow.
       request_.watch = Watch::end_only();
-      baseline = baseline_.run(request_);
-      target = run_target(request_);
-      difference = differ(request_, baseline, target);
+      request_.records_calls = false;
+      examination = examine(request_);
+      if (Difference unobserved = differ(request_, examination); unobserved.any())
+        difference = std::move(unobserved);
     }
-    if (!difference.any()) return;
-
-    if (difference.in_state()) narrow(difference, baseline);
-    result_.divergences = placed(difference.all(), difference.rank);
-    result_.graphs = std::move(target[difference.rank].graphs);
-    if (const auto doubt = options_.confirm ? why_flaky(difference, baseline) : std::nullopt) {
-      return decide(Verdict::kFlaky, *doubt);
-    }
-    result_.verdict = Verdict::kDiverges;
-    result_.severity = severity(result_.divergences[0], target[difference.rank]);
+    if (difference.any() && difference.is_in_variables()) narrow(difference, examination);
+    const auto doubt =
+        difference.any() && options_.confirm ? why_flaky(difference, examination) : std::nullopt;
+    conclude(std::move(difference), examination.target());
+    if (doubt) decide(Verdict::kFlaky, *doubt + result_.divergences[0].message);
   }
 
  private:
   void decide(Verdict verdict, std::string reason) {
     result_.verdict = verdict;
+    result_.severity.reset();
     result_.reason = std::move(reason);
   }
 
@@ -171,6 +181,13 @@ class Trial {
         return fmt::format("{}: {} does not raise {}", case_.program.start.file, on(run),
                            case_.raises);
       }
+      if (!run.tests.empty() && std::ranges::all_of(run.tests, [](const TestOutcome& test) {
+            return test.failure.has_value();
+          })) {
+        return fmt::format("{}no test passes on {}; {} raises {}",
+                           at_line(run.tests[0].failure->line), on(run), run.tests[0].name,
+                           headline(*run.tests[0].failure));
+      }
       for (std::size_t i = 0; i < run.expects.size(); ++i) {
         if (run.expects[i].holds) continue;
         return fmt::format("{}: `{}` does not hold on {}: {}", to_string(case_.expect[i].start),
@@ -180,135 +197,153 @@ class Trial {
     return std::nullopt;
   }
 
-  /// The baseline in float64, unless that takes another path through the program.
-  std::optional<Runs> run_in_float64(Request request) {
-    request.trace_path = true;
-    request.confirming = false;
-    const Runs plain = baseline_.run(request);
-    request.widen = true;
-    Runs wide = baseline_.run(request);
-    for (std::size_t rank = 0; rank < wide.size(); ++rank) {
-      if (wide[rank].path != plain[rank].path) return std::nullopt;
+  Runs look(Request request, Look side, const LookOptions& how) {
+    request.look = how;
+    if (side == Look::kTarget) return run_target(request);
+    request.is_varied = side == Look::kVaried;
+    if (side == Look::kWide) {
+      // What runs eagerly on one device is the same on both sides, until a compiled result is used.
+      const bool is_same_outside = request.wraps && !baseline_.info().compiles &&
+                                   baseline_.info().python == target_.info().python &&
+                                   compare_.baseline_device == compare_.target_device;
+      request.widening = is_same_outside ? Widening::kCompiledCalls : Widening::kEverything;
     }
-    return wide;
+    return baseline_.run(request);
   }
 
-  Difference differ(const Request& request, const Runs& baseline, const Runs& target) {
-    std::optional<Runs> wide;
-    bool tried_float64 = false;
+  Examination examine(const Request& request, Runs baseline, Runs target) {
+    return {std::move(baseline), std::move(target),
+            [this, request](Look side, const LookOptions& how) { return look(request, side, how); },
+            compare_};
+  }
+
+  Examination examine(const Request& request) {
+    Runs baseline = baseline_.run(request);
+    return examine(request, std::move(baseline), run_target(request));
+  }
+
+  Difference differ(const Request& request, Examination& examination) {
+    std::vector<Comparison> comparisons = examination.conclude();
     Difference first;
-    for (std::size_t rank = 0; rank < baseline.size(); ++rank) {
-      const auto compare = [&] {
-        return compare_snapshots(baseline[rank], target[rank], wide ? &(*wide)[rank] : nullptr,
-                                 compare_);
-      };
-      Difference here{compare(), compare_endings(baseline[rank], target[rank], compare_), {}, rank};
-      if (here.comparison.wants_float64 && !std::exchange(tried_float64, true)) {
-        wide = run_in_float64(request);
-        if (wide) here.comparison = compare();
+    for (std::size_t rank = 0; rank < comparisons.size(); ++rank) {
+      Difference here{std::move(comparisons[rank]), rank};
+      std::vector<Divergence>& found = here.comparison.divergences;
+      here.unchecked_calls = request.records_calls ? settle_doubts(request, here.comparison) +
+                                                         here.comparison.calls_passed_over
+                                                   : examination.target()[rank].counts.calls;
+      for (Divergence& ending : compare_endings(
+               examination.baseline()[rank], examination.target()[rank], case_.expect, compare_)) {
+        found.push_back(std::move(ending));
       }
-      if (!here.ending) here.expects = broken_expects(target[rank]);
-      if (rank == 0 || (here.any() && (!first.any() || here.order() < first.order()))) {
-        first = std::move(here);
-      }
+      arrange(found, options_.goes_on);
+      if (rank == 0 || here.order() < first.order()) first = std::move(here);
     }
     return first;
   }
 
-  [[nodiscard]] std::vector<Divergence> broken_expects(const Observation& run) const {
-    std::vector<Divergence> broken;
-    for (std::size_t i = 0; i < run.expects.size(); ++i) {
-      if (run.expects[i].holds) continue;
-      const Fragment& line = case_.expect[i];
-      broken.push_back(
-          {.where = line.start,
-           .statement = line.text,
-           .path = line.text,
-           .facet = Facet::kExpect,
-           .baseline = "holds",
-           .target = run.expects[i].detail,
-           .message = fmt::format("`{}` holds {} but not {}: {}", line.text, compare_.on_baseline,
-                                  compare_.on_target, run.expects[i].detail)});
+  /// Runs the target again, with twins for the calls that two whole runs left open. Returns how
+  /// many stay open.
+  int settle_doubts(Request request, Comparison& comparison) {
+    const std::set<int>& doubted = comparison.doubted_calls;
+    std::vector<Divergence>& found = comparison.divergences;
+    // A search has its hit, and need not know which call is to blame.
+    const bool is_settled = !found.empty() && !options_.confirm && !options_.goes_on;
+    if (doubted.empty() || !compare_.has_twins || is_settled) return std::ssize(doubted);
+    TwinFindings twins;
+    request.records_calls = false;
+    request.watch.first = Watch::kEnd;
+    request.call_checks = {.first = *doubted.begin(),
+                           .check = [&](int number, const Twins& paused) {
+                             check_against_twin(number, paused, compare_, twins);
+                           }};
+    const Observation run = std::move(run_target(request)[0]);
+    for (Divergence& divergence : twins.divergences) {
+      const auto later = std::ranges::find_if(found, [&](const Divergence& other) {
+        return other.is_of_call ? other.call->number > divergence.call->number
+                                : other.statement_index >= divergence.statement_index;
+      });
+      const bool is_repeat = std::ranges::any_of(found, [&](const Divergence& other) {
+        return other.mismatch.kind == divergence.mismatch.kind &&
+               other.full_path() == divergence.full_path();
+      });
+      if (!is_repeat) found.insert(later, std::move(divergence));
     }
-    return broken;
+    // What a twin has seen of a call stands in for what was set aside.
+    std::erase_if(comparison.tolerated, [&](const Divergence& excused) {
+      return excused.is_of_call && twins.checked.contains(excused.call->number);
+    });
+    std::ranges::move(twins.tolerated, std::back_inserter(comparison.tolerated));
+    return static_cast<int>(std::ranges::count_if(doubted, [&](int number) {
+      const bool was_not_made = run.ending == Ending::kCompleted && number > run.counts.calls;
+      return !was_not_made && (!twins.checked.contains(number) || twins.lost.contains(number));
+    }));
   }
 
   /// A long program is watched at intervals: run it again, watching the interval that went wrong.
-  void narrow(Difference& difference, Runs& baseline) {
+  void narrow(Difference& difference, const Examination& whole) {
     Request request = request_;
-    int watched = baseline[0].snapshots.back().statement - request.watch.first;
+    int watched = whole.baseline()[0].snapshots.back().statement - request.watch.first;
     while (watched >= Watch::kMostSnapshots) {
-      request.watch = {std::max(difference.comparison.earlier_statement, 0),
-                       difference.comparison.statement};
+      const Comparison& seen = difference.comparison;
+      request.watch = {std::max(seen.earlier_statement, 0), seen.statement};
       watched = request.watch.last - request.watch.first;
-      Runs closer = baseline_.run(request);
-      Difference found = differ(request, closer, run_target(request));
-      if (!found.in_state() || found.rank != difference.rank) return;
+      Examination closer = examine(request);
+      Difference found = differ(request, closer);
+      if (!found.any() || !found.is_in_variables() || found.rank != difference.rank) return;
+      for (const Divergence& later : seen.divergences) {
+        if (later.statement_index > seen.statement) found.comparison.divergences.push_back(later);
+      }
       difference.comparison = std::move(found.comparison);
-      baseline = std::move(closer);
     }
   }
 
-  /// Repeats both sides afresh, observing only where the difference showed.
-  std::optional<std::string> why_flaky(const Difference& difference, const Runs& baseline) {
+  /// Repeats both sides afresh, observing only where the difference showed. Any difference will do:
+  /// a target that dies in one run and is wrong in the next is not right. If the repeat shows that
+  /// it was noise, the difference is taken back.
+  std::optional<std::string> why_flaky(Difference& difference, Examination& examination) {
     Request request = request_;
     request.confirming = true;
     request.watch = Watch::end_only();
-    if (const Comparison& seen = difference.comparison; difference.in_state()) {
+    if (difference.first().is_of_call) {
+      request.watch.last = difference.first().statement_index;
+    } else if (const Comparison& seen = difference.comparison; difference.is_in_variables()) {
       const int first = seen.uses_history ? seen.earlier_statement : seen.statement;
       request.watch = {first, seen.statement, std::max(seen.statement - first, 1)};
     }
-    const Runs again = baseline_.run(request);
-    CompareOptions itself = compare_;
-    itself.on_baseline = "in one run";
-    itself.on_target = "in another";
-    const Observation& repeat = again[difference.rank];
-    const Comparison unstable =
-        compare_snapshots(baseline[difference.rank], repeat, nullptr, itself);
-    if (!unstable.divergences.empty()) {
-      return "the baseline disagrees with itself: " + unstable.divergences[0].message;
+    Examination repeat = examine(request);
+    const Ending ending = repeat.baseline()[difference.rank].ending;
+    if (ending != Ending::kCompleted && ending != examination.baseline()[difference.rank].ending)
+      return "the baseline disagrees with itself, and failed when run again: ";
+    if (differ(request, repeat).any()) return std::nullopt;
+    examination.add_noise(repeat.baseline());
+    if (Difference calmer = differ(request_, examination);
+        !calmer.any() && !difference.first().on_equal_inputs) {
+      difference = std::move(calmer);
+      return std::nullopt;
     }
-    if (repeat.ending != Ending::kCompleted && repeat.ending != baseline[difference.rank].ending) {
-      return "the baseline disagrees with itself: it failed when run again";
-    }
-    const std::vector<Divergence> repeated = differ(request, again, run_target(request)).all();
-    for (const Divergence& first : difference.all()) {
-      for (const Divergence& second : repeated) {
-        if (first.facet == second.facet && first.path == second.path) return std::nullopt;
-      }
-    }
-    return "the difference did not repeat: " + result_.divergences[0].message;
+    return "the difference did not repeat: ";
   }
 
-  [[nodiscard]] Severity severity(const Divergence& first, const Observation& target) const {
-    if (first.facet == Facet::kCrash || first.facet == Facet::kTimeout) return Severity::kCrash;
-    if (first.facet != Facet::kError || first.target == "runs") return Severity::kSilent;
-    if (is_refusal(target.failure, result_.source)) return Severity::kRefusal;
-    // The program's own assertion caught a wrong result that the compiler had kept quiet about.
-    const bool asserts = first.statement.starts_with("assert") ||
-                         first.statement.starts_with("torch.testing.assert");
-    return asserts && target.failure.type == "AssertionError" ? Severity::kSilent
-                                                              : Severity::kCrash;
-  }
-
-  /// Adds the file, the statement's text and the rank.
-  [[nodiscard]] std::vector<Divergence> placed(std::vector<Divergence> divergences,
-                                               std::size_t rank) const {
-    if (divergences.empty()) return divergences;
-    const std::vector<std::string_view> lines = split_lines(result_.source);
-    for (Divergence& divergence : divergences) {
-      if (case_.ranks > 1) divergence.rank = static_cast<int>(rank);
-      if (divergence.facet == Facet::kExpect) continue;
-      divergence.where = case_.locate(divergence.source_line);
-      divergence.source_end_line = std::max(divergence.source_end_line, divergence.source_line);
-      const int last = std::min<int>(divergence.source_end_line, std::ssize(lines));
-      for (int line = std::max(divergence.source_line, 1); line <= last; ++line) {
-        if (!divergence.statement.empty()) divergence.statement += '\n';
-        divergence.statement += lines[line - 1];
-      }
-      divergence.statement = shorten(divergence.statement, 2000);
+  void conclude(Difference difference, const Runs& target) {
+    const auto rank =
+        case_.ranks > 1 ? std::optional(static_cast<int>(difference.rank)) : std::nullopt;
+    result_.unchecked_calls = difference.unchecked_calls;
+    result_.divergences = std::move(difference.comparison.divergences);
+    result_.tolerated = std::move(difference.comparison.tolerated);
+    place(result_.divergences, case_, rank);
+    place(result_.tolerated, case_, rank);
+    const auto noise = std::ranges::find(result_.tolerated, kNoiseRule, &Divergence::rule);
+    if (!result_.divergences.empty()) {
+      result_.verdict = Verdict::kDiverges;
+      result_.severity = result_.divergences[0].severity;
+      result_.graphs = target[difference.rank].graphs;
+    } else if (noise != result_.tolerated.end() && result_.counts.calls > 0 &&
+               result_.unchecked_calls >= result_.counts.calls) {
+      decide(Verdict::kFlaky,
+             "the baseline disagrees with itself, and no compiled call could be "
+             "compared: " +
+                 noise->message);
     }
-    return divergences;
   }
 
   const Case& case_;
@@ -330,6 +365,7 @@ Result judge(const Case& test_case, Target& baseline, Target& target, const Judg
                 .link = test_case.link,
                 .tags = test_case.tags,
                 .source = test_case.source(),
+                .args = test_case.args,
                 .target = target.info(),
                 .baseline = baseline.info()};
   if (const auto reason = unmet_need(test_case, baseline.info(), target.info())) {

@@ -8,9 +8,11 @@ namespace lockstep::core {
 
 struct JudgeOptions {
   double timeout_seconds = 120;
-  bool strict = false;       // no tolerance rule but rounding
-  bool confirm = true;       // repeat a difference before believing it
-  bool keep_graphs = false;  // keep the compiler's graphs with a divergence
+  bool strict = false;        // no rule for what is free by contract
+  bool confirm = true;        // repeat a difference before believing it
+  bool goes_on = false;       // past the first difference, which may be a known one
+  bool avoids_forks = false;  // no call is checked against a fork of its process
+  bool keep_graphs = false;   // keep the compiler's graphs with a divergence
 };
 
 /// Runs a case on both sides and gives the verdict.

@@ -29,7 +29,30 @@ enum class Slot {
 struct Edge {
   Slot slot;
   std::string key;
-  std::uint32_t node;  // index into Snapshot::nodes
+  std::uint32_t node;       // index into Snapshot::nodes
+  bool is_wrapped = false;  // what is really held is a compiled wrapper of that node
+};
+
+/// How a DTensor is spread along one axis of its mesh: {"Shard", "0"}, {"Partial", "sum"}.
+struct Placement {
+  std::string kind;
+  std::string argument;
+
+  bool operator==(const Placement&) const = default;
+};
+
+/// What went into a tensor of a widened run, as far as its rounding error depends on that.
+struct Precision {
+  double epsilon = 0;  // of the coarsest dtype on the way; 0 if that is not known
+  double terms = 0;    // the size of what was added up, which may have cancelled
+  double count = 1;    // the most terms in one sum
+};
+
+/// Stands for the elements of a large tensor, which are sent only if they are needed.
+struct Summary {
+  std::string digest;
+  std::int64_t step = 1;
+  std::shared_ptr<const std::string> sample;  // every step-th element
 };
 
 struct TensorFacts {
@@ -46,9 +69,15 @@ struct TensorFacts {
   bool requires_grad = false;
   bool is_leaf = true;
   bool has_grad_fn = false;
-  std::string placement;  // a DTensor's mesh and placements
-  /// The elements in row-major order, in the dtype's own encoding. Null for a wrapper subclass.
+  std::vector<Placement> placements;
+  std::string mesh;  // a DTensor's ranks, as nested lists
+  /// The elements in row-major order, in the dtype's own encoding. Null for a wrapper subclass,
+  /// and perhaps where there is a summary.
   std::shared_ptr<const std::string> data;
+  std::optional<Summary> summary;
+  Precision precision;
+
+  [[nodiscard]] bool has_elements() const { return data || summary; }
 };
 
 struct Node {
@@ -62,17 +91,53 @@ struct Node {
   /// module or function, a deque's "maxlen=N", or the exception type of an unreadable.
   std::string text;
   std::vector<Edge> edges;
-  std::optional<TensorFacts> tensor;
+  std::optional<TensorFacts> tensor;  // also of a NumPy array or scalar, which has no device
+  /// Only some attributes are shown, as of a library's object, so a missing one says nothing.
+  bool is_partial = false;
+  bool has_slots = false;  // and so no `__dict__`
 };
 
-/// All that is reachable after one top-level statement.
+/// Why a run, a call or a test did not complete.
+struct Failure {
+  int line = 0;  // of the top-level statement; for kUnsupported, the construct
+  int end_line = 0;
+  std::string type;                // the exception's class
+  std::vector<std::string> bases;  // the classes it derives from, for `raises:`
+  std::string message;
+  std::string cause;          // type and message of the innermost exception, if that is another
+  std::string trace;          // traceback, or the stack of a process that died; never its output
+  bool refusal = false;       // set by an engine that knows that it declined on purpose
+  bool is_own_check = false;  // the program's own assertion or exit, outside the compiler
+};
+
+/// One call of a compiled callable, from code that is not compiled.
+struct Call {
+  int number = 0;      // among the run's calls, from 1
+  std::string callee;  // a function's name or a module's class
+  int ordinal = 0;     // among the calls of callees of that name, from 1
+  std::string file;    // empty for Request::source
+  int line = 0;
+  int source_line = 0;  // of the innermost frame that is in Request::source, if any
+  int backward = 0;     // 0 for the call itself, or which backward pass through it, from 1
+  /// Two runs may differ here with a compiler that is right, as when threads race to call.
+  bool is_unreliable = false;
+};
+
+/// All that is reachable at one moment. After a top-level statement, the variables are the
+/// program's. After a call, they are `result`, `args`, `kwargs`, `module` or `function`, and the
+/// `globals` that it names. After a backward pass through a call, they are the gradients of what
+/// those reach, each named by its path; one that is missing is zero.
 struct Snapshot {
   int statement = 0;  // counts top-level statements from 0; `a; b` is two
   int line = 0;       // of that statement in Request::source, from 1
   int end_line = 0;
   bool grad_enabled = true;
   bool autocast_enabled = false;
-  std::vector<Node> nodes;  // nodes[0] holds the top-level variables
+  std::vector<Node> nodes;  // nodes[0] holds the variables
+  std::optional<Call> call;
+  std::optional<Failure> raised;  // by the call
+  /// A hash of the nodes and their data. A run with very many calls keeps only this of the later.
+  std::string fingerprint;
 };
 
 enum class Ending {
@@ -86,18 +151,6 @@ enum class Ending {
   kAbandoned,  // stopped because another rank failed
 };
 
-/// Why a run did not complete.
-struct Failure {
-  int line = 0;  // of the top-level statement; for kUnsupported, the construct
-  int end_line = 0;
-  std::string type;                // the exception's class
-  std::vector<std::string> bases;  // the classes it derives from, for `raises:`
-  std::string message;
-  std::string cause;     // type and message of the innermost exception, if that is another
-  std::string trace;     // traceback, or the stack of a process that died; never its output
-  bool refusal = false;  // set by an engine that knows that it declined on purpose
-};
-
 /// What an `expect` line gave at the end.
 struct ExpectOutcome {
   bool holds = false;
@@ -108,6 +161,14 @@ struct CompileCounts {
   int graphs = 0;
   int breaks = 0;
   int cache_hits = 0;
+  int calls = 0;
+  int eager_calls = 0;  // those that ran no compiled graph
+};
+
+/// One test of a pytest or unittest file. They run as one more statement, after the last.
+struct TestOutcome {
+  std::string name;
+  std::optional<Failure> failure;
 };
 
 /// One rank's run of one program.
@@ -116,10 +177,12 @@ struct Observation {
   Failure failure;
   /// In order. A run that completed or raised ends with one for the last statement that it began.
   std::vector<Snapshot> snapshots;
+  std::vector<Snapshot> calls;  // in order, with the backward passes through them
+  std::vector<TestOutcome> tests;
   std::vector<ExpectOutcome> expects;  // one per line, unless Watch::last stopped the program
   CompileCounts counts;
   std::vector<std::string> graphs;  // the compiler's graphs as text, if asked for
-  std::uint64_t path = 0;           // a hash of the branches taken, if asked for
+  std::uint64_t path = 0;           // a hash of the branches taken, where widening can change them
 };
 
 }  // namespace lockstep::core

@@ -46,21 +46,54 @@ struct Turn {
   std::function<void()> give_way;  // returns when it is this run's turn again
 };
 
+/// Where a run computes in float64 beside, or in place of, the program's own precision.
+enum class Widening { kNone, kCompiledCalls, kEverything };
+
+/// A run that is asked for, on the way to a verdict.
+enum class Look {
+  kBaseline,
+  kTarget,
+  kWide,    // the baseline in float64, from the same inputs and random draws
+  kVaried,  // the baseline with other clocks and other garbage in uninitialised memory
+  kNudged,  // the baseline with each result inside a compiled call moved as rounding might
+};
+
+struct LookOptions {
+  std::vector<std::string> wanted;  // digests of large tensors whose elements are to be sent
+  double nudge = 0;                 // the relative error that kNudged imitates
+};
+
+/// Runs one call of a paused program again, in copies of its process as it was before the call.
+/// Nothing if that copy was lost.
+using Twins = std::function<std::optional<Snapshot>(Look, const LookOptions&)>;
+
+/// Checks calls, and the backward passes through them, while the program runs.
+struct CallChecks {
+  int first = 1;  // by Call::number
+  std::function<void(int number, const Twins&)> check;
+};
+
 /// One run of one program. `DEVICE` is predefined and `__name__` is "__main__".
 struct Request {
   std::string source;
   std::string file;                 // `__file__`; modules beside it can be imported
+  bool is_script = false;           // `file` is this program, with any tests, as Python runs it
+  std::vector<std::string> args;    // `sys.argv[1:]`
   std::vector<std::string> expect;  // evaluated after the last snapshot, also after a raise
   std::vector<Setting> config;      // PyTorch's switches; our engines have none
   int ranks = 0;                    // 0: no process group
   Watch watch;
   double timeout_seconds = 120;
-  bool may_raise = false;    // raising is the program's normal end
-  bool widen = false;        // compute every float in float64, from the same random draws
-  bool trace_path = false;   // fill Observation::path
-  bool keep_graphs = false;  // fill Observation::graphs
-  /// A repeat that checks a difference: a fresh process, nothing patched for speed or for
-  /// counting, and other garbage in uninitialised memory.
+  bool may_raise = false;  // raising is the program's normal end
+  bool wraps = false;      // compiled callables are wrapped, on a baseline too, to see their calls
+  bool records_calls = false;  // fill Observation::calls
+  Widening widening = Widening::kNone;
+  bool is_varied = false;  // see Look
+  LookOptions look;
+  std::optional<CallChecks> call_checks;  // for a target that `forks`
+  bool keep_graphs = false;               // fill Observation::graphs
+  /// A repeat that checks a difference: a fresh process, and nothing patched for speed or for
+  /// counting.
   bool confirming = false;
   bool is_made = false;  // as in Case
   std::optional<Turn> turn;
@@ -73,6 +106,7 @@ struct TargetInfo {
   std::string python;                     // the interpreter; empty for our engines
   std::string instruction_set;            // "AVX2"
   bool compiles = false;                  // whether torch.compile does anything
+  bool forks = false;                     // whether it can take Request::call_checks
   std::vector<std::string> capabilities;  // what a case may name in `needs`, such as "cuda"
 };
 

@@ -33,6 +33,20 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return text;
 }
 
+std::string joined(const std::vector<std::int64_t>& numbers) {
+  std::vector<std::string> parts;
+  for (const std::int64_t number : numbers) parts.push_back(std::to_string(number));
+  return join(parts, ", ");
+}
+
+std::string indented(std::string_view code) {
+  std::string result;
+  for (const std::string_view line : split_lines(code)) result += fmt::format("    {}\n", line);
+  return result;
+}
+
+std::string python_bool(bool value) { return value ? "True" : "False"; }
+
 std::string shorten(std::string_view text, std::size_t most) {
   if (text.size() <= most) return std::string(text);
   const auto continues_character = [](char byte) { return (byte & 0xC0) == 0x80; };

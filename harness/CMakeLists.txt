@@ -3,7 +3,7 @@ find_package(SQLite3 REQUIRED)
 
 lockstep_library(harness
   SOURCES
-    descriptor.cpp interrupt.cpp parallel.cpp reduction.cpp repro.cpp self_test.cpp shard.cpp
+    descriptor.cpp interrupt.cpp parallel.cpp reduction.cpp repro.cpp repro_compiler.cpp self_test.cpp shard.cpp
     targets.cpp terminal.cpp whole_tensors.cpp
     campaign/campaign.cpp campaign/grouping.cpp campaign/known_causes.cpp campaign/ledger.cpp
     campaign/merge.cpp campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp

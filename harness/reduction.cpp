@@ -68,7 +68,9 @@ std::string symptom_of(const core::Result& result) {
   const core::Divergence& first = result.divergences[0];
   std::string symptom =
       fmt::format("{} {}", core::name_of(*result.severity), core::name_of(first.facet));
-  return first.facet == core::Facet::kError ? symptom + plain_words(first.target) : symptom;
+  if (first.facet != core::Facet::kError) return symptom;
+  const std::string& error = first.mismatch.target.text;
+  return symptom + (error.empty() ? " runs" : plain_words("raises " + error));
 }
 
 fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Result& result,
@@ -76,9 +78,12 @@ fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Resul
                                   fuzz::ReduceOptions options,
                                   const std::function<void(const core::Case&)>& on_smaller) {
   judging.confirm = false;
-  judging.keep_graphs = false;
-  options.line = result.divergences[0].source_end_line;
-  options.path = result.divergences[0].path;
+  judging.keep_graphs = judging.goes_on = false;
+  // A call's line may lie inside a definition, and its paths are not the program's.
+  if (const core::Divergence& first = result.divergences[0]; !first.is_of_call) {
+    options.line = first.source_end_line;
+    options.path = first.path;
+  }
   if (!pair.baseline->info().python.empty()) {
     options.find_statements = [&](const std::string& source) {
       return find_statements(*pair.baseline, source);

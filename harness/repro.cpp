@@ -3,16 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <regex>
 
 #include "core/text.h"
+#include "core/wording/checks.h"
 #include "fuzz/syntax/tree.h"
+#include "harness/repro_compiler.h"
 #include "harness/whole_tensors.h"
 #include "reports/wording.h"
 
 namespace lockstep::harness {
 namespace {
 
+namespace fs = std::filesystem;
 using core::Facet;
+using core::indented;
 
 constexpr std::size_t kMostChecks = 4;
 constexpr std::size_t kCommentWidth = 98;
@@ -40,13 +46,6 @@ std::string comment(std::string text) {
   return lines;
 }
 
-std::string indented(std::string_view code) {
-  std::string result;
-  for (const std::string_view line : core::split_lines(code))
-    result += fmt::format("    {}\n", line);
-  return result;
-}
-
 bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
@@ -63,42 +62,59 @@ std::string header(const core::Result& result) {
   return text;
 }
 
-std::string compiler_setup(const core::TargetInfo& target, const std::string& source) {
-  if (!target.compiles) {
-    return "torch.compile = lambda model=None, **_: (lambda f: f) if model is None else model\n";
+/// Whether a script imports a module that lies beside it.
+bool imports_sibling(const core::Case& test_case, const std::string& body) {
+  static const std::regex kImport(R"((?:^|\n)\s*(?:from|import) +(\w+))");
+  const fs::path folder = fs::path(test_case.program.start.file).parent_path();
+  return !test_case.program.start.file.empty() &&
+         std::any_of(std::sregex_iterator(body.begin(), body.end(), kImport), {},
+                     [&](const std::smatch& found) {
+                       std::error_code ignored;
+                       return fs::exists(folder / (found.str(1) + ".py"), ignored) ||
+                              fs::exists(folder / found.str(1) / "__init__.py", ignored);
+                     });
+}
+
+/// Runs the test that fails, or else all of them.
+std::string test_runner(const core::Result& result) {
+  if (result.tests == 0) return "";
+  const auto failed = std::ranges::find_if(result.divergences, [](const core::Divergence& found) {
+    return found.facet == Facet::kError && !found.is_of_call && !found.path.empty();
+  });
+  const std::string name = failed == result.divergences.end() ? "" : failed->path;
+  const std::string dotted = std::regex_replace(name, std::regex("::"), ".");
+  std::string run = fmt::format("import pytest\nsys.exit(pytest.main([__file__{}]))",
+                                name.empty() ? "" : " + " + core::python_quoted("::" + name));
+  if (contains(result.source, "unittest.TestCase") && !contains(result.source, "pytest")) {
+    run = fmt::format("unittest.main(argv=[__file__{}])",
+                      name.empty() ? "" : ", " + core::python_quoted(dotted));
+  } else if (!name.empty() && !contains(result.source, "pytest") &&
+             !contains(result.source, "setup_") &&
+             std::regex_match(name, std::regex(R"(\w+(::\w+)?)"))) {
+    run = std::regex_replace(name, std::regex("::"), "().") + "()";
   }
-  std::string backend =
-      target.python.empty() ? "aot_eager" : target.name.substr(target.name.find(':') + 1);
-  const std::string expression =
-      contains(backend, ":") ? fmt::format("pkgutil.resolve_name({})", core::python_quoted(backend))
-                             : core::python_quoted(backend);
-  std::string text;
-  if (contains(backend, ":"))
-    text = "sys.path.append(os.getcwd())  # where the back end may live\n";
-  if (backend == "inductor") {
-    text = "import torch._inductor.config\ntorch._inductor.config.fallback_random = True\n";
-  }
-  const bool has_own_choice =
-      contains(source, "backend") || contains(source, "mode=") || contains(source, "options=");
-  if (!has_own_choice) {
-    return text + fmt::format("torch.compile = functools.partial(torch.compile, backend={})\n",
-                              expression);
-  }
-  return text + fmt::format(
-                    "_compile = torch.compile\n"
-                    "torch.compile = lambda *args, **kwargs: _compile(\n"
-                    "    *args, **{{**kwargs, \"backend\": {}{}}})\n",
-                    expression, backend == "inductor" ? "" : R"(, "mode": None, "options": None)");
+  return "if __name__ == \"__main__\":\n" + indented(run);
 }
 
 std::string setup(const core::Case& test_case, const core::TargetInfo& target,
-                  const std::string& body) {
+                  const std::string& body, const std::string& call_check) {
   std::string text;
+  if (imports_sibling(test_case, body)) {
+    text += fmt::format(
+        "sys.path.insert(0, {})\n",
+        core::python_quoted(fs::path(test_case.program.start.file).parent_path().string()));
+  }
+  if (!test_case.args.empty()) {
+    std::vector<std::string> words;
+    for (const std::string& word : test_case.args) words.push_back(core::python_quoted(word));
+    text += fmt::format("sys.argv[1:] = [{}]\n", core::join(words, ", "));
+  }
   if (test_case.ranks > 0) text += fmt::format(kSpawnRanks, test_case.ranks);
   if (target.device == "lazy")
     text += "import torch._lazy.ts_backend\ntorch._lazy.ts_backend.init()\n";
   if (target.device == "xla") text += "import torch_xla\n";
-  if (contains(body, "compile")) text += compiler_setup(target, body);
+  if (contains(body, "compile") || contains(body, "optimize") || !call_check.empty())
+    text += compiler_setup(target, body, call_check);
   for (const auto& [name, value] : test_case.config) {
     const std::size_t dot = name.rfind('.');
     text += fmt::format("setattr(pkgutil.resolve_name({}), {}, {})\n",
@@ -117,8 +133,9 @@ std::string setup(const core::Case& test_case, const core::TargetInfo& target,
 /// The standard modules that the added code uses.
 std::string imports(const std::string& added) {
   std::string text;
-  for (const std::string_view module : {"faulthandler", "functools", "inspect", "os", "pkgutil",
-                                        "random", "subprocess", "sys", "tempfile", "unittest"}) {
+  for (const std::string_view module :
+       {"faulthandler", "functools", "inspect", "multiprocessing", "os", "pkgutil", "random",
+        "subprocess", "sys", "tempfile", "unittest"}) {
     if (contains(added, std::string(module) + ".")) text += fmt::format("import {}\n", module);
   }
   return text + "import torch\n\n";
@@ -127,17 +144,21 @@ std::string imports(const std::string& added) {
 struct Checks {
   std::string before;  // the diverging statement
   std::string after;
+  const core::Divergence* first = nullptr;  // whose statement that is
 };
 
 Checks checks_for(const core::Result& result) {
   Checks checks;
   std::size_t count = 0;
   for (const core::Divergence& divergence : result.divergences) {
+    if (divergence.is_of_call || divergence.is_known != result.divergences[0].is_known) continue;
+    if (checks.first == nullptr) checks.first = &divergence;
     if (divergence.facet == Facet::kTimeout) {
       checks.before += fmt::format("faulthandler.dump_traceback_later({}, exit=True)\n",
                                    static_cast<int>(result.seconds / 2) + 1);
     }
     const bool needs_second_setup = !divergence.check_setup.empty() && !checks.before.empty();
+    if (divergence.statement_index != checks.first->statement_index) continue;
     if (divergence.check.empty() || needs_second_setup || ++count > kMostChecks) continue;
     if (!divergence.check_setup.empty()) checks.before += divergence.check_setup + "\n";
     checks.after += divergence.check + "\n";
@@ -175,9 +196,9 @@ std::string checked_program(const core::Result& result, const Checks& checks) {
     }
     return text;
   };
-  const bool is_located = !result.divergences.empty() && result.divergences[0].source_line > 0;
-  const int first = is_located ? start_of_statement(program, result.divergences[0].source_line) : 1;
-  const int last = is_located ? result.divergences[0].source_end_line : 0;
+  const bool is_located = checks.first != nullptr && checks.first->source_line > 0;
+  const int first = is_located ? start_of_statement(program, checks.first->source_line) : 1;
+  const int last = is_located ? checks.first->source_end_line : 0;
   const int end = static_cast<int>(lines.size());
   if (!result.raised) {
     return text_of(1, first - 1) + checks.before + text_of(first, last) + checks.after +
@@ -218,10 +239,18 @@ std::string repro_script(const core::Case& test_case, const core::Result& result
     body += contains(line.text, "\n") ? fmt::format("assert ({}\n)\n", line.text)
                                       : fmt::format("assert {}\n", line.text);
   }
-  const std::string preamble = setup(test_case, result.target, body);
+  // The program's own variables make the plainer check, where they show the difference.
+  const bool needs_call = !result.divergences.empty() && result.divergences[0].is_of_call &&
+                          (checks.after.empty() || result.divergences[0].on_equal_inputs);
+  const std::string call_check = needs_call ? check_of_call(result) : "";
+  const std::string runner = test_runner(result);
+  // Before a `__main__` block of the file's own, which would run every test.
+  body.insert(std::min(body.rfind("\nif __name__ =="), body.size() - 1) + 1, runner);
+  const std::string preamble = core::helpers_for(checks.before + checks.after + call_check) +
+                               setup(test_case, result.target, body, call_check);
   const std::string future = take_future_imports(body);
-  return header(result) + future + imports(preamble + checks.before + checks.after) + preamble +
-         "\n" + body;
+  return header(result) + future + imports(preamble + checks.before + checks.after + runner) +
+         preamble + "\n" + body;
 }
 
 }  // namespace lockstep::harness

@@ -36,7 +36,7 @@ void self_test(core::Target& target) {
     throw core::TargetError("it compiled no graph for a trivial program");
   }
   const core::Comparison planted =
-      core::compare_snapshots(run_to_end(target, kPlanted), compiled, nullptr, {});
+      core::compare_runs(run_to_end(target, kPlanted), compiled, {}, {});
   if (std::none_of(planted.divergences.begin(), planted.divergences.end(),
                    [](const core::Divergence& found) { return found.path == "out"; })) {
     throw core::TargetError("a planted difference was not seen");

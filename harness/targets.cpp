@@ -125,6 +125,14 @@ PairSpec pair_for(const std::string& name, const std::string& python,
           side(name, device, options.fault)};
 }
 
+/// Importing a user's back end may change what eager does, so its baseline starts apart.
+bool can_share_process(const PairSpec& pair) {
+  TargetSpec eager = pair.target;
+  eager.name = "torch";
+  return pair.baseline == eager && pair.target.name.starts_with(kTorchPrefix) &&
+         pair.target.name.find(':', kTorchPrefix.size()) == std::string::npos;
+}
+
 }  // namespace
 
 int TargetOptions::job_count() const { return jobs > 0 ? jobs : available_cores(); }
@@ -169,6 +177,7 @@ std::string replay_options_for(const PairSpec& pair, const TargetOptions& option
   std::string line = command_line_for(pair, options);
   if (options.judge.timeout_seconds != usual.judge.timeout_seconds)
     line += fmt::format(" --timeout {}", options.judge.timeout_seconds);
+  if (options.judge.avoids_forks) line += " --no-fork";
   if (options.memory_mib != usual.memory_mib)
     line += fmt::format(" --memory {}", options.memory_mib);
   return line;
@@ -223,7 +232,8 @@ Pair TargetPool::start(const PairSpec& spec) {
   Pair pair{find(spec.baseline), find(spec.target)};
   // PyTorch takes seconds to start, so the two start side by side.
   std::future<std::shared_ptr<core::Target>> baseline;
-  if (!pair.baseline && spec.baseline != spec.target) {
+  const bool shares = can_share_process(spec);
+  if (!pair.baseline && spec.baseline != spec.target && !shares) {
     baseline = std::async(std::launch::async, [&] { return launch(spec.baseline); });
   }
   if (!pair.target) {
@@ -231,7 +241,9 @@ Pair TargetPool::start(const PairSpec& spec) {
     started_.emplace_back(spec.target, pair.target);
   }
   if (!pair.baseline) {
-    pair.baseline = baseline.valid() ? baseline.get() : pair.target;
+    pair.baseline = baseline.valid() ? baseline.get()
+                    : shares         ? eager_side_of(*pair.target)
+                                     : pair.target;
     started_.emplace_back(spec.baseline, pair.baseline);
   }
   return pair;

@@ -96,6 +96,7 @@ class Side final : public core::Target {
     }
     core::Request request = given;
     request.expect.clear();
+    request.records_calls = false;  // those on shards and those on whole tensors are not alike
     request.watch = core::Watch::end_only();
     if (side_ == WholeCheck::kTarget) return run_spread(request, program->children.back().span);
 

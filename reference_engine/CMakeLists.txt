@@ -111,6 +111,7 @@ lockstep_library(reference
     library/deepcopy.cpp
     library/pytree.cpp
     library/two_tensor.cpp
+    library/wrappers.cpp
     nn/backward_hooks.cpp
     nn/containers.cpp
     nn/hooks.cpp
@@ -121,6 +122,7 @@ lockstep_library(reference
     nn/state.cpp
     nn/torch_calls.cpp
     nn/traversal.cpp
+    observe/call_recorder.cpp
     observe/native_kinds.cpp
     observe/observer.cpp
     observe/reader.cpp

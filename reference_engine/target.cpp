@@ -4,7 +4,7 @@
 
 #include "reference_engine/cuda/context.h"
 #include "reference_engine/dtensor/process_group.h"
-#include "reference_engine/observe/observer.h"
+#include "reference_engine/observe/call_recorder.h"
 #include "reference_engine/script.h"
 #include "reference_engine/session.h"
 
@@ -21,24 +21,15 @@ core::Observation refused(Unsupported& refusal, int statement_line) {
       .failure = {.line = refusal.line(), .end_line = refusal.line(), .message = refusal.what()}};
 }
 
-core::Failure describe(const Raised& raised, const Statement& statement) {
-  core::Failure failure{.line = statement.line,
-                        .end_line = statement.end_line,
-                        .type = raised.type().name(),
-                        .message = raised.what(),
-                        .trace = "raised on line " + std::to_string(raised.line()),
-                        .refusal = &raised.type() == &graph_break_error()};
-  for (const language::Class* base : std::span(raised.type().mro()).subspan(1)) {
-    failure.bases.push_back(base->name());
-  }
-  return failure;
-}
-
 class ObservedRun {
  public:
   ObservedRun(const core::Request& request, const CompilerFactory& factory,
               const RuntimeOptions& options, dtensor::Membership membership = {})
-      : request_(request), session_({}, options), observer_(session_.run()) {
+      : request_(request),
+        session_({}, options),
+        observer_(session_.run()),
+        recorder_(session_.run(), observer_, observation_, request.records_calls) {
+    if (request.wraps) recorder_of(session_.run()) = &recorder_;
     session_.run().state<dtensor::Membership>() = membership;
     if (factory) {
       compiler_of(session_.run()) = factory(session_.run(), request);
@@ -75,18 +66,21 @@ class ObservedRun {
          i < count && i <= request_.watch.last && observation_.ending == core::Ending::kCompleted;
          ++i) {
       line_ = script[i].line;
+      recorder_.begin(i, line_, script[i].end_line);
       try {
         session_.execute(script[i].code);
       } catch (const Raised& raised) {
         observation_.ending = core::Ending::kRaised;
-        observation_.failure = describe(raised, script[i]);
+        observation_.failure = describe(raised);
+        observation_.failure.line = line_;
+        observation_.failure.end_line = script[i].end_line;
       }
       if (observation_.ending == core::Ending::kRaised ||
           request_.watch.selects(i, script[i].is_definition, count)) {
         take_snapshot(i, script[i]);
       }
     }
-    observation_.path = request_.trace_path ? session_.run().path : 0;
+    observation_.path = session_.run().path;
     for (const std::string& line :
          request_.watch.last >= count ? request_.expect : std::vector<std::string>()) {
       observation_.expects.push_back(check(line));
@@ -120,6 +114,7 @@ class ObservedRun {
   Session session_;
   Observer observer_;
   core::Observation observation_;
+  CallRecorder recorder_;
   int line_ = 1;
 };
 
@@ -139,7 +134,7 @@ class EngineTarget final : public core::Target {
   std::vector<core::Observation> run(const core::Request& request) override {
     const std::unique_ptr<cuda::Context> gpu = enter_gpu();
     const RuntimeOptions options{.seed = core::kRandomSeed,
-                                 .widen_floats = request.widen,
+                                 .widen_floats = request.widening != core::Widening::kNone,
                                  .device = device_.device,
                                  .gpu = gpu.get()};
     std::vector<core::Observation> ranks(std::max(1, request.ranks));

@@ -66,7 +66,7 @@ bool adds_divergence(const core::Result& before, const core::Result& after) {
            // An error or a crash in place of a wrong result is the milder fault.
            return after.severity == before.severity &&
                   std::ranges::none_of(before.divergences, [&](const core::Divergence& then) {
-                    return then.facet == now.facet && then.path == now.path;
+                    return then.facet == now.facet && then.full_path() == now.full_path();
                   });
          });
 }

@@ -22,7 +22,7 @@ std::string differences(const core::Result& result) {
       fmt::format("| Path | Facet | {} | {} |\n|---|---|---|---|\n",
                   markdown_escaped(result.baseline.name), markdown_escaped(result.target.name));
   for (const core::Divergence& divergence : result.divergences) {
-    table += fmt::format("| {} | {} | {} | {} |\n", markdown_escaped(divergence.path),
+    table += fmt::format("| {} | {} | {} | {} |\n", markdown_escaped(divergence.full_path()),
                          name_of(divergence.facet), markdown_escaped(divergence.baseline),
                          markdown_escaped(divergence.target));
   }

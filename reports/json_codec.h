@@ -57,6 +57,8 @@ Enum decode_enum(const Json& json) {
   std::optional<Enum> value;
   if constexpr (std::is_same_v<Enum, core::Facet>) {
     value = core::facet_named(name);
+  } else if constexpr (std::is_same_v<Enum, core::Kind>) {
+    value = core::kind_named(name).value_or(core::Kind::kUnknown);  // a later release may add some
   } else if constexpr (std::is_same_v<Enum, core::Verdict>) {
     value = core::verdict_named(name);
   } else {

@@ -49,6 +49,18 @@ struct Fields<core::Holding> {
 };
 
 template <>
+struct Fields<core::Call> {
+  static void list(auto& field, auto& call) {
+    field("callee", call.callee);
+    field("ordinal", call.ordinal);
+    field("number", call.number);
+    field("file", call.file);
+    field("line", call.line);
+    field("backward", call.backward);
+  }
+};
+
+template <>
 struct Fields<core::Divergence> {
   static void list(auto& field, auto& divergence) {
     field("line", divergence.where.line);
@@ -62,6 +74,13 @@ struct Fields<core::Divergence> {
     field("source_end_line", divergence.source_end_line);
     field("statement", divergence.statement);
     field("rank", divergence.rank);
+    field("kind", divergence.mismatch.kind);
+    field("call", divergence.call);
+    field("of_call", divergence.is_of_call);
+    field("on_equal_inputs", divergence.on_equal_inputs);
+    field("known", divergence.is_known);
+    field("severity", divergence.severity);
+    field("statement_index", divergence.statement_index);
     field("check", divergence.check);
     field("check_setup", divergence.check_setup);
     field("trace", divergence.trace);
@@ -91,6 +110,10 @@ struct Fields<core::Result> {
     field("graphs", result.counts.graphs);
     field("breaks", result.counts.breaks);
     field("cache_hits", result.counts.cache_hits);
+    field("calls", result.counts.calls);
+    field("eager_calls", result.counts.eager_calls);
+    field("unchecked_calls", result.unchecked_calls);
+    field("tests", result.tests);
     field("reason", result.reason);
     field("known", result.known);
     field("divergences", result.divergences);
@@ -102,6 +125,7 @@ struct Fields<core::Result> {
     field("link", result.link);
     field("tags", result.tags);
     field("source", result.source);
+    field("args", result.args);
     field("graph_texts", result.graphs);
     field("script", result.script);
     field("replay", result.replay);

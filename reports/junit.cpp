@@ -17,7 +17,7 @@ using core::Verdict;
 std::string_view element_of(const core::Result& result) {
   if (result.verdict == Verdict::kInvalid) return "error";
   if (result.unexpected()) return "failure";
-  return result.verdict == Verdict::kConforms ? "" : "skipped";
+  return result.verdict == Verdict::kConforms && !result.compiled_nothing() ? "" : "skipped";
 }
 
 std::string details_of(const core::Result& result) {

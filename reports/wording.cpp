@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/emulation.h"
+#include "core/text.h"
+#include "core/wording/sentences.h"
 
 namespace lockstep::reports {
 
@@ -46,6 +48,23 @@ std::string account_of(const core::Result& result) {
   const std::string& message = result.divergences[0].message;
   return fmt::format("On {}, {}{}", label_of(result.target), message,
                      message.ends_with('.') ? "" : ".");
+}
+
+std::vector<std::string> notes_on_calls(const core::Result& result) {
+  std::vector<std::string> notes;
+  const auto note = [&](int count, std::string_view noun, std::string_view rest) {
+    if (count > 0) notes.push_back(core::counted(count, noun) + std::string(rest));
+  };
+  note(result.tests, "test", "");
+  note(result.counts.calls - result.unchecked_calls, "call", " checked");
+  note(result.unchecked_calls, "call", " not checked");
+  note(result.counts.eager_calls, "call", " fell back to eager");
+  return notes;
+}
+
+std::string place_of(const core::Call& call) {
+  return fmt::format("first wrong in {}, made at {}:{}", core::describe(call), call.file,
+                     call.line);
 }
 
 std::string grouped(std::int64_t number) {

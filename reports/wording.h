@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "core/result.h"
 
@@ -29,5 +30,11 @@ std::string grouped(std::int64_t number);
 
 /// "45 s", "12 min", "3.5 h".
 std::string duration_text(double seconds);
+
+/// "12 calls checked", "3 calls fell back to eager": those that apply.
+std::vector<std::string> notes_on_calls(const core::Result& result);
+
+/// "first wrong in call 2 of step, at train.py:41".
+std::string place_of(const core::Call& call);
 
 }  // namespace lockstep::reports

@@ -1,10 +1,10 @@
 // Which things an object holds, where, and in what order.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
+#include "core/compare/elements.h"
+#include "core/compare/rules.h"
 #include "core/compare/walk.h"
 #include "core/text.h"
 
@@ -13,21 +13,6 @@ namespace {
 
 using EdgePairs = std::vector<std::pair<const Edge*, const Edge*>>;
 using Keys = std::vector<std::string>;
-
-constexpr std::size_t kMostKeysShown = 12;
-
-std::string_view module_table(Slot slot) {
-  switch (slot) {
-    case Slot::kParameter:
-      return "_parameters";
-    case Slot::kBuffer:
-      return "_buffers";
-    case Slot::kSubmodule:
-      return "_modules";
-    default:
-      return "__dict__";
-  }
-}
 
 bool is_named(Slot slot) {
   return slot == Slot::kVariable || slot == Slot::kAttribute || slot == Slot::kCell ||
@@ -42,13 +27,21 @@ Keys keys_in(const Node& node, Slot slot) {
   return keys;
 }
 
-/// The keys from a little before `from`.
-std::string listed(const Keys& keys, std::size_t from) {
-  const std::size_t first = from < kMostKeysShown ? 0 : from - 2;
-  const std::size_t last = std::min(keys.size(), first + kMostKeysShown);
-  return fmt::format("[{}{}{}]", first > 0 ? "..., " : "",
-                     join(Keys(keys.begin() + first, keys.begin() + last), ", "),
-                     last < keys.size() ? ", ..." : "");
+std::int64_t length_of(const Node& container) {
+  return std::ranges::count_if(container.edges, [](const Edge& edge) {
+    return edge.slot == Slot::kIndex || edge.slot == Slot::kKey || edge.slot == Slot::kEntryKey ||
+           edge.slot == Slot::kMember;
+  });
+}
+
+bool is_zero(const Node& node) {
+  if (!node.tensor || !node.tensor->has_elements()) return true;  // nothing says otherwise
+  const TensorFacts tensor = node.tensor->data ? *node.tensor : sample_of(*node.tensor);
+  const Elements elements(tensor);
+  for (std::int64_t i = 0; i < elements.size(); ++i) {
+    if (elements[i] != 0) return false;
+  }
+  return true;
 }
 
 class EdgeMatcher {
@@ -56,15 +49,14 @@ class EdgeMatcher {
   EdgeMatcher(const std::vector<Visit>& visits, int visit, Findings& findings)
       : baseline_(*visits[visit].baseline),
         target_(*visits[visit].target),
-        path_(Paths(visits).shown(visit)),
-        code_(Paths(visits).code(visit)),
+        path_(path_to(visits, visit)),
         findings_(findings) {}
 
   EdgePairs match(const Snapshot& baseline_snapshot, const Snapshot& target_snapshot) {
-    std::map<std::pair<Slot, std::string_view>, const Edge*> unmatched;
-    for (const Edge& edge : target_.edges) unmatched[{edge.slot, edge.key}] = &edge;
+    std::map<std::pair<Slot, std::string>, const Edge*> unmatched;
+    for (const Edge& edge : target_.edges) unmatched[{edge.slot, key_of(edge)}] = &edge;
     const auto take = [&](Slot slot, const Edge& like) -> const Edge* {
-      const auto entry = unmatched.extract({slot, like.key});
+      const auto entry = unmatched.extract({slot, key_of(like)});
       return entry ? entry.mapped() : nullptr;
     };
     EdgePairs pairs;
@@ -84,7 +76,10 @@ class EdgeMatcher {
         if (other == nullptr) other = take(slot, *edge);
       }
       if (other != nullptr) {
-        report_other_table(*edge, *other);
+        findings_.add({Kind::kTable,
+                       path_along(*edge),
+                       {.text = table_of(edge->slot)},
+                       {.text = table_of(other->slot)}});
         pairs.emplace_back(edge, other);
       } else {
         report_one_sided(*edge, baseline_snapshot.nodes[edge->node], true);
@@ -99,58 +94,30 @@ class EdgeMatcher {
   }
 
  private:
-  void report(const std::string& path, const std::string& subject, std::string baseline,
-              std::string target, std::string check, Facet facet = Facet::kState) {
-    findings_.add({.path = path,
-                   .facet = facet,
-                   .baseline = std::move(baseline),
-                   .target = std::move(target),
-                   .check = std::move(check)},
-                  subject);
+  /// What is under a wrapper's key is held against what is under the plain one.
+  static std::string key_of(const Edge& edge) {
+    return edge.slot == Slot::kKey ? without_wrapper_names(edge.key) : edge.key;
   }
 
-  void report_other_table(const Edge& ours, const Edge& theirs) {
-    const std::string path = Paths::extend(path_, ours, false);
-    report(path, path + " is kept", fmt::format("in {}", module_table(ours.slot)),
-           fmt::format("in {}", module_table(theirs.slot)), "assert " + holds(ours));
+  [[nodiscard]] Path path_along(const Edge& edge) const {
+    Path path = path_;
+    path.push_back(step_along(edge, baseline_));
+    return path;
   }
 
   void report_one_sided(const Edge& edge, const Node& held, bool is_on_baseline) {
     if (edge.key == "__class__") return;  // the type has been reported
-    const std::string path = Paths::extend(path_, edge, false);
-    const std::string code = Paths::extend(code_, edge, true);
-    std::string present = describe(held);
-    std::string absent = "missing";
-    Facet facet = Facet::kState;
-    std::string check = (is_on_baseline ? "assert " : "assert not ") + holds(edge);
+    if (baseline_.is_partial || target_.is_partial) return;
+    if (findings_.is_of_gradients() && (!path_.empty() || is_zero(held))) return;
+    Kind kind = is_on_baseline ? Kind::kNameLost : Kind::kNameGained;
     if (baseline_.tensor && edge.key == "grad") {
-      facet = Facet::kAutograd;
-      absent = "None";
-      check = fmt::format("assert {} is {}None", code, is_on_baseline ? "not " : "");
+      kind = is_on_baseline ? Kind::kGradLost : Kind::kGradGained;
     } else if (baseline_.tensor && edge.key == "grad_fn") {
-      facet = Facet::kAutograd;
-      absent = "readable";
-      check = !is_on_baseline ? code + "  # must not raise"
-                              : fmt::format("unittest.TestCase().assertRaises({}, lambda: {})",
-                                            held.text, code);
+      kind = is_on_baseline ? Kind::kHistoryReadable : Kind::kHistoryUnreadable;
     }
-    if (!is_on_baseline) std::swap(present, absent);
-    report(path, path + " is", present, absent, check, facet);
-  }
-
-  /// Python for whether the object holds the edge's name.
-  [[nodiscard]] std::string holds(const Edge& edge) const {
-    const std::string name = python_quoted(edge.key);
-    if (edge.slot == Slot::kVariable) return name + " in globals()";
-    if (edge.slot == Slot::kCell) {
-      return fmt::format("{} in inspect.getclosurevars(inspect.unwrap({})).nonlocals", name, code_);
-    }
-    if (edge.slot != Slot::kAttribute) {
-      return fmt::format("{} in {}.{}", name, unwrapped(code_), module_table(edge.slot));
-    }
-    // Not hasattr where there is a dict: the class, or a module's tables, may have the name too.
-    return fmt::format("({0} in vars({1}) if hasattr({2}, '__dict__') else hasattr({2}, {0}))",
-                       name, unwrapped(code_), code_);
+    Mismatch mismatch{kind, path_along(edge)};
+    (is_on_baseline ? mismatch.baseline : mismatch.target) = fact_of(held);
+    findings_.add(std::move(mismatch));
   }
 
   void compare_module_order(const EdgePairs& pairs) {
@@ -159,12 +126,10 @@ class EdgeMatcher {
       for (const auto& [ours, theirs] : pairs) {
         if (ours->slot != slot) continue;
         if (previous != nullptr && theirs < previous) {
-          const Keys keys = keys_in(baseline_, slot);
-          const std::string table = "." + std::string(module_table(slot));
-          report(path_ + table, "the order of " + path_ + table + " is", listed(keys, 0),
-                 listed(keys_in(target_, slot), 0),
-                 fmt::format("assert \" \".join({}{}) == {}", unwrapped(code_), table,
-                             python_quoted(join(keys, " "))));
+          findings_.add({Kind::kOrder,
+                         path_along({Slot::kAttribute, table_of(slot), 0}),
+                         {.keys = keys_in(baseline_, slot)},
+                         {.keys = keys_in(target_, slot)}});
           break;
         }
         previous = theirs;
@@ -174,57 +139,41 @@ class EdgeMatcher {
 
   void compare_containers() {
     for (const Slot slot : {Slot::kIndex, Slot::kEntryKey, Slot::kKey, Slot::kMember}) {
-      const Keys ours = keys_in(baseline_, slot);
-      const Keys theirs = keys_in(target_, slot);
+      Keys ours = keys_in(baseline_, slot);
+      Keys theirs = keys_in(target_, slot);
       if (ours == theirs) continue;
-      if (slot == Slot::kIndex || slot == Slot::kEntryKey) {
-        const std::size_t length = ours.size() + keys_in(baseline_, Slot::kKey).size();
-        report(path_, path_ + " has", counted(ours.size(), "item"), counted(theirs.size(), "item"),
-               fmt::format("assert len({}) == {}", code_, length));
-        continue;
-      }
-      const auto first = static_cast<std::size_t>(
-          std::mismatch(ours.begin(), ours.end(), theirs.begin(), theirs.end()).first -
-          ours.begin());
-      report(path_, path_ + (slot == Slot::kKey ? " has the keys" : " holds"), listed(ours, first),
-             listed(theirs, first), keys_check(slot, ours, theirs, first));
+      const bool is_by_wrapper =
+          !findings_.options().strict &&
+          std::ranges::equal(ours, theirs, {}, without_wrapper_names, without_wrapper_names);
+      const Kind kind = slot == Slot::kKey      ? Kind::kKeys
+                        : slot == Slot::kMember ? Kind::kMembers
+                                                : Kind::kLength;
+      if (kind == Kind::kLength && length_of(baseline_) == length_of(target_)) continue;
+      findings_.add({kind,
+                     path_,
+                     {.number = length_of(baseline_), .keys = std::move(ours)},
+                     {.number = length_of(target_), .keys = std::move(theirs)}},
+                    is_by_wrapper ? kWrapperKeysRule : "");
     }
-  }
-
-  [[nodiscard]] std::string keys_check(Slot slot, const Keys& ours, const Keys& theirs,
-                                       std::size_t first) const {
-    if (ours.size() != theirs.size() && keys_in(baseline_, Slot::kEntryKey).empty()) {
-      return fmt::format("assert len({}) == {}", code_, ours.size());
-    }
-    if (slot == Slot::kKey && keys_in(baseline_, Slot::kEntryKey).empty()) {
-      return fmt::format("assert repr(list({})[{}]) == {}", code_, first,
-                         python_quoted(ours[first]));
-    }
-    const bool is_ours =
-        first < ours.size() && std::count(theirs.begin(), theirs.end(), ours[first]) == 0;
-    return fmt::format(
-        "assert {} {} map(repr, {})",
-        python_quoted(is_ours ? ours[first] : theirs[std::min(first, theirs.size() - 1)]),
-        is_ours ? "in" : "not in", code_);
   }
 
   void compare_hook_counts() {
-    std::map<std::string, std::pair<std::size_t, std::size_t>> counts;
-    const auto table_of = [](const std::string& key) { return key.substr(0, key.find('[')); };
-    for (const std::string& key : keys_in(baseline_, Slot::kHook)) ++counts[table_of(key)].first;
-    for (const std::string& key : keys_in(target_, Slot::kHook)) ++counts[table_of(key)].second;
+    std::map<std::string, std::pair<std::int64_t, std::int64_t>> counts;
+    const auto table_in = [](const std::string& key) { return key.substr(0, key.find('[')); };
+    for (const std::string& key : keys_in(baseline_, Slot::kHook)) ++counts[table_in(key)].first;
+    for (const std::string& key : keys_in(target_, Slot::kHook)) ++counts[table_in(key)].second;
     for (const auto& [table, count] : counts) {
       if (count.first == count.second) continue;
-      const std::string path = path_ + "." + table;
-      report(path, path + " has", counted(count.first, "hook"), counted(count.second, "hook"),
-             fmt::format("assert len({}.{} or ()) == {}", unwrapped(code_), table, count.first));
+      findings_.add({Kind::kHookCount,
+                     path_along({Slot::kAttribute, table, 0}),
+                     {.number = count.first},
+                     {.number = count.second}});
     }
   }
 
   const Node& baseline_;
   const Node& target_;
-  std::string path_;
-  std::string code_;
+  Path path_;
   Findings& findings_;
 };
 

@@ -36,13 +36,13 @@ long double decode_bool(const char* bytes) { return *bytes != 0 ? 1 : 0; }
 using Encoding = Elements::Encoding;
 
 constexpr std::array<Encoding, 16> kEncodings = {{
-    {"float32", 4, decode<float>, 1.3e-6, 1e-5},
-    {"float64", 8, decode<double>, 1e-7, 1e-7},
-    {"float16", 2, decode_half, 1e-3, 1e-5},
-    {"bfloat16", 2, decode_bfloat16, 1.6e-2, 1e-5},
-    {"complex32", 2, decode_half, 1e-3, 1e-5, 2},
-    {"complex64", 4, decode<float>, 1.3e-6, 1e-5, 2},
-    {"complex128", 8, decode<double>, 1e-7, 1e-7, 2},
+    {"float32", 4, decode<float>, 1.3e-6, 1e-5, 0x1p-23},
+    {"float64", 8, decode<double>, 1e-7, 1e-7, 0x1p-52},
+    {"float16", 2, decode_half, 1e-3, 1e-5, 0x1p-10},
+    {"bfloat16", 2, decode_bfloat16, 1.6e-2, 1e-5, 0x1p-7},
+    {"complex32", 2, decode_half, 1e-3, 1e-5, 0x1p-10, 2},
+    {"complex64", 4, decode<float>, 1.3e-6, 1e-5, 0x1p-23, 2},
+    {"complex128", 8, decode<double>, 1e-7, 1e-7, 0x1p-52, 2},
     {"bool", 1, decode_bool},
     {"int8", 1, decode<std::int8_t>},
     {"int16", 2, decode<std::int16_t>},
@@ -66,6 +66,22 @@ std::int64_t element_count(std::span<const std::int64_t> shape) {
   std::int64_t count = 1;
   for (const std::int64_t length : shape) count *= length;
   return count;
+}
+
+std::vector<std::int64_t> index_of(std::int64_t element, const std::vector<std::int64_t>& shape) {
+  std::vector<std::int64_t> index(shape.size());
+  for (std::size_t dim = shape.size(); dim-- > 0; element /= shape[dim]) {
+    index[dim] = element % shape[dim];
+  }
+  return index;
+}
+
+TensorFacts sample_of(const TensorFacts& tensor) {
+  const Summary& summary = *tensor.summary;
+  return {.dtype = tensor.dtype,
+          .shape = {(element_count(tensor.shape) + summary.step - 1) / summary.step},
+          .data = summary.sample,
+          .precision = tensor.precision};
 }
 
 int element_size(const std::string& dtype) {

@@ -20,6 +20,9 @@ class Elements {
   [[nodiscard]] double rtol() const { return encoding_.rtol; }
   [[nodiscard]] double atol() const { return encoding_.atol; }
 
+  /// The distance from 1 to the next float; 0 for what is no float.
+  [[nodiscard]] double epsilon() const { return encoding_.epsilon; }
+
   /// `long double` holds every int64 and every double exactly.
   long double operator[](std::int64_t number) const {
     return encoding_.decode(data_ + number * encoding_.width);
@@ -36,6 +39,7 @@ class Elements {
     long double (*decode)(const char*);
     double rtol = 0;
     double atol = 0;
+    double epsilon = 0;
     int lanes = 1;
   };
 
@@ -48,6 +52,11 @@ class Elements {
 };
 
 std::int64_t element_count(std::span<const std::int64_t> shape);
+
+std::vector<std::int64_t> index_of(std::int64_t element, const std::vector<std::int64_t>& shape);
+
+/// The sample of a tensor that has a summary, as a tensor with one dimension.
+TensorFacts sample_of(const TensorFacts& tensor);
 
 /// Bytes to an element; 1 for a dtype that we do not know.
 int element_size(const std::string& dtype);

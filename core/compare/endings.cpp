@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <set>
 
+#include "core/target.h"
 #include "core/text.h"
 
 namespace lockstep::core {
@@ -37,15 +39,73 @@ constexpr std::array<std::string_view, 5> kFullGraphErrors = {
     "Unsupported", "UserError", "FailOnRecompileLimitHit", "RecompileLimitExceeded",
     "UncapturedHigherOrderOpError"};
 
-std::string outcome(const Observation& run) {
-  switch (run.ending) {
-    case Ending::kRaised:
-      return "raises " + run.failure.type;
-    case Ending::kCrashed:
-    case Ending::kTimedOut:
-      return run.failure.message;
-    default:
-      return "runs";
+Fact fact_of(const Failure& error) { return {error.type, headline(error)}; }
+
+std::optional<Failure> error_of(const Observation& run) {
+  return run.ending == Ending::kRaised ? std::optional(run.failure) : std::nullopt;
+}
+
+Divergence divergence_at(const Failure& place, Mismatch mismatch) {
+  return {.source_line = place.line,
+          .source_end_line = place.end_line,
+          .facet = facet_of(mismatch.kind),
+          .mismatch = std::move(mismatch)};
+}
+
+std::optional<Divergence> early_exit(const Observation& baseline, const Observation& target) {
+  if (baseline.snapshots.empty() || target.snapshots.empty()) return std::nullopt;
+  const Snapshot& ours = baseline.snapshots.back();
+  const Snapshot& theirs = target.snapshots.back();
+  if (ours.statement == theirs.statement) return std::nullopt;
+  const bool target_exits = theirs.statement < ours.statement;
+  const Snapshot& last = target_exits ? theirs : ours;
+  Mismatch mismatch{Kind::kEarlyExit};
+  (target_exits ? mismatch.target : mismatch.baseline).text = "ends the program";
+  return divergence_at({last.line, last.end_line}, std::move(mismatch));
+}
+
+std::optional<Divergence> other_ending(const Observation& baseline, const Observation& target,
+                                       const CompareOptions& options) {
+  if (target.ending == Ending::kAbandoned) return std::nullopt;
+  const bool baseline_raised = baseline.ending == Ending::kRaised;
+  if (target.ending == Ending::kCompleted && !baseline_raised) return early_exit(baseline, target);
+  // The side that stopped first names the statement; the other ran past it.
+  if (target.ending == Ending::kCompleted ||
+      (baseline_raised && baseline.failure.line < target.failure.line)) {
+    return divergence_at(baseline.failure, *compare_errors(baseline.failure, std::nullopt));
+  }
+  const auto expected =
+      baseline.failure.line == target.failure.line ? error_of(baseline) : std::nullopt;
+  std::optional<Mismatch> mismatch = compare_errors(expected, target.failure);
+  if (target.ending != Ending::kRaised) {
+    mismatch = {target.ending == Ending::kTimedOut ? Kind::kHang : Kind::kDeath,
+                {},
+                expected ? fact_of(*expected) : Fact(),
+                {.text = target.failure.message}};
+  }
+  if (!mismatch) return std::nullopt;
+  Divergence divergence = divergence_at(target.failure, std::move(*mismatch));
+  divergence.trace = target.failure.trace;
+  divergence.severity = target.ending == Ending::kRaised
+                            ? severity_of(target.failure, options.asks_for_full_graph)
+                            : Severity::kCrash;
+  return divergence;
+}
+
+/// A test that fails on the baseline is about the compiler itself, or broken, and says nothing.
+void add_failed_tests(const Observation& baseline, const Observation& target,
+                      const CompareOptions& options, std::vector<Divergence>& found) {
+  std::set<std::string_view> passed;
+  for (const TestOutcome& test : baseline.tests) {
+    if (!test.failure) passed.insert(test.name);
+  }
+  for (const TestOutcome& test : target.tests) {
+    if (!test.failure || !passed.contains(test.name)) continue;
+    Divergence& divergence = found.emplace_back(
+        divergence_at(*test.failure, *compare_errors(std::nullopt, test.failure)));
+    divergence.path = test.name;
+    divergence.trace = test.failure->trace;
+    divergence.severity = severity_of(*test.failure, options.asks_for_full_graph);
   }
 }
 
@@ -80,53 +140,47 @@ bool is_instance(const Failure& failure, std::string_view dotted_name) {
   return failure.type == name || std::count(failure.bases.begin(), failure.bases.end(), name) > 0;
 }
 
-bool is_refusal(const Failure& failure, const std::string& source) {
-  if (failure.refusal) return true;
+Severity severity_of(const Failure& failure, bool asks_for_full_graph) {
   const auto is_type = [&](std::string_view type) { return is_instance(failure, type); };
-  if (source.find("fullgraph") != std::string::npos &&
-      std::any_of(kFullGraphErrors.begin(), kFullGraphErrors.end(), is_type)) {
-    return true;
-  }
   const std::string& text = failure.cause.empty() ? failure.message : failure.cause;
-  return std::any_of(kRefusalPhrases.begin(), kRefusalPhrases.end(), [&](std::string_view phrase) {
-    return text.find(phrase) != std::string::npos;
-  });
+  const auto says = [&](std::string_view phrase) { return text.find(phrase) != std::string::npos; };
+  if (failure.refusal || (asks_for_full_graph && std::ranges::any_of(kFullGraphErrors, is_type)) ||
+      std::ranges::any_of(kRefusalPhrases, says)) {
+    return Severity::kRefusal;
+  }
+  // The program's own check caught a wrong result that the compiler had kept quiet about.
+  return failure.is_own_check ? Severity::kSilent : Severity::kCrash;
 }
 
-std::optional<Divergence> compare_endings(const Observation& baseline, const Observation& target,
-                                          const CompareOptions& options) {
-  if (target.ending == Ending::kAbandoned) return std::nullopt;
-  const bool baseline_raised = baseline.ending == Ending::kRaised;
-  const bool same_line = baseline.failure.line == target.failure.line;
-  if (baseline.ending == target.ending &&
-      (!baseline_raised || (same_line && baseline.failure.type == target.failure.type))) {
-    return std::nullopt;
+std::optional<Mismatch> compare_errors(const std::optional<Failure>& baseline,
+                                       const std::optional<Failure>& target) {
+  if (!baseline && !target) return std::nullopt;
+  if (!target) return Mismatch{Kind::kErrorLost, {}, fact_of(*baseline)};
+  if (!baseline) return Mismatch{Kind::kErrorGained, {}, {}, fact_of(*target)};
+  if (baseline->type == target->type) return std::nullopt;
+  return Mismatch{Kind::kErrorClass, {}, fact_of(*baseline), fact_of(*target)};
+}
+
+std::vector<Divergence> compare_endings(const Observation& baseline, const Observation& target,
+                                        const std::vector<Fragment>& expect,
+                                        const CompareOptions& options) {
+  std::vector<Divergence> found;
+  add_failed_tests(baseline, target, options, found);
+  const std::optional<Divergence> ending = other_ending(baseline, target, options);
+  if (ending) found.push_back(*ending);
+  for (std::size_t i = 0; i < target.expects.size() && !ending; ++i) {
+    if (target.expects[i].holds) continue;
+    found.push_back({.where = expect[i].start,
+                     .statement = expect[i].text,
+                     .path = expect[i].text,
+                     .facet = Facet::kExpect,
+                     .mismatch = {Kind::kExpect, {}, {}, {.text = target.expects[i].detail}}});
   }
-  // The side that stopped first names the statement; the other ran past it.
-  const bool target_first = target.ending != Ending::kCompleted &&
-                            (!baseline_raised || target.failure.line <= baseline.failure.line);
-  const Failure& first = (target_first ? target : baseline).failure;
-  Divergence divergence{.source_line = first.line,
-                        .source_end_line = first.end_line,
-                        .facet = Facet::kError,
-                        .baseline = "runs",
-                        .target = "runs"};
-  if (!target_first || same_line) divergence.baseline = outcome(baseline);
-  if (target_first) {
-    divergence.target = outcome(target);
-    divergence.trace = first.trace;
-    if (target.ending == Ending::kCrashed) divergence.facet = Facet::kCrash;
-    if (target.ending == Ending::kTimedOut) divergence.facet = Facet::kTimeout;
+  for (Divergence& divergence : found) {
+    divergence.statement_index = Watch::kEnd;
+    put_into_words(divergence, options.sides);
   }
-  divergence.message = fmt::format("the statement {} {} but {} {}", divergence.baseline,
-                                   options.on_baseline, divergence.target, options.on_target);
-  if (divergence.facet == Facet::kError) {
-    const std::string words = headline(first);
-    divergence.message +=
-        words.starts_with(first.type) ? words.substr(first.type.size()) : ", from " + words;
-    (target_first ? divergence.target : divergence.baseline) = "raises " + words;
-  }
-  return divergence;
+  return found;
 }
 
 }  // namespace lockstep::core

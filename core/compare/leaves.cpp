@@ -1,8 +1,7 @@
 // What an object is by itself: a tensor's facts and data, or a scalar's value.
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <cmath>
 
 #include "core/compare/elements.h"
 #include "core/compare/rules.h"
@@ -14,12 +13,6 @@ namespace lockstep::core {
 namespace {
 
 constexpr std::int64_t kMostElementsShown = 12;
-
-std::string joined(const std::vector<std::int64_t>& numbers) {
-  std::vector<std::string> parts;
-  for (const std::int64_t number : numbers) parts.push_back(std::to_string(number));
-  return join(parts, ", ");
-}
 
 std::string python_tuple(const std::vector<std::int64_t>& numbers) {
   return "(" + joined(numbers) + (numbers.size() == 1 ? ",)" : ")");
@@ -39,29 +32,6 @@ bool same_stride_order(const TensorFacts& baseline, const TensorFacts& target) {
   return true;
 }
 
-/// `placement` reads "[Shard(0), Partial(sum)] on mesh [[0, 1], [2, 3]]".
-std::string placement_check(const std::string& code, const std::string& placement) {
-  constexpr std::string_view kSeparator = " on mesh ";
-  const std::size_t end = std::min(placement.find(kSeparator), placement.size());
-  std::string check =
-      fmt::format("assert {}.device_mesh.mesh.tolist() == {}", code,
-                  placement.substr(std::min(end + kSeparator.size(), placement.size())));
-  std::size_t start = 1;
-  for (int dim = 0; start < end; ++dim) {
-    const std::size_t open = placement.find('(', start);
-    const std::size_t close = placement.find(')', open);
-    if (close >= end) break;
-    const std::string kind = placement.substr(start, open - start);
-    const std::string test = kind == "Replicate" ? "is_replicate()"
-                             : kind == "Partial"
-                                 ? "is_partial()"
-                                 : "is_shard" + placement.substr(open, close + 1 - open);
-    check += fmt::format("\nassert {}.placements[{}].{}", code, dim, test);
-    start = close + 3;
-  }
-  return check;
-}
-
 /// An observer gives a tensor this edge only if reading `grad_fn` raised.
 bool is_history_unreadable(const Node& tensor) {
   return std::ranges::any_of(tensor.edges, [](const Edge& edge) { return edge.key == "grad_fn"; });
@@ -70,77 +40,117 @@ bool is_history_unreadable(const Node& tensor) {
 class LeafComparison {
  public:
   LeafComparison(const std::vector<Visit>& visits, int visit, Findings& findings)
-      : paths_(visits), at_(visits[visit]), visit_(visit), findings_(findings) {}
+      : visits_(visits), at_(visits[visit]), visit_(visit), findings_(findings) {}
 
   void tensors(const TensorFacts& baseline, const TensorFacts& target, const TensorFacts* wide) {
     if (baseline.dtype != target.dtype) {
-      property(Facet::kDtype, "{}.dtype", "torch." + baseline.dtype, "torch." + target.dtype);
+      const std::string library = is_numpy() ? "" : "torch.";
+      property(Kind::kDtype, library + baseline.dtype, library + target.dtype);
     }
     if (baseline.shape != target.shape) {
-      property(Facet::kShape, "{}.shape", python_tuple(baseline.shape), python_tuple(target.shape));
+      property(Kind::kShape, python_tuple(baseline.shape), python_tuple(target.shape));
     } else {
       strides(baseline, target);
-      if (baseline.data && target.data) values(baseline, target, wide, false);
+      if (baseline.summary && target.summary) {
+        large_values(baseline, target, wide);
+      } else if (baseline.data && target.data) {
+        values(baseline, target, wide, Kind::kElements);
+      }
     }
-    if (baseline.is_parameter != target.is_parameter) {
-      property(Facet::kType, "isinstance({}, torch.nn.Parameter)",
-               python_bool(baseline.is_parameter), python_bool(target.is_parameter));
-    }
+    flag(Kind::kIsParameter, baseline.is_parameter, target.is_parameter);
     autograd(baseline, target);
     placement(baseline, target);
   }
 
-  void values(const TensorFacts& baseline, const TensorFacts& target, const TensorFacts* wide,
-              bool is_scalar) {
-    auto mismatch = compare_values(baseline, target, wide, findings_.options().tolerance);
-    if (!mismatch) return;
-    if (mismatch->could_be_rounding && !mismatch->is_rounding) findings_.note_possible_rounding();
-    const std::int64_t total = element_count(baseline.shape);
-    const bool is_small = total <= kMostElementsShown;
-    const std::string index = "[" + joined(mismatch->difference.first_index) + "]";
-    const auto show = [&](const TensorFacts& tensor) {
-      const Elements elements(tensor);
-      return is_small ? elements.nested_literal(tensor.shape)
-                      : elements.literal(mismatch->first_element);
-    };
-    Divergence divergence{
-        .path = paths_.shown(visit_), .baseline = show(baseline), .target = show(target)};
-    const std::string read = paths_.code(visit_) + (is_scalar  ? ""
-                                                    : is_small ? ".tolist()"
-                                                               : index + ".item()");
-    divergence.check =
-        Elements(baseline).is_float()
-            ? fmt::format("torch.testing.assert_close({}, {}, rtol={}, atol={}, equal_nan=True)",
-                          read, divergence.baseline, mismatch->rtol, mismatch->atol)
-            : fmt::format("assert {} == {}", read, divergence.baseline);
-    if (divergence.baseline.find_first_of("ni") != std::string::npos) {
-      divergence.check.insert(0, "from math import inf, nan\n");
+  /// Whether they agree, or a rule covers them. `whole` is the tensor that these are samples of.
+  bool values(const TensorFacts& baseline, const TensorFacts& target, const TensorFacts* wide,
+              Kind kind, const TensorFacts* whole = nullptr) {
+    ValueComparison found = compare_values(baseline, target, wide, findings_.options().tolerance);
+    if (!found.difference) {
+      if (found.spread.largest > 0) findings_.note_inexact(found.spread.relative);
+      return true;
     }
-    if (mismatch->is_rounding) divergence.rule = kRoundingRule.name;
-    const std::int64_t count = mismatch->difference.count;
-    const std::string remark = total == 1
-                                   ? ""
-                                   : fmt::format("; {} of {} elements {}, the first at {}", count,
-                                                 total, count == 1 ? "differs" : "differ", index);
-    if (!is_scalar) divergence.values = std::move(mismatch->difference);
-    const std::string subject = divergence.path + (is_small ? "" : index) + " is";
-    findings_.add(std::move(divergence), subject, remark);
+    const bool is_whole = element_count(baseline.shape) <= kMostElementsShown;
+    const auto show = [&](const TensorFacts& tensor) -> Fact {
+      const Elements elements(tensor);
+      return {.text = is_whole ? elements.nested_literal(tensor.shape)
+                               : elements.literal(found.first_element)};
+    };
+    // How far a clock or a random draw moves says nothing about how far it can.
+    if (kind == Kind::kNumber && findings_.is_measuring()) found.spread.relative = HUGE_VAL;
+    Divergence* added = findings_.add({.kind = kind,
+                                       .path = path(),
+                                       .baseline = show(baseline),
+                                       .target = show(target),
+                                       .is_whole = is_whole,
+                                       .rtol = found.rtol,
+                                       .atol = found.atol},
+                                      found.is_rounding ? kRoundingRule : "", found.spread);
+    if (found.is_rounding) findings_.note_inexact(found.spread.relative);
+    if (added == nullptr) return found.is_rounding;
+    if (added->rule.empty()) findings_.note_possible_rounding();
+    if (whole != nullptr) {
+      found.difference = ValueDifference{
+          .shape = whole->shape,
+          .first_index = index_of(found.first_element * whole->summary->step, whole->shape),
+          .count = found.difference->count,
+          .largest_error = found.difference->largest_error};
+    }
+    if (kind == Kind::kElements) added->values = std::move(found.difference);
+    return found.is_rounding;
   }
 
  private:
-  /// `pattern` is a Python expression with `{}` for the object; each side is one of its values.
-  void property(Facet facet, std::string_view pattern, const std::string& baseline,
-                const std::string& target) {
-    const auto read = [&](const std::string& path) {
-      return fmt::format(fmt::runtime(pattern), path);
-    };
-    const std::string path = paths_.shown(visit_);
-    findings_.add({.path = path,
-                   .facet = facet,
-                   .baseline = baseline,
-                   .target = target,
-                   .check = fmt::format("assert {} == {}", read(paths_.code(visit_)), baseline)},
-                  read(path) + " is");
+  [[nodiscard]] Path path() const { return path_to(visits_, visit_); }
+  [[nodiscard]] bool is_numpy() const { return at_.baseline->tensor->device.empty(); }
+
+  /// Equal digests settle it. Otherwise samples can show noise or drift, and all else needs the
+  /// elements.
+  void large_values(const TensorFacts& baseline, const TensorFacts& target,
+                    const TensorFacts* wide) {
+    const DigestPair digests = {baseline.summary->digest, target.summary->digest};
+    if (digests.first == digests.second) return;
+    const Evidence& evidence = findings_.evidence();
+    if (baseline.data && target.data && (wide == nullptr || wide->data || !wide->summary)) {
+      if (values(baseline, target, wide, Kind::kElements)) findings_.note_agreeing(digests);
+      return;
+    }
+    const TensorFacts ours = sample_of(baseline);
+    const TensorFacts theirs = sample_of(target);
+    const Spread spread = compare_values(ours, theirs, nullptr, {}).spread;
+    if (findings_.is_measuring()) {
+      findings_.add({Kind::kElements, path()}, {}, spread);
+    } else if (evidence.settled.contains(digests)) {
+      findings_.note_inexact(spread.relative);
+    } else if (const bool is_lost = evidence.asked_for.contains(digests);
+               is_lost || findings_.explains(path(), spread)) {
+      const auto truth = wide && wide->summary ? std::optional(sample_of(*wide)) : std::nullopt;
+      if (values(ours, theirs, truth ? &*truth : nullptr, Kind::kElements, &baseline) && is_lost) {
+        findings_.add({Kind::kText,
+                       path(),
+                       {.text = "hashed " + digests.first},
+                       {.text = "hashed " + digests.second}},
+                      kSampleRule);
+      }
+      findings_.note_sampled();
+    } else {
+      findings_.note_inexact(spread.relative);
+      findings_.note_unseen(digests, element_count(baseline.shape) * element_size(baseline.dtype));
+    }
+  }
+
+  void property(Kind kind, std::string baseline, std::string target) {
+    findings_.add({.kind = kind,
+                   .path = path(),
+                   .baseline = {.text = std::move(baseline)},
+                   .target = {.text = std::move(target)},
+                   .is_numpy = is_numpy()});
+  }
+
+  /// Whether they differ.
+  bool flag(Kind kind, bool baseline, bool target) {
+    if (baseline != target) property(kind, python_bool(baseline), python_bool(target));
+    return baseline != target;
   }
 
   void strides(const TensorFacts& baseline, const TensorFacts& target) {
@@ -148,56 +158,42 @@ class LeafComparison {
     for (std::size_t dim = 0; dim < baseline.shape.size(); ++dim) {
       const std::int64_t expected = (*baseline.strides)[dim];
       if (baseline.shape[dim] < 2 || expected == (*target.strides)[dim]) continue;
-      Divergence divergence{
-          .path = paths_.shown(visit_),
-          .facet = Facet::kStride,
-          .baseline = python_tuple(*baseline.strides),
-          .target = python_tuple(*target.strides),
-          .check = fmt::format("assert {}.stride({}) == {}", paths_.code(visit_), dim, expected)};
-      if (!findings_.options().strict && baseline.is_view && same_stride_order(baseline, target)) {
-        divergence.rule = kViewStridesRule.name;
-      }
-      const std::string subject = divergence.path + ".stride() is";
-      findings_.add(std::move(divergence), subject);
+      const bool is_free =
+          !findings_.options().strict && baseline.is_view && same_stride_order(baseline, target);
+      findings_.add({Kind::kStride,
+                     path(),
+                     {.text = python_tuple(*baseline.strides),
+                      .number = expected,
+                      .keys = {std::to_string(dim)}},
+                     {.text = python_tuple(*target.strides)}},
+                    is_free ? kViewStridesRule : "");
       return;
     }
   }
 
   /// The three go together, so only the first that differs is told.
   void autograd(const TensorFacts& baseline, const TensorFacts& target) {
-    const auto differs = [&](bool TensorFacts::* fact, std::string_view pattern) {
-      if (baseline.*fact == target.*fact) return false;
-      property(Facet::kAutograd, pattern, python_bool(baseline.*fact), python_bool(target.*fact));
-      return true;
-    };
-    if (differs(&TensorFacts::requires_grad, "{}.requires_grad")) return;
+    if (flag(Kind::kRequiresGrad, baseline.requires_grad, target.requires_grad)) return;
     if (is_history_unreadable(*at_.baseline) || is_history_unreadable(*at_.target)) return;
-    if (differs(&TensorFacts::is_leaf, "{}.is_leaf")) return;
-    differs(&TensorFacts::has_grad_fn, "({}.grad_fn is not None)");
+    if (flag(Kind::kIsLeaf, baseline.is_leaf, target.is_leaf)) return;
+    flag(Kind::kHasGradFn, baseline.has_grad_fn, target.has_grad_fn);
   }
 
   void placement(const TensorFacts& baseline, const TensorFacts& target) {
     const CompareOptions& options = findings_.options();
     const bool moved_alike =
         baseline.device == options.baseline_device && target.device == options.target_device;
-    if (baseline.device != target.device && !moved_alike) {
-      property(Facet::kPlacement, "{}.device.type", python_quoted(baseline.device),
-               python_quoted(target.device));
-    }
-    if (baseline.placement == target.placement || baseline.placement.empty() ||
-        target.placement.empty()) {
-      return;
-    }
-    const std::string path = paths_.shown(visit_);
-    findings_.add({.path = path,
-                   .facet = Facet::kPlacement,
-                   .baseline = baseline.placement,
-                   .target = target.placement,
-                   .check = placement_check(paths_.code(visit_), baseline.placement)},
-                  path + " is placed");
+    if (baseline.device != target.device && !moved_alike)
+      property(Kind::kDevice, python_quoted(baseline.device), python_quoted(target.device));
+    if (baseline.mesh.empty() || target.mesh.empty()) return;
+    if (baseline.mesh == target.mesh && baseline.placements == target.placements) return;
+    findings_.add({Kind::kPlacement,
+                   path(),
+                   {.text = baseline.mesh, .placements = baseline.placements},
+                   {.text = target.mesh, .placements = target.placements}});
   }
 
-  Paths paths_;
+  const std::vector<Visit>& visits_;
   const Visit& at_;
   int visit_;
   Findings& findings_;
@@ -222,35 +218,20 @@ void compare_tensors(const std::vector<Visit>& visits, int visit, Findings& find
 void compare_texts(const std::vector<Visit>& visits, int visit, Findings& findings) {
   const Visit& at = visits[visit];
   const Node& baseline = *at.baseline;
-  if (baseline.text == at.target->text) return;
-  if (const auto number = as_tensor(baseline)) {
-    const auto wide = at.wide != nullptr ? as_tensor(*at.wide) : std::nullopt;
+  const Node& target = *at.target;
+  if (baseline.text == target.text) return;
+  if (const auto numbers = as_tensors(baseline, target)) {
+    std::optional<TensorFacts> wide;
+    if (at.wide != nullptr) wide = at.wide->tensor ? at.wide->tensor : as_tensor(*at.wide);
     LeafComparison(visits, visit, findings)
-        .values(*number, *as_tensor(*at.target), wide ? &*wide : nullptr, true);
+        .values(numbers->first, numbers->second, wide ? &*wide : nullptr, Kind::kNumber);
     return;
   }
-  if (name_own_devices(baseline, *at.target, findings.options())) return;
-
-  const Paths paths(visits);
-  const std::string code = paths.code(visit);
-  const auto is_one_of = [&](std::initializer_list<std::string_view> types) {
-    return std::find(types.begin(), types.end(), baseline.type) != types.end();
-  };
-  const auto show = [](const Node& node) { return node.text.empty() ? "unset" : node.text; };
-  Divergence divergence{
-      .path = paths.shown(visit), .baseline = show(baseline), .target = show(*at.target)};
-  if (is_one_of({"int", "bool", "str", "bytes", "range", "slice", "dtype"})) {
-    divergence.check = fmt::format("assert {} == {}", code, baseline.text);
-  } else if (is_one_of({"function", "type", "module"})) {
-    divergence.check = fmt::format("assert {}.__name__ == {}", code, python_quoted(baseline.text));
-  } else if (baseline.text.empty()) {
-    divergence.check =
-        fmt::format("assert {} not in repr({})", python_quoted(at.target->text), code);
-  } else {
-    divergence.check = fmt::format("assert {} in repr({})", python_quoted(baseline.text), code);
-  }
-  const std::string subject = divergence.path + " is";
-  findings.add(std::move(divergence), subject);
+  if (name_own_devices(baseline, target, findings.options())) return;
+  const bool is_by_wrapper = !findings.options().strict && without_wrapper_names(baseline.text) ==
+                                                               without_wrapper_names(target.text);
+  findings.add({Kind::kText, path_to(visits, visit), fact_of(baseline), fact_of(target)},
+               is_by_wrapper ? kWrapperKeysRule : "");
 }
 
 }  // namespace lockstep::core

@@ -5,81 +5,57 @@
 #include <cstdlib>
 
 #include "core/compare/elements.h"
+#include "core/compare/rounding.h"
 
 namespace lockstep::core {
 namespace {
 
 constexpr std::int64_t kWindow = 16;
-constexpr long double kErrorMultiple = 4;
 
-/// Decides, number by number, what differs and whether rounding explains it.
+/// Decides, number by number, what is beyond the tolerance.
 class Arbiter {
  public:
   Arbiter(const TensorFacts& baseline, const TensorFacts& target, const Tolerance& tolerance)
       : baseline_(baseline), target_(target) {
-    if (!baseline_.is_float() || !target_.is_float()) return;
+    if (!are_floats()) return;
+    for (std::int64_t i = 0; i < baseline_.size(); ++i) {
+      if (std::isfinite(baseline_[i])) scale_ = std::max<double>(scale_, std::abs(baseline_[i]));
+    }
     rtol_ = tolerance.rtol.value_or(std::max(baseline_.rtol(), target_.rtol()));
-    atol_ = tolerance.atol.value_or(std::max(baseline_.atol(), target_.atol()));
+    // The default is meant for numbers near 1, and would swallow a tensor of tiny ones whole.
+    atol_ =
+        tolerance.atol.value_or(std::max(baseline_.atol(), target_.atol()) * std::min(scale_, 1.0));
+  }
+
+  /// Infinite unless both are finite floats.
+  [[nodiscard]] double error(std::int64_t i) const {
+    const long double expected = baseline_[i];
+    const long double actual = target_[i];
+    if (expected == actual || (std::isnan(expected) && std::isnan(actual))) return 0;
+    const auto distance = static_cast<double>(std::abs(actual - expected));
+    return are_floats() && std::isfinite(distance) ? distance : HUGE_VAL;
   }
 
   [[nodiscard]] bool differs(std::int64_t i) const {
-    const long double expected = baseline_[i];
-    const long double actual = target_[i];
-    if (expected == actual || (std::isnan(expected) && std::isnan(actual))) return false;
-    return !are_finite(i) || std::abs(actual - expected) > slack(expected);
+    const double distance = error(i);
+    return distance > 0 &&
+           (std::isinf(distance) || distance > atol_ + rtol_ * std::abs(baseline_[i]));
   }
 
-  [[nodiscard]] bool are_finite(std::int64_t i) const {
-    return std::isfinite(baseline_[i]) && std::isfinite(target_[i]);
-  }
-
-  [[nodiscard]] bool is_rounding(const Elements& wide) const {
-    const long double typical = typical_error(wide);
-    for (std::int64_t i = 0; i < baseline_.size(); ++i) {
-      if (!differs(i)) continue;
-      const long double allowed =
-          kErrorMultiple * std::max(typical, std::abs(baseline_[i] - wide[i])) + slack(wide[i]);
-      if (!std::isfinite(wide[i]) || std::abs(target_[i] - wide[i]) > allowed) return false;
-    }
-    return true;
-  }
-
+  [[nodiscard]] bool are_floats() const { return baseline_.is_float() && target_.is_float(); }
   [[nodiscard]] const Elements& baseline() const { return baseline_; }
   [[nodiscard]] const Elements& target() const { return target_; }
+  [[nodiscard]] double scale() const { return scale_; }
   [[nodiscard]] double rtol() const { return rtol_; }
   [[nodiscard]] double atol() const { return atol_; }
 
  private:
-  [[nodiscard]] long double slack(long double value) const {
-    return atol_ + rtol_ * std::abs(value);
-  }
-
-  /// The baseline may be exact in one place by luck, and one huge element must not excuse the
-  /// rest, so an element is also held against the 90th percentile of the baseline's errors.
-  [[nodiscard]] long double typical_error(const Elements& wide) const {
-    std::vector<double> errors;
-    for (std::int64_t i = 0; i < baseline_.size(); ++i) {
-      const auto error = static_cast<double>(std::abs(baseline_[i] - wide[i]));
-      errors.push_back(std::isfinite(error) ? error : 0);
-    }
-    const auto percentile = errors.begin() + (std::ssize(errors) - 1) * 9 / 10;
-    std::nth_element(errors.begin(), percentile, errors.end());
-    return *percentile;
-  }
-
   Elements baseline_;
   Elements target_;
+  double scale_ = 0;
   double rtol_ = 0;
   double atol_ = 0;
 };
-
-std::vector<std::int64_t> index_of(std::int64_t element, const std::vector<std::int64_t>& shape) {
-  std::vector<std::int64_t> index(shape.size());
-  for (std::size_t dim = shape.size(); dim-- > 0; element /= shape[dim]) {
-    index[dim] = element % shape[dim];
-  }
-  return index;
-}
 
 /// A complex element shows the part that differs.
 void fill_window(const Arbiter& arbiter, std::int64_t first, ValueDifference& difference) {
@@ -106,41 +82,44 @@ void fill_window(const Arbiter& arbiter, std::int64_t first, ValueDifference& di
 
 }  // namespace
 
-std::optional<ValueMismatch> compare_values(const TensorFacts& baseline, const TensorFacts& target,
-                                            const TensorFacts* wide, const Tolerance& tolerance) {
-  if (baseline.dtype == target.dtype && *baseline.data == *target.data) return std::nullopt;
+ValueComparison compare_values(const TensorFacts& baseline, const TensorFacts& target,
+                               const TensorFacts* wide, const Tolerance& tolerance) {
+  if (baseline.dtype == target.dtype && *baseline.data == *target.data) return {};
   const Arbiter arbiter(baseline, target, tolerance);
   const Elements& expected = arbiter.baseline();
   // Real against complex: the dtypes differ, and that is the finding.
-  if (expected.size() != arbiter.target().size()) return std::nullopt;
+  if (expected.size() != arbiter.target().size()) return {};
 
-  ValueMismatch mismatch{.rtol = arbiter.rtol(), .atol = arbiter.atol()};
-  mismatch.could_be_rounding = expected.is_float() && arbiter.target().is_float();
-  ValueDifference& difference = mismatch.difference;
+  ValueComparison found{.rtol = arbiter.rtol(), .atol = arbiter.atol()};
+  ValueDifference difference;
   std::int64_t last_counted = -1;
   for (std::int64_t i = 0; i < expected.size(); ++i) {
+    const double error = arbiter.error(i);
+    if (error == 0) continue;
+    found.spread.largest = std::max(found.spread.largest, error);
     if (!arbiter.differs(i)) continue;
     const std::int64_t element = i / expected.lanes();
-    if (difference.count == 0) mismatch.first_element = element;
+    if (difference.count == 0) found.first_element = element;
     if (element != last_counted) ++difference.count;
     last_counted = element;
-    if (arbiter.are_finite(i)) {
-      const auto error = static_cast<double>(std::abs(expected[i] - arbiter.target()[i]));
-      difference.largest_error = std::max(difference.largest_error, error);
-    } else {
-      mismatch.could_be_rounding = false;
-    }
+    const auto distance = static_cast<double>(std::abs(expected[i] - arbiter.target()[i]));
+    if (std::isfinite(distance))
+      difference.largest_error = std::max(difference.largest_error, distance);
   }
-  if (difference.count == 0) return std::nullopt;
+  if (found.spread.largest > 0) found.spread.relative = found.spread.largest / arbiter.scale();
+  if (difference.count == 0) return found;
 
   difference.shape = baseline.shape;
-  difference.first_index = index_of(mismatch.first_element, baseline.shape);
-  fill_window(arbiter, mismatch.first_element, difference);
-  if (mismatch.could_be_rounding && wide != nullptr && wide->data) {
+  difference.first_index = index_of(found.first_element, baseline.shape);
+  fill_window(arbiter, found.first_element, difference);
+  found.difference = std::move(difference);
+  if (wide != nullptr && wide->data && expected.is_float() == arbiter.target().is_float()) {
     const Elements truth(*wide);
-    mismatch.is_rounding = truth.size() == expected.size() && arbiter.is_rounding(truth);
+    found.is_rounding = truth.size() == expected.size() &&
+                        is_rounding(expected, arbiter.target(), truth, wide->precision,
+                                    [&](std::int64_t i) { return arbiter.differs(i); });
   }
-  return mismatch;
+  return found;
 }
 
 std::optional<TensorFacts> as_tensor(const Node& scalar) {
@@ -156,6 +135,27 @@ std::optional<TensorFacts> as_tensor(const Node& scalar) {
   return TensorFacts{.dtype = is_complex ? "complex128" : "float64",
                      .data = std::make_shared<const std::string>(
                          reinterpret_cast<const char*>(parts), is_complex ? 16 : 8)};
+}
+
+std::optional<std::pair<TensorFacts, TensorFacts>> as_tensors(const Node& baseline,
+                                                              const Node& target) {
+  std::optional<TensorFacts> ours = as_tensor(baseline);
+  if (!ours) return std::nullopt;
+  std::pair both{std::move(*ours), *as_tensor(target)};
+  const auto single_of = [](const TensorFacts& number) {
+    return static_cast<float>(Elements(number)[0]);
+  };
+  const auto fits = [&](const TensorFacts& number) {
+    return number.dtype == "float64" && single_of(number) == Elements(number)[0];
+  };
+  if (!fits(both.first) || !fits(both.second)) return both;
+  for (TensorFacts* number : {&both.first, &both.second}) {
+    const float single = single_of(*number);
+    *number = {.dtype = "float32",
+               .data = std::make_shared<const std::string>(reinterpret_cast<const char*>(&single),
+                                                           sizeof single)};
+  }
+  return both;
 }
 
 }  // namespace lockstep::core

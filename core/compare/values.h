@@ -1,27 +1,30 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
-#include "core/case.h"
-#include "core/observation.h"
-#include "core/result.h"
+#include "core/compare/comparator.h"
 
 namespace lockstep::core {
 
-struct ValueMismatch {
-  ValueDifference difference;
+struct ValueComparison {
+  Spread spread;                              // also of what the tolerance lets pass
+  std::optional<ValueDifference> difference;  // beyond the tolerance
   std::int64_t first_element = 0;
   double rtol = 0;
   double atol = 0;
-  bool could_be_rounding = false;  // only finite floats differ, so a float64 run can decide
   bool is_rounding = false;
 };
 
 /// Compares the data of two tensors of one shape. `wide` is the float64 run's, if there was one.
-std::optional<ValueMismatch> compare_values(const TensorFacts& baseline, const TensorFacts& target,
-                                            const TensorFacts* wide, const Tolerance& tolerance);
+ValueComparison compare_values(const TensorFacts& baseline, const TensorFacts& target,
+                               const TensorFacts* wide, const Tolerance& tolerance);
 
 /// A Python float or complex as a tensor without dimensions, so that the same rules apply.
 std::optional<TensorFacts> as_tensor(const Node& scalar);
+
+/// The same for both sides. Floats that float32 holds exactly came from such a tensor, and are it.
+std::optional<std::pair<TensorFacts, TensorFacts>> as_tensors(const Node& baseline,
+                                                              const Node& target);
 
 }  // namespace lockstep::core

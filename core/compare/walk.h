@@ -1,11 +1,14 @@
 #pragma once
 
-// The state that the comparator's parts share while they walk one pair of snapshots.
+// Walks the object graphs of one pair of snapshots together, breadth first so that each path is the
+// shortest. Identity and aliasing hold if the walk pairs objects one to one, and storages too.
 
-#include <string>
+#include <cstdint>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
-#include "core/compare/comparator.h"
+#include "core/compare/findings.h"
 
 namespace lockstep::core {
 
@@ -16,56 +19,16 @@ struct Visit {
   const Node* wide;  // null without a float64 run, or where that has no such path
   int parent;        // index of the visit that this was reached from; -1 for the root
   const Edge* edge;
+  bool is_wrapped = false;  // on either side
 };
 
-/// Paths are rendered only for what differs.
-class Paths {
- public:
-  explicit Paths(const std::vector<Visit>& visits) : visits_(visits) {}
+/// Paths are made only for what differs.
+Path path_to(const std::vector<Visit>& visits, int visit);
 
-  /// For a reader: `net[0].weight.grad`.
-  [[nodiscard]] std::string shown(int visit) const { return render(visit, false); }
-  /// Python that also works through a compiled wrapper.
-  [[nodiscard]] std::string code(int visit) const { return render(visit, true); }
+/// A step from `owner`.
+Step step_along(const Edge& edge, const Node& owner);
 
-  static std::string extend(std::string parent, const Edge& edge, bool as_code);
-
- private:
-  [[nodiscard]] std::string render(int visit, bool as_code) const;
-
-  const std::vector<Visit>& visits_;
-};
-
-/// Collects differences and words them.
-class Findings {
- public:
-  Findings(const CompareOptions& options, const Snapshot& snapshot, Comparison& comparison)
-      : options_(options), snapshot_(snapshot), comparison_(comparison) {}
-
-  [[nodiscard]] const CompareOptions& options() const { return options_; }
-
-  /// Adds "SUBJECT BASELINE in eager but TARGET when compiled", where the subject ends in a verb.
-  /// The reference is good until the next call.
-  Divergence& add(Divergence divergence, const std::string& subject,
-                  const std::string& remark = "");
-
-  void note_history() { comparison_.uses_history = true; }
-  void note_possible_rounding() { comparison_.wants_float64 = true; }
-
- private:
-  const CompareOptions& options_;
-  const Snapshot& snapshot_;
-  Comparison& comparison_;
-  Divergence dropped_;
-};
-
-/// "None", "a Tensor", "an int (3)".
-std::string describe(const Node& node);
-
-std::string python_bool(bool value);
-
-/// Python for the module inside a compiled wrapper, or for the object itself if it is none.
-std::string unwrapped(const std::string& code);
+inline Fact fact_of(const Node& node) { return {node.type, node.text}; }
 
 /// Compares what two tensors are by themselves; `visit` indexes `visits`.
 void compare_tensors(const std::vector<Visit>& visits, int visit, Findings& findings);
@@ -79,5 +42,45 @@ std::vector<std::pair<const Edge*, const Edge*>> match_edges(const std::vector<V
                                                              int visit, const Snapshot& baseline,
                                                              const Snapshot& target,
                                                              Findings& findings);
+
+class SnapshotWalk {
+ public:
+  SnapshotWalk(const Snapshot& baseline, const Snapshot& target, const Snapshot* wide,
+               Findings& findings)
+      : baseline_(baseline), target_(target), wide_(wide), findings_(findings) {}
+
+  /// `earlier` is the walk of the snapshots just before these, if both sides took one then.
+  void run(const SnapshotWalk* earlier);
+
+ private:
+  /// For each side, the first visit that met each object or storage.
+  struct FirstVisits {
+    std::unordered_map<std::uint64_t, int> baseline;
+    std::unordered_map<std::uint64_t, int> target;
+  };
+  using Drawn = std::vector<std::pair<std::string, Visit>>;
+
+  void compare_mode(Kind kind, const char* code, bool baseline, bool target);
+  void compare(int visit);
+  bool is_new_pair(const Node& baseline, const Node& target);
+  [[nodiscard]] const Node* wide_child(const Visit& parent, const Edge& edge) const;
+  bool compare_identity(int visit);
+  void report_identity(int visit, const SnapshotWalk& other_walk, int other);
+  void compare_alias(int visit);
+  /// Draws the given paths, the one that differs, and others to the same objects or storages.
+  void draw(Divergence* divergence, Drawn drawn, int visit) const;
+
+  const Snapshot& baseline_;
+  const Snapshot& target_;
+  const Snapshot* wide_;
+  Findings& findings_;
+  const SnapshotWalk* earlier_ = nullptr;
+  std::vector<Visit> visits_;
+  std::vector<const Node*> partners_;  // by baseline node, the first target node paired with it
+  std::unordered_set<std::uint64_t> other_pairs_;
+  FirstVisits objects_;
+  FirstVisits storages_;
+  int identity_mismatches_ = 0;
+};
 
 }  // namespace lockstep::core

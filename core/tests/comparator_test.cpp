@@ -3,6 +3,7 @@
 
 #include "core/compare/comparator.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -16,18 +17,11 @@ namespace lockstep::core {
 namespace {
 
 Comparison compare(const Node& baseline, const Node& target, const CompareOptions& options = {}) {
-  return compare_snapshots(holding_x(baseline), holding_x(target), nullptr, options);
+  return compare_runs(holding_x(baseline), holding_x(target), {}, options);
 }
 
 bool agree(const Node& baseline, const Node& target, const CompareOptions& options = {}) {
   return compare(baseline, target, options).divergences.empty();
-}
-
-bool is_rounding(const Node& baseline, const Node& target, const Node& wide) {
-  const Observation truth = holding_x(wide);
-  const Comparison result = compare_snapshots(holding_x(baseline), holding_x(target), &truth, {});
-  EXPECT_EQ(result.divergences.size() + result.tolerated.size(), 1U);
-  return result.divergences.empty();
 }
 
 TEST(Values, FloatsUseTheDefaultsOfTorchTesting) {
@@ -66,14 +60,32 @@ TEST(Values, PythonComplexNumbersAreComparedByPart) {
   EXPECT_FALSE(agree(complex("(1+2j)"), complex("(1-2j)")));
 }
 
-TEST(Rounding, IsAnErrorNoWorseThanAFewTimesTheBaselines) {
-  EXPECT_TRUE(is_rounding(floats({1.001F}), floats({0.997F}), doubles({1})));
-  EXPECT_FALSE(is_rounding(floats({1.001F}), floats({0.99F}), doubles({1})));
-  EXPECT_FALSE(is_rounding(floats({1}), floats({1.001F}), doubles({1})));
+TEST(Values, TheToleranceScalesDownWithTinyValues) {
+  EXPECT_FALSE(agree(floats({7e-28F}), floats({0})));
+  EXPECT_TRUE(agree(floats({7e-28F, 1e-34F}), floats({7e-28F, 0})));
 }
 
-TEST(Rounding, OfAHugeElementExcusesNoSmallOne) {
-  EXPECT_FALSE(is_rounding(floats({1e9F, 1}), floats({1e9F, 2}), doubles({1e9 + 30, 1})));
+TEST(Values, PythonFloatsFromFloat32TensorsHaveItsTolerance) {
+  const auto number = [](double value) {
+    return Node{.type = "float", .text = fmt::format("{}", value)};
+  };
+  EXPECT_TRUE(agree(number(0.3F), number(std::nextafter(std::nextafter(0.3F, 1.0F), 1.0F))));
+  EXPECT_FALSE(agree(number(0.3), number(0.3000002)));
+}
+
+TEST(Keys, OfAWrapperAreFreeButWhatTheyHoldIsNot) {
+  const auto saved = [](const std::string& key, float value) {
+    Observation run = holding_x({.id = 9, .type = "dict", .edges = {{Slot::kKey, key, 2}}});
+    run.snapshots[0].nodes.push_back(floats({value}));
+    return run;
+  };
+  const auto against = [&](float value, const CompareOptions& options) {
+    return compare_runs(saved("'w'", 1), saved("'_orig_mod.w'", value), {}, options);
+  };
+  EXPECT_TRUE(against(1, {}).divergences.empty());
+  EXPECT_EQ(against(1, {}).tolerated.at(0).rule, "wrapper-keys");
+  EXPECT_EQ(against(1, {.strict = true}).divergences.at(0).mismatch.kind, Kind::kKeys);
+  EXPECT_EQ(against(2, {}).divergences.at(0).path, "x['w']");
 }
 
 TEST(Strides, OfAViewAreFreeButForTheirOrder) {
@@ -119,12 +131,11 @@ TEST(Identity, IgnoresHowObjectsAreNumberedAndSeesAnyEdgeMoved) {
     Observation target = baseline;
     std::vector<Node>& nodes = target.snapshots[0].nodes;
     for (std::uint32_t i = 1; i <= size; ++i) nodes[i].id = 1000 - i;
-    EXPECT_TRUE(compare_snapshots(baseline, target, nullptr, {}).divergences.empty());
+    EXPECT_TRUE(compare_runs(baseline, target, {}, {}).divergences.empty());
 
     Edge& moved = nodes[1 + random() % size].edges[1];
     moved.node = moved.node % size + 1;
-    EXPECT_EQ(compare_snapshots(baseline, target, nullptr, {}).divergences.at(0).facet,
-              Facet::kIdentity);
+    EXPECT_EQ(compare_runs(baseline, target, {}, {}).divergences.at(0).facet, Facet::kIdentity);
   }
 }
 

@@ -64,9 +64,38 @@ TEST(Judge, CallsWhatDoesNotRepeatFlaky) {
     return gives(request.confirming ? 1 : 2)(request);
   };
   EXPECT_THAT(verdict(gives(1), once).reason, HasSubstr("did not repeat"));
-  const Result unstable = verdict(once, gives(3));
-  EXPECT_EQ(unstable.verdict, Verdict::kFlaky);
-  EXPECT_THAT(unstable.reason, HasSubstr("the baseline disagrees with itself"));
+}
+
+TEST(Judge, ATargetThatDiesInOneRunAndIsWrongInTheNextDiverges) {
+  for (const bool dies_first : {true, false}) {
+    const Script target = [=](const Request& request) {
+      return (request.confirming == dies_first ? gives(2) : ends(Ending::kCrashed, ""))(request);
+    };
+    EXPECT_EQ(verdict(gives(1), target).verdict, Verdict::kDiverges);
+  }
+}
+
+Observation holding(float x, float y) {
+  Observation run = holding_x(floats({x}));
+  std::vector<Node>& nodes = run.snapshots[0].nodes;
+  nodes[0].edges.push_back({Slot::kVariable, "y", 2});
+  nodes.push_back(tensor_node(2, "float32", std::vector{y}));
+  return run;
+}
+
+TEST(Judge, SetsNoiseAsideByPathAndJudgesTheRest) {
+  const Script clock = [](const Request& request) { return holding(request.is_varied ? 9 : 1, 5); };
+  const Result calm = verdict(clock, always(holding(3, 5)));
+  EXPECT_EQ(calm.verdict, Verdict::kConforms);
+  EXPECT_EQ(calm.tolerated.at(0).rule + " " + calm.tolerated[0].path, "noise x");
+  EXPECT_EQ(verdict(clock, always(holding(3, 6))).divergences.at(0).path, "y");
+}
+
+TEST(Judge, NoiseInTheLastPlaceExcusesNoWrongValue) {
+  const Script atomics = [](const Request& request) {
+    return gives(request.is_varied ? 1.0000001F : 1)(request);
+  };
+  EXPECT_EQ(verdict(atomics, gives(1.01F)).verdict, Verdict::kDiverges);
 }
 
 TEST(Judge, BlamesTheCaseForWhatTheBaselineDoes) {
@@ -117,8 +146,9 @@ TEST(Judge, WantsTheSameExceptionOnBothSides) {
 TEST(Judge, TrustsAFloat64RunOnlyOnTheSamePath) {
   const auto baseline = [](std::uint64_t wide_path) -> Script {
     return [=](const Request& request) {
-      Observation run = holding_x(request.widen ? doubles({1}) : floats({1.001F}));
-      run.path = request.widen ? wide_path : 7;
+      const bool is_wide = request.widening != Widening::kNone;
+      Observation run = holding_x(is_wide ? doubles({1}) : floats({1.0001F}));
+      run.path = is_wide ? wide_path : 7;
       return run;
     };
   };

@@ -15,6 +15,7 @@ namespace lockstep::harness {
 namespace {
 
 using core::Facet;
+using core::Kind;
 
 /// An error with this many words names its cause, whatever program set it off.
 constexpr int kTellingWords = 6;
@@ -22,35 +23,35 @@ constexpr std::size_t kFeaturesInName = 3;
 constexpr std::size_t kMostLeftOverFeatures = 2;
 constexpr std::size_t kMostCharactersRead = 200;  // of an error, whose rest is a dump
 
-std::string first_word(const std::string& text) { return text.substr(0, text.find(' ')); }
-
 /// One cause shows this in many programs: as a `.grad` that should be `None`, or a hook's record.
 constexpr std::string_view kExtraGradient = "silent extra-gradient";
 
 bool is_extra_gradient(const core::Divergence& divergence) {
-  if (divergence.facet == Facet::kAutograd)
-    return divergence.path.ends_with(".grad") && divergence.baseline == "None";
-  return divergence.facet == Facet::kState && divergence.baseline == "0 items" &&
-         divergence.statement.find(".backward(") != std::string::npos;
+  const core::Mismatch& found = divergence.mismatch;
+  return found.kind == Kind::kGradGained ||
+         (found.kind == Kind::kLength && found.baseline.number == 0 &&
+          divergence.statement.find(".backward(") != std::string::npos);
 }
 
 /// Which way a difference goes, where that tells causes apart.
 std::string direction_of(const core::Divergence& divergence) {
-  switch (divergence.facet) {
-    case Facet::kAutograd:
-      if (divergence.path.ends_with(".grad")) return "missing-grad";
-      return divergence.message.find(".requires_grad") != std::string::npos ? "requires-grad"
-                                                                            : "history";
-    case Facet::kAlias:
-      return first_word(divergence.baseline) == "shares" ? "lost"
-             : first_word(divergence.baseline) == "has"  ? "gained"
-                                                         : "offset";
-    case Facet::kIdentity:
-      return divergence.baseline.starts_with("the same") ? "lost" : "gained";
-    case Facet::kValue:
-      return divergence.path.find(".grad") != std::string::npos ? "grad" : "";
+  switch (divergence.mismatch.kind) {
+    case Kind::kGradLost:
+      return "missing-grad";
+    case Kind::kRequiresGrad:
+      return "requires-grad";
+    case Kind::kAliasLost:
+    case Kind::kIdentityLost:
+      return "lost";
+    case Kind::kAliasGained:
+    case Kind::kIdentityGained:
+      return "gained";
+    case Kind::kAliasOffset:
+      return "offset";
     default:
-      return "";
+      if (divergence.facet == Facet::kAutograd) return "history";
+      const bool is_of_gradient = divergence.path.find(".grad") != std::string::npos;
+      return divergence.facet == Facet::kValue && is_of_gradient ? "grad" : "";
   }
 }
 
@@ -61,7 +62,8 @@ std::string internals_of(const core::Divergence& divergence) {
   static const std::regex kIdentifier(R"(\b[a-z]+(_[a-z]+)+(?==))");
   const bool is_error = divergence.facet == Facet::kError;
   if (!is_error && divergence.facet != Facet::kType) return {};
-  const std::string text = divergence.target.substr(0, kMostCharactersRead);
+  const core::Fact& seen = divergence.mismatch.target;
+  const std::string text = (is_error ? seen.text : seen.type).substr(0, kMostCharactersRead);
   const std::vector<std::string> names(
       std::sregex_token_iterator(text.begin(), text.end(), is_error ? kIdentifier : kTracingType),
       {});

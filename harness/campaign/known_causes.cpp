@@ -26,10 +26,10 @@ KnownCauses::KnownCauses(const std::string& file) : failures_(file) {
 
 std::optional<core::KnownAs> KnownCauses::find(const Group& group) const {
   const core::Result& result = group.smallest.result;
-  if (auto known = failures_.find(named(result, group.id))) return known;
+  if (auto known = failures_.find_by_facets(named(result, group.id))) return known;
   for (const auto& [name, features] : cases_) {
     if (features.empty() || features != group.smallest.hit.signature.features) continue;
-    if (auto known = failures_.find(named(result, name))) {
+    if (auto known = failures_.find_by_facets(named(result, name))) {
       known->reason = "Like the case " + name + ": " + known->reason;
       return known;
     }
@@ -39,7 +39,8 @@ std::optional<core::KnownAs> KnownCauses::find(const Group& group) const {
 
 void KnownCauses::record(const Groups& groups) {
   for (const Group& group : groups.all()) {
-    if (!find(group)) failures_.record(named(group.smallest.result, group.id));
+    if (!find(group))
+      failures_.record(named(group.smallest.result, group.id), KnownFailures::Listing::kFacets);
   }
   failures_.save();
 }

@@ -17,7 +17,9 @@ void Usage::add_target_options(TargetOptions& options) {
        {"--timeout", &options.judge.timeout_seconds, "SECONDS",
         "For one run of a program (default: 120)"},
        {"--memory", &options.memory_mib, "MIB", "For one PyTorch process (default: 8192)"},
-       {"--strict", &options.judge.strict, "", "Tolerate nothing but rounding"},
+       {"--strict", &options.judge.strict, "", "Tolerate nothing that is merely free by contract"},
+       {"--no-fork", &options.judge.avoids_forks, "",
+        "Check calls by whole runs alone, as on CUDA"},
        {"--fault", &options.fault, "NAME", "Plant a fault in the compiled engine"}});
 }
 
@@ -26,7 +28,8 @@ void Usage::add_selection(Selection& selection) {
       arguments.end(),
       {{"--tag", &selection.tags, "T", "Only cases with this tag; repeatable"},
        {"--filter", &selection.globs, "GLOB", "Only cases whose name fits; repeatable"},
-       {"--case", &selection.names, "NAME", "Only the case of exactly this name; repeatable"}});
+       {"--case", &selection.names, "NAME", "Only the case of exactly this name; repeatable"},
+       {"--", &selection.arguments, "ARG...", "All that follows is passed to the programs"}});
 }
 
 }  // namespace lockstep::harness

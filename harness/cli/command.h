@@ -14,7 +14,7 @@ namespace lockstep::harness {
 /// One argument of a command. Commands only describe them, so that one file alone compiles CLI11.
 struct Argument {
   /// A name without dashes is positional. A bool is a flag, a list may be repeated, and a number
-  /// must not be negative.
+  /// must not be negative. `--` takes the rest of the command line.
   std::string name;
   std::variant<bool*, int*, std::uint64_t*, double*, std::string*, std::vector<std::string>*> into;
   std::string value_name;

@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <system_error>
@@ -49,6 +50,9 @@ int run_command_line(int argc, char** argv) {
   app.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
   app.footer(kFooter);
   app.require_subcommand(1);
+  char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+  const std::vector<std::string> passed_on(std::min(dashes + 1, argv + argc), argv + argc);
+  argc = static_cast<int>(dashes - argv);
   std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
   for (const auto make : kCommands) {
     std::unique_ptr<Command> command = make();
@@ -56,6 +60,12 @@ int run_command_line(int argc, char** argv) {
     CLI::App* parser = app.add_subcommand(usage.name, usage.summary);
     parser->footer("Examples:\n  " + core::join(usage.examples, "\n  "));
     for (const Argument& argument : usage.arguments) {
+      if (argument.name == "--") {
+        *std::get<std::vector<std::string>*>(argument.into) = passed_on;
+        parser->footer(argument.help + ": -- " + argument.value_name + "\n\n" +
+                       parser->get_footer());
+        continue;
+      }
       std::visit([&](auto* into) { declare(*parser, argument, *into); }, argument.into);
     }
     commands.emplace_back(parser, std::move(command));

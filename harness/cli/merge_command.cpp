@@ -82,7 +82,7 @@ class MergeCommand final : public Command {
     if (!known_file_.empty()) {
       const KnownFailures known(known_file_);
       for (core::SuiteResults& run : runs) {
-        for (core::Result& result : run.results) result.known = known.find(result);
+        for (core::Result& result : run.results) known.mark(result);
       }
     }
     const core::SuiteResults suite = reports::combine(std::move(runs));

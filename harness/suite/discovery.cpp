@@ -145,6 +145,7 @@ Suite discover(const std::vector<std::string>& paths, const Selection& selection
           {{file, 1},
            fmt::format("duplicate name `{}`: {} has it too", test_case.name, first->second)});
     } else if (selection.includes(test_case)) {
+      if (!selection.arguments.empty()) test_case.args = selection.arguments;
       suite.cases.push_back(std::move(test_case));
     }
   }
@@ -172,6 +173,7 @@ core::Case load_one_case(const std::string& file, const Selection& selection) {
   take_wanted_names(cases, selection.names);
   const std::string example = cases[0].name;
   std::erase_if(cases, [&](const core::Case& test_case) { return !selection.includes(test_case); });
+  if (cases.size() == 1 && !selection.arguments.empty()) cases[0].args = selection.arguments;
   if (cases.size() == 1) return std::move(cases[0]);
   throw core::InputError({file}, fmt::format("{} cases are selected; choose one, as in --case '{}'",
                                              cases.size(), example));

@@ -13,6 +13,7 @@ struct Selection {
   std::vector<std::string> tags;
   std::vector<std::string> globs;
   std::vector<std::string> names;
+  std::vector<std::string> arguments;  // if any, those of the chosen cases
 
   [[nodiscard]] bool includes(const core::Case& test_case) const;
 };

@@ -32,7 +32,8 @@ std::vector<Facet> facets_of(const std::vector<core::Divergence>& divergences) {
 
 KnownEntry KnownEntry::read(const core::YamlFile& yaml, const YAML::Node& item) {
   yaml.check_keys(item, "a known failure",
-                  {"case", "target", "device", "versions", "facets", "reason", "link", "intended"});
+                  {"case", "target", "device", "versions", "facets", "differences", "reason",
+                   "link", "intended"});
   KnownEntry entry{.case_name = yaml.text(item["case"], "`case`"),
                    .target = yaml.text(item["target"], "`target`"),
                    .device = item["device"] ? yaml.text(item["device"], "`device`") : "cpu"};
@@ -55,6 +56,17 @@ KnownEntry KnownEntry::read(const core::YamlFile& yaml, const YAML::Node& item) 
     entry.facets.push_back(*named);
   }
   std::sort(entry.facets.begin(), entry.facets.end());
+  for (const YAML::Node& listed : core::YamlFile::items(item["differences"])) {
+    const std::string text = yaml.text(listed, "a difference");
+    const std::size_t space = std::min(text.find(' '), text.size());
+    const auto kind = core::kind_named(text.substr(0, space));
+    if (!kind || kind == core::Kind::kUnknown) {
+      yaml.fail(listed, "a difference is a kind and a path, such as `elements model.weight`");
+    }
+    entry.differences.emplace(*kind, core::trim(std::string_view(text).substr(space)));
+  }
+  if (!entry.facets.empty() && !entry.differences.empty())
+    yaml.fail(item, "a known failure has `differences` or `facets`, not both");
   entry.known = {std::string(core::trim(yaml.text(item["reason"], "`reason`"))),
                  yaml.text(item["link"], "`link`")};
   if (item["intended"] && !YAML::convert<bool>::decode(item["intended"], entry.known.intended)) {
@@ -70,10 +82,32 @@ bool KnownEntry::applies_to(const core::TargetInfo& info) const {
           }));
 }
 
-bool KnownEntry::covers(const core::Result& result) const {
-  if (result.verdict != core::Verdict::kDiverges) return false;
-  const std::vector<Facet> found = facets_of(result.divergences);
-  return facets.empty() || std::includes(facets.begin(), facets.end(), found.begin(), found.end());
+std::vector<Facet> KnownEntry::all_facets() const {
+  std::set<Facet> all(facets.begin(), facets.end());
+  for (const auto& [kind, path] : differences) all.insert(core::facet_of(kind));
+  return {all.begin(), all.end()};
+}
+
+bool KnownEntry::covers(const core::Divergence& divergence, const core::Result& result) const {
+  // A stored result may have no kinds.
+  if (!differences.empty() && divergence.mismatch.kind != core::Kind::kUnknown)
+    return differences.contains({divergence.mismatch.kind, divergence.full_path()});
+  const std::vector<Facet> listed = all_facets();
+  const auto is_listed = [&](const core::Divergence& one) {
+    return listed.empty() || std::ranges::count(listed, one.facet) > 0;
+  };
+  if (is_listed(divergence)) return true;
+  // Facets speak of the first statement whose variables differ. What comes with that, or may follow
+  // from it, is the same failure. A call that is wrong on equal inputs is another.
+  const auto first = std::ranges::min_element(result.divergences, {}, [](const auto& one) {
+    return std::pair(one.is_of_call, one.statement_index);
+  });
+  if (!is_listed(*first)) return false;
+  if (divergence.facet == Facet::kExpect) return true;
+  if (divergence.statement_index == first->statement_index)
+    return divergence.is_of_call && !first->is_of_call;
+  return divergence.statement_index > first->statement_index && !divergence.on_equal_inputs &&
+         divergence.statement_index != core::Watch::kEnd;
 }
 
 bool KnownEntry::exclude(const core::TargetInfo& info) {
@@ -99,6 +133,14 @@ KnownEntry::Fields KnownEntry::fields() const {
   if (device != "cpu") all.emplace_back("device", core::yaml_scalar(device));
   if (!ranges.empty()) all.emplace_back("versions", "[" + core::join(ranges, ", ") + "]");
   if (!names.empty()) all.emplace_back("facets", "[" + core::join(names, ", ") + "]");
+  if (!differences.empty()) {
+    YAML::Emitter list;
+    list << YAML::Flow << YAML::BeginSeq;
+    for (const auto& [kind, path] : differences)
+      list << std::string(core::trim(fmt::format("{} {}", core::name_of(kind), path)));
+    list << YAML::EndSeq;
+    all.emplace_back("differences", list.c_str());
+  }
   if (!known.reason.empty()) all.emplace_back("reason", core::yaml_scalar(known.reason));
   if (!known.link.empty()) all.emplace_back("link", core::yaml_scalar(known.link));
   if (known.intended) all.emplace_back("intended", "true");

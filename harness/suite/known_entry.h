@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,7 +21,8 @@ struct KnownEntry {
   std::string target;
   std::string device;
   std::vector<std::string> versions;  // any of these ranges; none means every version
-  std::vector<core::Facet> facets;    // none means every facet
+  std::vector<core::Facet> facets;    // without `differences`; none means every facet
+  std::set<std::pair<core::Kind, std::string>> differences;  // each with its full path
   core::KnownAs known;
   std::optional<std::size_t> position;  // among the entries of the text that it was read from
   std::vector<std::string> remarks;     // comments to add above it
@@ -30,7 +32,10 @@ struct KnownEntry {
   [[nodiscard]] Fields fields() const;
 
   [[nodiscard]] bool applies_to(const core::TargetInfo& info) const;
-  [[nodiscard]] bool covers(const core::Result& result) const;
+  /// Whether it covers one of a result's divergences.
+  [[nodiscard]] bool covers(const core::Divergence& divergence, const core::Result& result) const;
+  /// Those that it names, or that its differences have. Sorted; none means every facet.
+  [[nodiscard]] std::vector<core::Facet> all_facets() const;
   /// False if no version is left.
   bool exclude(const core::TargetInfo& info);
 };

@@ -20,6 +20,32 @@ using core::Facet;
 
 constexpr std::size_t kMostBytes = 64 << 20;
 
+/// An entry from a --strict run does not pass just because a rule now absorbs it.
+bool is_absorbed(const KnownEntry& entry, const core::Result& result) {
+  const std::vector<Facet> listed = entry.all_facets();
+  return result.verdict == core::Verdict::kConforms && !listed.empty() &&
+         listed != std::vector{Facet::kValue} &&
+         std::ranges::includes(facets_of(result.tolerated), listed);
+}
+
+void list(const core::Divergence& divergence, KnownEntry& entry) {
+  entry.differences.emplace(divergence.mismatch.kind, divergence.full_path());
+}
+
+/// The same failure on one more release extends its entry, unless it is unclear which that is.
+void add(KnownEntry fresh, const core::TargetInfo& target, std::vector<KnownEntry>& entries) {
+  const auto is_twin = [&](const KnownEntry& entry) {
+    return entry.target == fresh.target && entry.device == fresh.device &&
+           entry.facets == fresh.facets && entry.differences == fresh.differences;
+  };
+  const bool has_twin = std::ranges::count_if(entries, is_twin) == 1;
+  KnownEntry& entry =
+      has_twin ? *std::ranges::find_if(entries, is_twin) : entries.emplace_back(fresh);
+  if (has_twin)
+    entry.remarks.insert(entry.remarks.end(), fresh.remarks.begin(), fresh.remarks.end());
+  if (!target.python.empty()) entry.versions.push_back(core::release_of(target.version));
+}
+
 }  // namespace
 
 KnownFailures::KnownFailures(std::string file) : file_(std::move(file)) {
@@ -33,71 +59,130 @@ void KnownFailures::adopt(const std::vector<KnownEntry>& entries) {
   for (const KnownEntry& entry : entries) entries_[entry.case_name].push_back(entry);
 }
 
-std::string KnownFailures::listed_name(const core::Result& result) const {
-  if (result.file.empty() || result.case_name.find('/') != std::string::npos)
-    return result.case_name;
-  std::string name = result.case_name;
-  for (fs::path folder = fs::absolute(result.file).lexically_normal().parent_path();
+std::string KnownFailures::listed_name(const std::string& case_name,
+                                       const std::string& file) const {
+  if (file.empty() || case_name.find('/') != std::string::npos) return case_name;
+  std::string name = case_name;
+  for (fs::path folder = fs::absolute(file).lexically_normal().parent_path();
        folder.has_relative_path(); folder = folder.parent_path()) {
     name.insert(0, folder.filename().string() + "/");
     if (entries_.contains(name)) return name;
   }
-  return result.case_name;
+  return case_name;
 }
 
-std::optional<core::KnownAs> KnownFailures::find(const core::Result& result) const {
-  const auto found = entries_.find(listed_name(result));
-  if (found == entries_.end()) return std::nullopt;
+std::vector<const KnownEntry*> KnownFailures::entries_for(const core::Result& result) const {
+  std::vector<const KnownEntry*> applying;
+  const auto found = entries_.find(listed_name(result.case_name, result.file));
+  if (found == entries_.end()) return applying;
   for (const KnownEntry& entry : found->second) {
-    if (!entry.applies_to(result.target)) continue;
-    // An entry from a --strict run does not pass just because a rule now absorbs it.
-    const std::vector<Facet> absorbed = facets_of(result.tolerated);
-    const bool is_absorbed =
-        !entry.facets.empty() && entry.facets != std::vector{Facet::kValue} &&
-        std::includes(absorbed.begin(), absorbed.end(), entry.facets.begin(), entry.facets.end());
-    if (entry.covers(result) || (result.verdict == core::Verdict::kConforms && !is_absorbed))
-      return entry.known;
+    if (entry.applies_to(result.target)) applying.push_back(&entry);
+  }
+  return applying;
+}
+
+bool KnownFailures::lists(const core::Case& test_case, const core::TargetInfo& target) const {
+  return !entries_for(
+              {.case_name = test_case.name, .file = test_case.program.start.file, .target = target})
+              .empty();
+}
+
+void KnownFailures::mark(core::Result& result) const {
+  const std::vector<const KnownEntry*> entries = entries_for(result);
+  result.known.reset();
+  if (result.verdict == core::Verdict::kConforms) {
+    for (const KnownEntry* entry : entries) {
+      if (!is_absorbed(*entry, result)) result.known = entry->known;
+    }
+  }
+  if (result.verdict != core::Verdict::kDiverges) return;
+  std::optional<core::KnownAs> first;
+  for (core::Divergence& divergence : result.divergences) {
+    const auto entry = std::ranges::find_if(
+        entries, [&](const KnownEntry* one) { return one->covers(divergence, result); });
+    divergence.is_known = entry != entries.end();
+    if (divergence.is_known && !first) first = (*entry)->known;
+  }
+  const auto is_new = [](const core::Divergence& divergence) { return !divergence.is_known; };
+  if (std::ranges::none_of(result.divergences, is_new)) {
+    result.known = first;
+  } else if (result.divergences[0].is_known) {
+    std::ranges::stable_partition(result.divergences, is_new);
+    result.severity = result.divergences[0].severity;
+  }
+}
+
+std::optional<core::KnownAs> KnownFailures::find_by_facets(const core::Result& result) const {
+  for (const KnownEntry* entry : entries_for(result)) {
+    const std::vector<Facet> listed = entry->all_facets();
+    if (listed.empty() || std::ranges::includes(listed, facets_of(result.divergences)))
+      return entry->known;
   }
   return std::nullopt;
 }
 
-void KnownFailures::record(const core::Result& result) {
-  if (apply(result)) unsaved_.push_back(result);
+void KnownFailures::record(const core::Result& result, Listing listing) {
+  if (!result.divergences.empty() && result.divergences[0].mismatch.kind == core::Kind::kUnknown)
+    listing = Listing::kFacets;
+  if (apply(result, listing)) unsaved_.emplace_back(result, listing);
 }
 
-bool KnownFailures::apply(const core::Result& result) {
+bool KnownFailures::apply(const core::Result& result, Listing listing) {
   const bool diverges = result.verdict == core::Verdict::kDiverges;
-  if (diverges == find(result).has_value()) return false;
-  KnownEntry fresh{.case_name = listed_name(result),
-                   .target = result.target.name,
-                   .device = result.target.device,
-                   .facets = facets_of(result.divergences)};
-  std::vector<KnownEntry>& entries = entries_[fresh.case_name];
+  if (!diverges && result.verdict != core::Verdict::kConforms) return false;
+  const KnownEntry blank{.case_name = listed_name(result.case_name, result.file),
+                         .target = result.target.name,
+                         .device = result.target.device};
+  std::vector<KnownEntry>& entries = entries_[blank.case_name];
+  std::vector<core::Divergence> unlisted = result.divergences;
+  std::vector<KnownEntry> fresh;
   std::vector<std::string> remarks;
+  bool has_changed = false;
   for (auto entry = entries.begin(); entry != entries.end();) {
-    if (!entry->applies_to(result.target) || entry->exclude(result.target)) {
+    if (!entry->applies_to(result.target) || is_absorbed(*entry, result)) {
       ++entry;
       continue;
     }
-    // What was said of another difference is not this one's reason, but may help to find it.
-    const std::string said = entry->known.reason + " " + entry->known.link;
-    if (!core::trim(said).empty()) remarks.push_back(fmt::format("Was: {}", core::trim(said)));
-    entry = entries.erase(entry);
+    // An entry keeps its reason for the differences that it covers, and for no others.
+    KnownEntry still = blank;
+    still.known = entry->known;
+    std::erase_if(unlisted, [&](const core::Divergence& divergence) {
+      const bool is_covered = entry->covers(divergence, result);
+      if (is_covered) list(divergence, still);
+      return is_covered;
+    });
+    const bool is_met = !still.differences.empty();
+    if (is_met && (still.differences == entry->differences || listing == Listing::kFacets)) {
+      ++entry;
+      continue;
+    }
+    has_changed = true;
+    // A person's entry for one release is brought up to date where it stands.
+    if (KnownEntry rest = *entry;
+        rest.exclude(result.target) && !(is_met && entry->versions.empty())) {
+      *entry++ = std::move(rest);
+      if (is_met) fresh.push_back(std::move(still));
+    } else if (is_met) {
+      entry->facets.clear();
+      entry++->differences = std::move(still.differences);
+    } else {
+      // What was said of another difference is not this one's reason, but may help to find it.
+      const std::string said = entry->known.reason + " " + entry->known.link;
+      if (!core::trim(said).empty()) remarks.push_back(fmt::format("Was: {}", core::trim(said)));
+      entry = entries.erase(entry);
+    }
   }
-  if (!diverges) return true;
-  fresh.known = {std::string(core::trim(result.divergences[0].message)), result.link};
-  // The same failure on one more release extends its entry, unless it is unclear which that is.
-  const auto is_twin = [&](const KnownEntry& entry) {
-    return entry.target == fresh.target && entry.device == fresh.device &&
-           entry.facets == fresh.facets;
-  };
-  KnownEntry& entry = std::ranges::count_if(entries, is_twin) == 1
-                          ? *std::ranges::find_if(entries, is_twin)
-                          : entries.emplace_back(std::move(fresh));
-  entry.remarks.insert(entry.remarks.end(), remarks.begin(), remarks.end());
-  if (!result.target.python.empty())
-    entry.versions.push_back(core::release_of(result.target.version));
-  return true;
+  if (!unlisted.empty()) {
+    KnownEntry& added = fresh.emplace_back(blank);
+    added.remarks = std::move(remarks);
+    if (listing == Listing::kFacets) added.facets = facets_of(unlisted);
+    for (const core::Divergence& divergence : unlisted) {
+      if (listing == Listing::kDifferences) list(divergence, added);
+    }
+    added.known = {std::string(core::trim(unlisted[0].message)), result.link};
+  }
+  for (KnownEntry& added : fresh) add(std::move(added), result.target, entries);
+  return has_changed || !fresh.empty();
 }
 
 bool KnownFailures::save() {
@@ -106,7 +191,7 @@ bool KnownFailures::save() {
   core::edit_text_file(file_, kMostBytes, [&](const std::string& now) {
     const KnownText text(now, file_);
     adopt(text.entries());
-    for (const core::Result& result : unsaved_) apply(result);
+    for (const auto& [result, listing] : unsaved_) apply(result, listing);
     std::vector<KnownEntry> all;
     for (const auto& [name, entries] : entries_)
       all.insert(all.end(), entries.begin(), entries.end());

@@ -20,11 +20,19 @@ class KnownFailures {
   /// A file that does not exist is empty. Throws core::InputError.
   explicit KnownFailures(std::string file);
 
-  /// The entry that covers a divergence, or that expected one where the result conforms.
-  [[nodiscard]] std::optional<core::KnownAs> find(const core::Result& result) const;
+  /// Whether an entry is about this case and target, so that its run should go on past them.
+  [[nodiscard]] bool lists(const core::Case& test_case, const core::TargetInfo& target) const;
 
+  /// Marks the known divergences and puts the others first. The result is known if all of them
+  /// are, or if it conforms where an entry expected one.
+  void mark(core::Result& result) const;
+
+  /// The entry for a campaign's finding, whose program and paths change from one to the next.
+  [[nodiscard]] std::optional<core::KnownAs> find_by_facets(const core::Result& result) const;
+
+  enum class Listing { kDifferences, kFacets };
   /// Makes the entries for this case, target and release say what happened.
-  void record(const core::Result& result);
+  void record(const core::Result& result, Listing listing = Listing::kDifferences);
 
   /// Makes the recorded changes to the file as it is now, and says whether there were any.
   /// Several processes may do so at once.
@@ -36,13 +44,15 @@ class KnownFailures {
  private:
   void adopt(const std::vector<KnownEntry>& entries);
   /// A case that is listed as `a/train`, beside `b/train`, is just `train` when it is run alone.
-  [[nodiscard]] std::string listed_name(const core::Result& result) const;
+  [[nodiscard]] std::string listed_name(const std::string& case_name,
+                                        const std::string& file) const;
+  [[nodiscard]] std::vector<const KnownEntry*> entries_for(const core::Result& result) const;
   /// Whether the entries had to change.
-  bool apply(const core::Result& result);
+  bool apply(const core::Result& result, Listing listing);
 
   std::string file_;
   std::map<std::string, std::vector<KnownEntry>> entries_;  // by case
-  std::vector<core::Result> unsaved_;
+  std::vector<std::pair<core::Result, Listing>> unsaved_;
 };
 
 /// The known failures of a run: one file for all cases, or else the nearest above each case.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <regex>
 #include <set>
 #include <utility>
 
@@ -195,7 +196,8 @@ class Editor {
     for (const auto& field : after) {
       if (std::ranges::count(before, field) > 0) continue;
       const std::string written = field.first + ": " + field.second;
-      const auto [first, next] = span_of_key(item, field.first, end);
+      const bool replaces_facets = field.first == "differences" && item["facets"];
+      const auto [first, next] = span_of_key(item, replaces_facets ? "facets" : field.first, end);
       if (first == next) {
         new_keys += margin + written + "\n";
         continue;
@@ -247,7 +249,14 @@ bool KnownText::reads_as(const std::string& text, const std::vector<KnownEntry>&
 std::string KnownText::with(const std::vector<KnownEntry>& wanted) const {
   const Editor editor(text_, yaml_, entries_, wanted);
   // Through an anchor, one entry's line can be part of another entry.
-  if (const auto text = editor.in_place(); text && reads_as(*text, wanted)) return *text;
+  if (const auto text = editor.in_place(); text && reads_as(*text, wanted)) {
+    static const std::regex kOlderFormat(R"((^|\n)format: *1\b)");
+    const bool lists_differences =
+        std::ranges::any_of(wanted, [](const auto& entry) { return !entry.differences.empty(); });
+    return lists_differences
+               ? std::regex_replace(*text, kOlderFormat, fmt::format("$1format: {}", kFormat))
+               : *text;
+  }
   return editor.laid_out_anew();
 }
 

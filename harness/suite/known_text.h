@@ -12,7 +12,7 @@ namespace lockstep::harness {
 /// `fields()`, and nothing of matching.
 class KnownText {
  public:
-  static constexpr int kFormat = 1;
+  static constexpr int kFormat = 2;
 
   /// Throws core::InputError.
   KnownText(std::string text, std::string file);

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <set>
 
+#include "core/compare/rules.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "harness/exit_status.h"
@@ -41,6 +43,7 @@ std::string remarks(const Result& result) {
   } else if (result.counts.graphs > 0) {
     parts.push_back(core::counted(result.counts.graphs, "graph"));
   }
+  std::ranges::move(reports::notes_on_calls(result), std::back_inserter(parts));
   if (result.counts.breaks > 0) parts.push_back(core::counted(result.counts.breaks, "break"));
   if (result.counts.cache_hits > 0)
     parts.push_back(core::counted(result.counts.cache_hits, "cache hit"));
@@ -63,7 +66,14 @@ std::string details(const Result& result) {
         text += fmt::format("      | {}\n", lines[line]);
       }
     }
-    text += fmt::format("    {}: {}\n", core::name_of(divergence.facet), divergence.message);
+    if (divergence.call && (previous == nullptr || !previous->call ||
+                            previous->call->number != divergence.call->number)) {
+      const std::string site = core::to_string({divergence.call->file, divergence.call->line});
+      if (!divergence.is_of_call || site != core::to_string(divergence.where))
+        text += fmt::format("    {}\n", reports::place_of(*divergence.call));
+    }
+    text += fmt::format("    {}{}: {}\n", divergence.is_known && !result.known ? "known " : "",
+                        core::name_of(divergence.facet), divergence.message);
     previous = &divergence;
   }
   if (result.divergences.size() > kMostDivergencesShown) {
@@ -76,13 +86,51 @@ bool was_executed(const Result& result) {
   return result.verdict != Verdict::kSkipped && result.verdict != Verdict::kUnsupported;
 }
 
+/// A pass proves nothing where a compiler compiled nothing, unless a device is under test as well.
+bool is_evidence(const Result& result) {
+  return was_executed(result) &&
+         !(result.compiled_nothing() && result.target.device == result.baseline.device);
+}
+
+std::vector<std::vector<const Result*>> by_target(const core::SuiteResults& suite) {
+  std::vector<std::vector<const Result*>> groups;
+  for (const Result& result : suite.results) {
+    auto group = std::ranges::find_if(groups, [&](const auto& results) {
+      return reports::key_of(results[0]->target) == reports::key_of(result.target);
+    });
+    if (group == groups.end()) group = groups.emplace(group);
+    group->push_back(&result);
+  }
+  return groups;
+}
+
+bool compiled_nothing_at_all(const std::vector<const Result*>& results) {
+  return std::ranges::any_of(results, [](const Result* one) { return was_executed(*one); }) &&
+         std::ranges::none_of(results, [](const Result* one) { return is_evidence(*one); });
+}
+
+std::string noise_of(const Result& result) {
+  std::vector<std::string> paths;
+  for (const core::Divergence& tolerated : result.tolerated) {
+    const std::string path = tolerated.full_path();
+    if (tolerated.rule == core::kNoiseRule && std::ranges::count(paths, path) == 0)
+      paths.push_back(path);
+  }
+  if (paths.empty()) return "";
+  return fmt::format("    set aside as noise: {}\n", core::shorten(core::join(paths, ", "), 200));
+}
+
 std::string totals(const std::vector<const Result*>& results) {
   std::map<std::pair<Verdict, std::string>, int> counts;
   std::map<std::string, int> absorbed;
   int compiled_nothing = 0;
+  Result all;
   for (const Result* result : results) {
     ++counts[{result->verdict, status_word(*result)}];
     compiled_nothing += result->compiled_nothing() ? 1 : 0;
+    all.counts.calls += result->counts.calls;
+    all.counts.eager_calls += result->counts.eager_calls;
+    all.unchecked_calls += result->unchecked_calls;
     std::set<std::string> rules;
     for (const core::Divergence& tolerated : result->tolerated) rules.insert(tolerated.rule);
     for (const std::string& rule : rules) ++absorbed[rule];
@@ -92,7 +140,11 @@ std::string totals(const std::vector<const Result*>& results) {
     parts.push_back(fmt::format("{} {}", count, status.second));
   std::string text =
       fmt::format("{}: {}\n", reports::label_of(results[0]->target), core::join(parts, ", "));
-  if (compiled_nothing > 0) {
+  if (all.counts.calls > 0)
+    text += fmt::format("  {}\n", core::join(reports::notes_on_calls(all), ", "));
+  if (compiled_nothing_at_all(results)) {
+    text += "nothing was compiled, so nothing was checked\n";
+  } else if (compiled_nothing > 0) {
     text += fmt::format("  {} conformed but compiled nothing\n",
                         core::counted(compiled_nothing, "case"));
   }
@@ -113,6 +165,7 @@ std::string result_text(const Result& result, const Terminal& terminal, bool in_
     text += "    it is listed as a known failure; --update-known takes it off the list\n";
   }
   if (in_detail) text += details(result);
+  text += noise_of(result);
   return terminal.painted(fmt::format("{:<12}", status_word(result)), colour_of(result)) +
          reports::visible(text);
 }
@@ -122,16 +175,8 @@ std::string error_text(const core::CaseError& error) {
 }
 
 std::string summary_text(const core::SuiteResults& suite) {
-  std::vector<std::vector<const Result*>> by_target;
-  for (const Result& result : suite.results) {
-    auto group = std::find_if(by_target.begin(), by_target.end(), [&](const auto& results) {
-      return reports::key_of(results[0]->target) == reports::key_of(result.target);
-    });
-    if (group == by_target.end()) group = by_target.emplace(group);
-    group->push_back(&result);
-  }
   std::string text = "\n";
-  for (const auto& results : by_target) text += totals(results);
+  for (const auto& results : by_target(suite)) text += totals(results);
   if (!suite.errors.empty())
     text += core::counted(suite.errors.size(), "file") + " could not be read\n";
   if (!suite.target_errors.empty())
@@ -152,6 +197,7 @@ int exit_status(const core::SuiteResults& suite) {
   const auto& results = suite.results;
   const bool is_fine =
       std::any_of(results.begin(), results.end(), was_executed) &&
+      std::ranges::none_of(by_target(suite), compiled_nothing_at_all) &&
       std::none_of(results.begin(), results.end(), std::mem_fn(&Result::unexpected));
   return is_fine ? kExitSuccess : kExitFindings;
 }

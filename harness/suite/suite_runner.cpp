@@ -80,8 +80,10 @@ class SuiteRunner {
 
   void run_case(std::size_t index, const PairSpec& spec, const Pair& pair, core::Result& result) {
     const core::Case& test_case = cases_[index];
+    core::JudgeOptions judging = settings_.targets.judge;
+    judging.goes_on = may_be_known(test_case, pair.target->info());
     try {
-      result = core::judge(test_case, *pair.baseline, *pair.target, settings_.targets.judge);
+      result = core::judge(test_case, *pair.baseline, *pair.target, judging);
     } catch (const core::InputError& error) {
       const std::lock_guard lock(mutex_);
       is_unreadable_[index] = true;
@@ -90,6 +92,7 @@ class SuiteRunner {
       print_error(error.what());
       return;
     }
+    consult_known(result);
     if (!result.divergences.empty()) {
       if (!result.target.python.empty()) result.script = repro_script(test_case, result);
       const bool is_of_matrix = test_case.name.ends_with(']');
@@ -97,17 +100,30 @@ class SuiteRunner {
           fmt::format("lockstep run {}{} {}", core::shell_quoted(result.file),
                       is_of_matrix ? " --case " + core::shell_quoted(test_case.name) : "",
                       replay_options_for(spec, settings_.targets));
+      if (!test_case.args.empty()) result.replay += " --";
+      for (const std::string& word : test_case.args)
+        result.replay += " " + core::shell_quoted(word);
     }
     announce(result);
   }
 
-  void announce(core::Result& result) {
+  bool may_be_known(const core::Case& test_case, const core::TargetInfo& target) {
     const std::lock_guard lock(mutex_);
-    if (known_ != nullptr) {
-      KnownFailures& known = known_->for_case(result.file);
-      if (settings_.update_known) known.record(result);
-      result.known = known.find(result);
-    }
+    return known_ != nullptr &&
+           (settings_.update_known ||
+            known_->for_case(test_case.program.start.file).lists(test_case, target));
+  }
+
+  void consult_known(core::Result& result) {
+    if (known_ == nullptr) return;
+    const std::lock_guard lock(mutex_);
+    KnownFailures& known = known_->for_case(result.file);
+    if (settings_.update_known) known.record(result);
+    known.mark(result);
+  }
+
+  void announce(const core::Result& result) {
+    const std::lock_guard lock(mutex_);
     ++done_;
     unexpected_ += result.unexpected() ? 1 : 0;
     const bool in_detail = result.unexpected() || settings_.verbose || cases_.size() == 1;

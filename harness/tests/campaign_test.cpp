@@ -118,15 +118,15 @@ TEST(Groups, TrustTheCompilersOwnNames) {
     for (const auto& [source, target] :
          {std::pair("x.set_(y)\n", first), std::pair("del x.weight\n", second)}) {
       Reduced reduced = reduced_from(hit_with(1, {}), source);
-      reduced.result.divergences = {{.facet = facet, .target = target}};
+      reduced.result.divergences = {{.facet = facet, .mismatch = {.target = {target, target}}}};
       reduced.hit.signature = signature_of(reduced.result, "aot_eager");
       groups.add(reduced);
     }
     return groups.all().size();
   };
-  EXPECT_EQ(groups_for(core::Facet::kType, "a SymInt", "a SymInt"), 1U);
-  EXPECT_EQ(groups_for(core::Facet::kType, "a SymInt", "a FakeTensor"), 2U);
-  EXPECT_EQ(groups_for(core::Facet::kType, "a Tensor", "a Tensor"), 2U);
+  EXPECT_EQ(groups_for(core::Facet::kType, "SymInt", "SymInt"), 1U);
+  EXPECT_EQ(groups_for(core::Facet::kType, "SymInt", "FakeTensor"), 2U);
+  EXPECT_EQ(groups_for(core::Facet::kType, "Tensor", "Tensor"), 2U);
   EXPECT_EQ(groups_for(core::Facet::kError, "num_in=1 != num_out=2", "num_in=3 != num_out=0"), 1U);
   EXPECT_EQ(groups_for(core::Facet::kError, "num_in=1", "num_in=1"), 2U);
 }
@@ -140,8 +140,10 @@ TEST(Groups, JoinTheWaysInWhichAnExtraGradientShows) {
     groups.add(reduced);
     return groups.all().size();
   };
-  add("x.data.add_(1)\n", {.path = "x.grad", .facet = core::Facet::kAutograd, .baseline = "None"});
-  core::Divergence record = {.path = "seen", .facet = core::Facet::kState, .baseline = "0 items"};
+  add("x.data.add_(1)\n",
+      {.path = "x.grad", .facet = core::Facet::kAutograd, .mismatch = {core::Kind::kGradGained}});
+  core::Divergence record = {
+      .path = "seen", .facet = core::Facet::kState, .mismatch = {core::Kind::kLength}};
   record.statement = "y.backward()";
   EXPECT_EQ(add("x.register_hook(seen.append)\n", record), 1U);
   record.statement = "run()";

@@ -23,6 +23,11 @@ core::Result result_on(const std::string& version, const std::vector<Facet>& fac
   return result;
 }
 
+std::optional<core::KnownAs> find(const KnownFailures& known, core::Result result) {
+  known.mark(result);
+  return result.known;
+}
+
 constexpr const char* kKnown = R"(# About this file.
 format: 1
 failures:
@@ -38,11 +43,11 @@ failures:
 TEST(KnownFailures, CoverOnlyTheirVersionsAndFacets) {
   const core::TemporaryFolder folder;
   const KnownFailures known(folder.write("k.yaml", kKnown));
-  EXPECT_TRUE(known.find(result_on("2.8.0", {Facet::kValue, Facet::kExpect})).value().intended);
-  EXPECT_FALSE(known.find(result_on("2.4.1", {Facet::kValue})));
-  EXPECT_FALSE(known.find(result_on("2.8.0", {Facet::kValue, Facet::kAlias})));
+  EXPECT_TRUE(find(known, result_on("2.8.0", {Facet::kValue, Facet::kExpect})).value().intended);
+  EXPECT_FALSE(find(known, result_on("2.4.1", {Facet::kValue})));
+  EXPECT_FALSE(find(known, result_on("2.8.0", {Facet::kValue, Facet::kAlias})));
   core::Result fixed = result_on("2.8.0", {});
-  fixed.known = known.find(fixed);
+  fixed.known = find(known, fixed);
   EXPECT_TRUE(fixed.unexpected());
 }
 
@@ -57,11 +62,11 @@ TEST(KnownFailures, UpdatingOneReleaseKeepsTheOthersAndWhatPeopleWrote) {
   EXPECT_TRUE(known.save());
 
   const KnownFailures again(file);
-  EXPECT_FALSE(again.find(result_on("2.13.1", {})));
-  EXPECT_FALSE(again.find(result_on("2.8.0", {Facet::kValue})));
-  EXPECT_EQ(again.find(result_on("2.8.0", {Facet::kError})).value().reason, "x: differs");
-  EXPECT_FALSE(again.find(result_on("2.8.0", {Facet::kError})).value().intended);
-  EXPECT_TRUE(again.find(result_on("2.14.0", {Facet::kValue})));
+  EXPECT_FALSE(find(again, result_on("2.13.1", {})));
+  EXPECT_FALSE(find(again, result_on("2.8.0", {Facet::kValue})));
+  EXPECT_EQ(find(again, result_on("2.8.0", {Facet::kError})).value().reason, "x: differs");
+  EXPECT_FALSE(find(again, result_on("2.8.0", {Facet::kError})).value().intended);
+  EXPECT_TRUE(find(again, result_on("2.14.0", {Facet::kValue})));
   const std::string text = core::read_text(file, 1000);
   EXPECT_THAT(text, testing::StartsWith("# About this file.\n"));
   EXPECT_THAT(text, HasSubstr("  # About this entry.\n  - case: c\n"));
@@ -183,7 +188,7 @@ TEST(KnownFailures, EveryLayoutKeepsItsEntriesAndComments) {
     const core::TemporaryFolder folder;
     const KnownFailures known(folder.write("k.yaml", after));
     EXPECT_THAT(known.case_names(), testing::ElementsAre("e", "f")) << after;
-    EXPECT_EQ(known.find(named("e", result_on("2.8.0", {Facet::kValue}))).value().reason, "Why.");
+    EXPECT_EQ(find(known, named("e", result_on("2.8.0", {Facet::kValue}))).value().reason, "Why.");
     EXPECT_THAT(after, testing::AllOf(HasSubstr("# one\n"), HasSubstr("# two\n")));
   }
 }
@@ -208,8 +213,8 @@ TEST(KnownFailures, AReasonDoesNotPassToAnotherTarget) {
   core::Result result = result_on("2.13.0", {Facet::kValue});
   result.target.name = "torch:inductor";
   known.record(result);
-  EXPECT_EQ(known.find(result).value().reason, "x: differs");
-  EXPECT_FALSE(known.find(result).value().intended);
+  EXPECT_EQ(find(known, result).value().reason, "x: differs");
+  EXPECT_FALSE(find(known, result).value().intended);
 }
 
 TEST(KnownFailures, ANameWithAFolderCoversThatFoldersCaseAlone) {
@@ -217,9 +222,9 @@ TEST(KnownFailures, ANameWithAFolderCoversThatFoldersCaseAlone) {
   const KnownFailures known(folder.write("k.yaml", "failures: {case: a/c, target: 'torch:eager'}"));
   core::Result result = result_on("2.13.0", {Facet::kValue});
   result.file = "cases/a/c.py";
-  EXPECT_TRUE(known.find(result));
+  EXPECT_TRUE(find(known, result));
   result.file = "cases/b/c.py";
-  EXPECT_FALSE(known.find(result));
+  EXPECT_FALSE(find(known, result));
 }
 
 TEST(KnownFailures, AFolderIsNotTakenForAnEmptyFile) {
@@ -234,12 +239,57 @@ TEST(KnownFailures, AReasonDoesNotPassToAnotherDevice) {
   result.target.device = "lazy";
   result.divergences[0].message = "x is 1 on cpu but 2 on lazy";
   known.record(result);
-  EXPECT_EQ(known.find(result).value().reason, "x is 1 on cpu but 2 on lazy");
+  EXPECT_EQ(find(known, result).value().reason, "x is 1 on cpu but 2 on lazy");
+}
+
+core::Divergence at(int statement, core::Kind kind, const std::string& path) {
+  return {.path = path,
+          .facet = core::facet_of(kind),
+          .message = path + " differs",
+          .mismatch = {kind},
+          .statement_index = statement};
+}
+
+core::Result with(std::vector<core::Divergence> divergences) {
+  core::Result result = result_on("2.13.0", {Facet::kValue});
+  result.divergences = std::move(divergences);
+  return result;
+}
+
+TEST(KnownFailures, AListedDifferenceHidesNoOtherOfItsKind) {
+  const core::Divergence old = at(1, core::Kind::kElements, "x");
+  const core::Divergence later = at(2, core::Kind::kElements, "y");
+  const std::string text = updated(kKnown, {with({old})});
+  EXPECT_THAT(text, HasSubstr("format: 2\n"));
+  const core::TemporaryFolder folder;
+  const KnownFailures known(folder.write("k.yaml", text));
+  EXPECT_EQ(find(known, with({old})).value().reason, "Upstream knows.");
+
+  core::Result both = with({old, later});
+  known.mark(both);
+  EXPECT_TRUE(both.unexpected());
+  EXPECT_EQ(both.divergences[0].path, "y");
+  EXPECT_TRUE(both.divergences[1].is_known);
+
+  const KnownFailures again(folder.write("k.yaml", updated(text, {with({old, later})})));
+  EXPECT_TRUE(find(again, with({old, later})));
+  EXPECT_FALSE(find(again, with({later})).value().intended);
+}
+
+TEST(KnownFailures, FacetsCoverWhatMayFollowButNoCallThatIsWrongOnEqualInputs) {
+  const core::TemporaryFolder folder;
+  const KnownFailures known(folder.write("k.yaml", kKnown));
+  const core::Divergence first = at(1, core::Kind::kElements, "x");
+  core::Divergence later = at(2, core::Kind::kShape, "result");
+  EXPECT_TRUE(find(known, with({first, later})));
+  later.call = core::Call{.callee = "f", .ordinal = 2};
+  later.is_of_call = later.on_equal_inputs = true;
+  EXPECT_FALSE(find(known, with({first, later})));
 }
 
 TEST(KnownFailures, RefuseANewerFormatAndAnUnknownFacet) {
   const core::TemporaryFolder folder;
-  EXPECT_THROW(KnownFailures(folder.write("k.yaml", "format: 2")), core::InputError);
+  EXPECT_THROW(KnownFailures(folder.write("k.yaml", "format: 3")), core::InputError);
   EXPECT_THROW(
       KnownFailures(folder.write("k.yaml", "failures: [{case: c, target: t, facets: [colour]}]")),
       core::InputError);

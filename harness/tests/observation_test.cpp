@@ -175,7 +175,9 @@ TEST(Reachability, EveryWayLeadsToTheWrongValue) {
       {"x.inner.inner", kWrapper + "x = Box(Box(_v))"},
       {"list(o.state.values())[0]['m']",
        "_p = torch.ones(1)\no = torch.optim.SGD([_p], lr=1)\no.state[_p]['m'] = _v"},
-      {"x.tolist()[0]", "x = _v.numpy()"},
+      {"x", "x = _v.numpy()"},
+      {"x", "x = _v.numpy()[0]"},
+      {"x.loc", "x = torch.distributions.Normal(_v, 1)"},
   };
   for (const auto& [path, program] : ways)
     check({Facet::kValue, path, "_v = torch.tensor([1.0 + WRONG])\n" + program});
@@ -219,9 +221,10 @@ TEST(Comparison, ToleratesRoundingButNoMore) {
       Verdict::kDiverges);
 }
 
-TEST(Comparison, CallsUninitialisedMemoryFlaky) {
-  EXPECT_EQ(judged(case_of("x = torch.empty(5000, dtype=torch.int32) + WRONG")).verdict,
-            Verdict::kFlaky);
+TEST(Comparison, SetsUninitialisedMemoryAsideAndJudgesTheRest) {
+  const std::string garbage = "x = torch.empty(5000, dtype=torch.int32) + WRONG\n";
+  EXPECT_EQ(judged(case_of(garbage)).tolerated.at(0).rule, "noise");
+  EXPECT_EQ(judged(case_of(garbage + "y = WRONG")).divergences.at(0).path, "y");
 }
 
 TEST(Observing, CopesWithOddObjects) {
@@ -244,6 +247,12 @@ TEST(Observing, TakesTenMillionElements) {
   const core::Result result =
       judged(case_of("x = torch.zeros(10_000_000, dtype=torch.int32)\nx[-1] = WRONG"));
   EXPECT_THAT(result.divergences.at(0).message, testing::StartsWith("x[9999999] is 0"));
+}
+
+TEST(Observing, FetchesALargeTensorToFindItsOneWrongElement) {
+  const core::Result result = judged(
+      case_of("import numpy\nimage = numpy.ones((4, 1080, 1920))\nimage[3, 1079, 1918] += WRONG"));
+  EXPECT_THAT(result.divergences.at(0).message, testing::StartsWith("image[3, 1079, 1918] is 1.0"));
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace lockstep::harness {
 namespace {
 
-constexpr std::uint64_t kMostFrameBytes = std::uint64_t{1} << 31;
+constexpr std::uint64_t kMostFrameBytes = std::uint64_t{1} << 34;
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 // The JSON that passes between the harness and the worker.
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,11 @@ std::string encode_settings(const TorchOptions& options);
 /// Fills in what the server said of itself. Throws core::TargetError if that is an error.
 void decode_description(const std::string& json, core::TargetInfo& info);
 
-std::string encode_request(const core::Request& request, int rank, const std::string& store);
+std::string encode_request(const core::Request& request, bool compiles, int rank,
+                           const std::string& store);
+
+/// Asks a paused worker for a snapshot of its call.
+std::string encode_look(core::Look look, const core::LookOptions& options);
 
 /// Builds an observation from the frames of one run.
 class ObservationReader {
@@ -32,6 +37,10 @@ class ObservationReader {
   core::Observation observation;
   /// The worker waits, until it is sent a message.
   bool gives_way = false;
+  /// The same after the call of this number, or a look at it; it takes a further look or an empty
+  /// message.
+  std::optional<int> paused_at;
+  double observing_seconds = 0;
 
  private:
   std::vector<std::shared_ptr<const std::string>> tensor_data_;

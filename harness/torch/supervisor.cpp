@@ -24,6 +24,8 @@ constexpr int kCheckMilliseconds = 40;
 /// After one rank fails, the others may be waiting for it in a collective.
 constexpr double kGraceSeconds = 2;
 
+constexpr double kObservingMultiple = 4;
+
 std::string describe_death(std::optional<int> status) {
   if (!status) return "dies together with the process that it was forked from";
   if (WIFEXITED(*status)) return fmt::format("exits with status {}", WEXITSTATUS(*status));
@@ -39,6 +41,20 @@ class Rank {
 
   [[nodiscard]] bool is_running() const { return !was_ended_ && !reader.is_complete(); }
 
+  /// Each test has the whole of `timeout`. Being observed counts only once it takes far longer.
+  [[nodiscard]] double deadline(double timeout) const {
+    return test_began_at_ + timeout +
+           std::min(reader.observing_seconds, kObservingMultiple * timeout);
+  }
+
+  void note_tests(double now) {
+    if (std::exchange(tests_seen_, reader.observation.tests.size()) ==
+        reader.observation.tests.size())
+      return;
+    test_began_at_ = now;
+    reader.observing_seconds = 0;
+  }
+
   void add_descriptors(std::vector<pollfd>& descriptors) const {
     descriptors.push_back({child_->channel().descriptor(), POLLIN});
     descriptors.push_back({child_->output_descriptor(), POLLIN});
@@ -46,7 +62,7 @@ class Rank {
 
   void read() {
     child_->drain_output();
-    while (is_running()) {
+    while (is_running() && !reader.paused_at) {
       auto frame = child_->channel().try_receive();
       if (!frame) break;
       if (!reader.add(std::move(*frame))) end(Ending::kCrashed, "breaks its worker's connection");
@@ -61,6 +77,17 @@ class Rank {
     if (turn) turn->give_way();
     child_->channel().send("{}");
     return Clock::now() - asked_at;
+  }
+
+  /// Lets the request check the call after which the worker has paused. Returns the time taken.
+  Clock::duration check_if_paused(const std::optional<core::CallChecks>& checks) {
+    const std::optional<int> call = std::exchange(reader.paused_at, std::nullopt);
+    if (!call) return {};
+    const Clock::time_point paused_at = Clock::now();
+    if (checks)
+      checks->check(*call, [this](core::Look side, const auto& how) { return look(side, how); });
+    child_->channel().send("{}");
+    return Clock::now() - paused_at;
   }
 
   /// A death does not close the channel while a process that the case started holds it open.
@@ -90,8 +117,31 @@ class Rank {
   bool lost_server = false;
 
  private:
+  /// The worker itself gives up on a twin that hangs.
+  std::optional<core::Snapshot> look(core::Look side, const core::LookOptions& how) {
+    Channel& channel = child_->channel();
+    channel.send(encode_look(side, how));
+    ObservationReader reply;
+    while (!reply.paused_at) {
+      if (auto frame = channel.try_receive()) {
+        if (!reply.add(std::move(*frame))) return std::nullopt;
+        continue;
+      }
+      if (channel.is_closed() || child_->resident_bytes() == 0) return std::nullopt;
+      if (is_interrupted()) throw core::Interrupted();
+      std::vector<pollfd> descriptors;
+      add_descriptors(descriptors);
+      poll(descriptors.data(), descriptors.size(), kCheckMilliseconds);
+      child_->drain_output();
+    }
+    if (reply.observation.calls.empty()) return std::nullopt;
+    return std::move(reply.observation.calls[0]);
+  }
+
   Child* child_;
   std::string name_;
+  std::size_t tests_seen_ = 0;
+  double test_began_at_ = 0;
   bool was_ended_ = false;
 };
 
@@ -123,9 +173,11 @@ SupervisedRun supervise(const std::vector<std::unique_ptr<Child>>& children,
     for (Rank& rank : ranks) {
       if (rank.is_running()) rank.read();
       if (rank.is_running()) start += rank.give_way_if_asked(request.turn);
+      if (rank.is_running()) start += rank.check_if_paused(request.call_checks);
       if (rank.is_running() && is_check_due) rank.check_process(memory_bytes);
       if (!rank.is_running()) continue;
-      if (now > request.timeout_seconds) {
+      rank.note_tests(now);
+      if (now > rank.deadline(request.timeout_seconds)) {
         rank.end(Ending::kTimedOut,
                  fmt::format("still runs after {:g} s", request.timeout_seconds));
       } else if (failed_at && now > *failed_at + kGraceSeconds) {

@@ -39,6 +39,13 @@ class TorchTarget final : public core::Target {
     decode_description(server_->description(), info_);
   }
 
+  /// Eager, in forks of the other's process.
+  static std::unique_ptr<TorchTarget> eager_side_of(TorchTarget& compiler) {
+    const std::lock_guard lock(compiler.mutex_);
+    return std::unique_ptr<TorchTarget>(
+        new TorchTarget(compiler.options_, compiler.info_, compiler.server_));
+  }
+
   static std::string target_name(const TorchOptions& options) {
     return options.backend.empty() ? "torch" : "torch:" + options.backend;
   }
@@ -53,6 +60,12 @@ class TorchTarget final : public core::Target {
   }
 
  private:
+  TorchTarget(TorchOptions options, core::TargetInfo info, std::shared_ptr<ForkServer> server)
+      : options_(std::move(options)), info_(std::move(info)), server_(std::move(server)) {
+    info_.name = "torch";
+    info_.compiles = false;
+  }
+
   SupervisedRun attempt(const core::Request& request) {
     const bool may_reuse =
         options_.reuse_processes && !request.confirming && request.config.empty();
@@ -60,7 +73,8 @@ class TorchTarget final : public core::Target {
     std::unique_ptr<Crew> crew = may_reuse ? take_idle(request.ranks, view) : nullptr;
     if (crew == nullptr) crew = make_crew(request, view, may_reuse);
     for (int rank = 0; rank < std::ssize(crew->children()); ++rank) {
-      crew->children()[rank]->channel().send(encode_request(request, rank, crew->store()));
+      crew->children()[rank]->channel().send(
+          encode_request(request, info_.compiles, rank, crew->store()));
     }
     SupervisedRun run = supervise(crew->children(), request, options_.memory_bytes);
     if (may_reuse && run.is_process_reusable && ++crew->programs_run < most_programs(request)) {
@@ -71,7 +85,7 @@ class TorchTarget final : public core::Target {
   }
 
   [[nodiscard]] int most_programs(const core::Request& request) const {
-    if (options_.backend == "inductor") return kMostProgramsOnInductor;
+    if (info_.compiles && options_.backend == "inductor") return kMostProgramsOnInductor;
     return request.ranks > 0 ? kMostProgramsInGroup : kMostProgramsInProcess;
   }
 
@@ -167,6 +181,10 @@ std::string cure_for(const std::string& cause, const TorchOptions& options) {
 }
 
 }  // namespace
+
+std::unique_ptr<core::Target> eager_side_of(core::Target& compiler) {
+  return TorchTarget::eager_side_of(dynamic_cast<TorchTarget&>(compiler));
+}
 
 std::unique_ptr<core::Target> start_torch(const TorchOptions& options) {
   try {

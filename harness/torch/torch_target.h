@@ -27,4 +27,7 @@ struct TorchOptions {
 /// Starts PyTorch and proves that it works. Throws core::TargetError with the cause and the cure.
 std::unique_ptr<core::Target> start_torch(const TorchOptions& options);
 
+/// The target `torch` without a second start of PyTorch. `compiler` is from `start_torch`.
+std::unique_ptr<core::Target> eager_side_of(core::Target& compiler);
+
 }  // namespace lockstep::harness

@@ -1,4 +1,4 @@
-"""Makes `torch.compile` mean the target's compiler, or nothing, and counts what it does."""
+"""Finds the target's compiler, and counts what it does."""
 
 from __future__ import annotations
 
@@ -21,7 +21,6 @@ from torch._dynamo.output_graph import OutputGraph
 from . import kernels, shortcuts
 from .wire import Message
 
-_real_compile = torch.compile
 _MOST_GRAPHS_KEPT = 8
 _WITHOUT_INDUCTOR = ("", "eager", "aot_eager")
 _GRAPH_CACHES = (
@@ -75,13 +74,12 @@ def own_graph_caches() -> Iterator[None]:
 
 
 class Compiler:
-    """What `torch.compile` is while one program runs."""
+    """The target's compiler while one program runs."""
 
     def __init__(self, backend: str, keep_graphs: bool) -> None:
-        self._backend = _resolve(backend)
+        self.backend = _resolve(backend)
+        self.graphs_run = 0
         self._keep_graphs = keep_graphs
-        # By the wrapper's id: the wrapper, what it wraps, and the attributes it began with.
-        self._wrappers: dict[int, tuple[Any, Any, dict[str, Any]]] = {}
         self._graph_count = 0
         self._cache_hits = 0
         self._graphs: list[str] = []
@@ -90,10 +88,9 @@ class Compiler:
     def installed(self, patch_internals: bool, turn: kernels.Turn | None) -> Iterator[None]:
         torch._dynamo.utils.counters.clear()
         with contextlib.ExitStack() as patches:
-            patches.enter_context(mock.patch.object(torch, "compile", self._compile))
-            if self._backend not in _WITHOUT_INDUCTOR:
+            if self.backend not in _WITHOUT_INDUCTOR:
                 patches.enter_context(own_graph_caches())
-            if patch_internals and self._backend:
+            if patch_internals and self.backend:
                 counting = self._counting(OutputGraph.call_user_compiler)
                 patches.enter_context(
                     mock.patch.object(OutputGraph, "call_user_compiler", counting)
@@ -101,25 +98,6 @@ class Compiler:
                 patches.enter_context(shortcuts.taken())
                 patches.enter_context(kernels.batched(turn))
             yield
-
-    def _compile(self, model: Any = None, **options: Any) -> Any:
-        # torch.cond and its like use torch.compile as their implementation, on both sides.
-        caller = sys._getframe(1).f_globals.get("__name__", "")
-        if caller.partition(".")[0] == "torch" and caller != "torch.nn.modules.module":
-            return _real_compile(model, **options)
-        if model is None:
-            return functools.partial(self._compile, **options)
-        if not callable(model):  # on a baseline too, or the program's mistake would be a finding
-            raise AssertionError("torch.compile needs a callable")
-        if not self._backend:
-            return model
-        if self._backend != "inductor":
-            options.pop("mode", None)
-            options.pop("options", None)
-        wrapper = _real_compile(model, **{**options, "backend": self._backend})
-        if wrapper is not model:
-            self._wrappers[id(wrapper)] = (wrapper, model, dict(vars(wrapper)))
-        return wrapper
 
     def _counting(self, call_backend: Callable[..., Any]) -> Callable[..., Any]:
         def compile_graph(output: Any, graph: Any, *rest: Any) -> Any:
@@ -132,30 +110,13 @@ class Compiler:
             def run_graph(*inputs: Any, **named: Any) -> Any:
                 nonlocal has_run
                 self._cache_hits += has_run
+                self.graphs_run += 1
                 has_run = True
                 return compiled(*inputs, **named)
 
             return run_graph
 
         return compile_graph
-
-    def unwrap(self, value: Any) -> Any:
-        """A compiled wrapper counts as the thing it wraps."""
-        while id(value) in self._wrappers:
-            value = self._wrappers[id(value)][1]
-        if issubclass(type(value), torch._dynamo.OptimizedModule):  # a copy of a wrapper
-            return self.unwrap(value._orig_mod)
-        return value
-
-    def attributes_set_on_wrappers(self, function: Any) -> dict[str, Any]:
-        """On the baseline these land on the function itself."""
-        return {
-            name: value
-            for wrapper, wrapped, initial in self._wrappers.values()
-            if wrapped is function
-            for name, value in vars(wrapper).items()
-            if name not in initial or initial[name] is not value
-        }
 
     def report(self) -> Message:
         return {

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import ast
+import os
 import traceback
 from typing import Any
 
 from .wire import Message
 
+WORKER_FOLDER = os.path.dirname(__file__)
 _MOST_CHARACTERS = 4000
 _INNER_FRAMES = 6
+_CHECKS = ("AssertionError", "SystemExit", "Failed")  # the last is pytest's
+_COMPILER_FOLDERS = ("/torch/_dynamo/", "/torch/_inductor/", "/torch/_functorch/")
 
 
 def _text(error: BaseException) -> str:
@@ -28,6 +32,7 @@ def _innermost(error: BaseException) -> BaseException:
 def _trace(error: BaseException, filename: str) -> str:
     """The program's own frames, and the last few of the library's."""
     frames = traceback.extract_tb(error.__traceback__)[1:]
+    frames = [frame for frame in frames if not frame.filename.startswith(WORKER_FOLDER)]
     kept = [frame for frame in frames[:-_INNER_FRAMES] if frame.filename == filename][:8]
     kept += frames[-_INNER_FRAMES:]
     for frame in kept:
@@ -48,6 +53,17 @@ def _cause(error: BaseException, inner: BaseException, filename: str) -> str:
     return f"{type(inner).__name__}: {words}"
 
 
+def _is_own_check(error: BaseException) -> bool:
+    """Dynamo's `eval_frame` only stands between the program and its own code."""
+    files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return type(error).__name__ in _CHECKS and not any(
+        folder in file
+        for file in files
+        for folder in _COMPILER_FOLDERS
+        if not file.endswith("/eval_frame.py") or file is files[-1]
+    )
+
+
 def describe(error: BaseException, filename: str) -> Message:
     inner = _innermost(error)
     return {
@@ -56,6 +72,7 @@ def describe(error: BaseException, filename: str) -> Message:
         "message": _text(error),
         "cause": _cause(error, inner, filename),
         "trace": _trace(inner if inner.__traceback__ else error, filename),
+        "is_own_check": _is_own_check(error),
     }
 
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 import collections
 import enum
 import functools
+import itertools
 import sys
 import sysconfig
 import types
-from typing import Any, List, Mapping, Tuple
+from typing import Any, Iterable, List, Mapping, Tuple
 
 import torch
 
-from .compiler import Compiler
 from .tensors import is_named
+from .wrappers import Wrappers
 
 
 class Slot:
@@ -56,6 +57,7 @@ _MARKS = (
     "_specialize_on",
     "___needs_",
     "__wrapped__",
+    "get_compiler_config",
 )
 _OPEN_LIBRARY_CLASSES = (
     types.SimpleNamespace,
@@ -63,6 +65,10 @@ _OPEN_LIBRARY_CLASSES = (
     collections.UserList,
     collections.ChainMap,
 )
+_WHOLE_CLASSES = (*_OPEN_LIBRARY_CLASSES, torch.Tensor, torch.nn.Module, types.FunctionType, type)
+_COMPILER_PACKAGES = ("torch._", "torch.fx", "torch.distributed.", "torch.autograd", "unittest")
+_MOST_PROBE_DEPTH = 4
+_MOST_PROBED = 32
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 
@@ -169,9 +175,43 @@ def _contents(value: Any) -> tuple[str, list[Held]] | None:
     if issubclass(kind, (int, float, str, bytes, bytearray)):
         builtin: Any = next(base for base in kind.__mro__ if base.__module__ == "builtins")
         return builtin.__repr__(value), []
-    if kind.__module__ == "numpy" and hasattr(value, "tolist"):
+    if is_numpy(kind):  # of text, dates or objects
         return str(value.dtype), _attributes({"tolist()": value.tolist()})
     return None
+
+
+def is_numpy(kind: type) -> bool:
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and issubclass(kind, (numpy.ndarray, numpy.generic))
+
+
+def flags_of(kind: type) -> int:
+    """`is_partial` and `has_slots` of `core::Node`, as bits."""
+    is_partial = _is_library(kind.__module__) and not issubclass(kind, _WHOLE_CLASSES)
+    return is_partial | (not kind.__dictoffset__) << 1
+
+
+def _leads_to_tensor(value: Any, depth: int) -> bool:
+    kind = type(value)
+    if issubclass(kind, torch.Tensor) or is_numpy(kind):
+        return True
+    if depth == 0 or callable(value) or kind.__module__.startswith(_COMPILER_PACKAGES):
+        return False
+    parts: Iterable[Any] = ()
+    if kind in (list, tuple, collections.deque):
+        parts = value
+    elif kind in (dict, collections.OrderedDict):
+        parts = value.values()
+    elif kind.__dictoffset__ and kind is not types.ModuleType:
+        parts = object.__getattribute__(value, "__dict__").values()
+    return any(_leads_to_tensor(part, depth - 1) for part in itertools.islice(parts, _MOST_PROBED))
+
+
+def _results_in(value: Any) -> list[Held]:
+    if not type(value).__dictoffset__ or not _leads_to_tensor(value, _MOST_PROBE_DEPTH):
+        return []
+    table = _instance_table(value)
+    return _attributes({k: v for k, v in table.items() if _leads_to_tensor(v, _MOST_PROBE_DEPTH)})
 
 
 def _is_grad_fn(kind: type) -> bool:
@@ -179,8 +219,8 @@ def _is_grad_fn(kind: type) -> bool:
 
 
 class Reader:
-    def __init__(self, compiler: Compiler, filename: str) -> None:
-        self._compiler = compiler
+    def __init__(self, wrappers: Wrappers, filename: str) -> None:
+        self._wrappers = wrappers
         self._filename = filename
 
     def read(self, value: Any) -> Reading:
@@ -219,9 +259,7 @@ class Reader:
     def _function(self, function: Any) -> Reading:
         if not self._is_own(function):
             return False, "function", function.__name__, []
-        held = _attributes(
-            {**vars(function), **self._compiler.attributes_set_on_wrappers(function)}
-        )
+        held = _attributes({**vars(function), **self._wrappers.attributes_set_on(function)})
         defaults = {name: getattr(function, name) for name in ("__defaults__", "__kwdefaults__")}
         held += _attributes({name: values for name, values in defaults.items() if values})
         for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
@@ -237,7 +275,7 @@ class Reader:
         table = {}
         for name, member in vars(kind).items():
             is_unbound = isinstance(member, (staticmethod, classmethod))
-            value = self._compiler.unwrap(member.__func__ if is_unbound else member)
+            value = self._wrappers.unwrap(member.__func__ if is_unbound else member)
             if name.startswith("__") and name.endswith("__"):
                 # Only for what they close over. Dynamo wraps a module class's __setattr__.
                 cells = value.__code__.co_freevars if self._is_own(value) else ()
@@ -283,7 +321,9 @@ class Reader:
         if _is_grad_fn(kind):
             return False, "grad_fn", "", []
         if contents is None and not is_open:
-            return False, "iterator" if hasattr(kind, "__next__") else kind.__name__, "", []
+            if hasattr(kind, "__next__"):
+                return False, "iterator", "", []
+            return False, kind.__name__, "", _results_in(value)
         text, held = contents or ("", [])
         if is_open:
             held += _attributes(_instance_table(value)) + self._own_class(kind)

@@ -5,21 +5,20 @@ import __future__
 
 import ast
 import contextlib
-import linecache
 import os
-import random
-import sys
 import types
 from typing import Any
 
-import torch
-
-from . import failures, float64
+from . import entries, failures, main_module, test_files, variations
+from .calls import Calls, Evidence, Recording
 from .compiler import Compiler, apply_setting
 from .kernels import Turn
 from .observer import Observer
+from .shadow import Shadowing, WithinCalls
 from .tensors import TooLargeError
+from .twins import Twins
 from .wire import Channel, Message
+from .wrappers import Wrappers
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
@@ -45,70 +44,89 @@ def _future_flags(tree: ast.Module) -> int:
     return __future__.annotations.compiler_flag if postpones_annotations else 0
 
 
-def _new_main_module(request: Message, filename: str, device: str) -> dict[str, Any]:
-    module = sys.modules["__main__"] = types.ModuleType("__main__")
-    vars(module).update(DEVICE=device, __file__=request["file"] or filename)
-    sys.argv = [module.__file__ or filename]
-    folder = os.path.dirname(os.path.abspath(request["file"]))
-    if request["file"] and folder not in sys.path:
-        sys.path.append(folder)
-    # Dynamo and tracebacks read the source from here.
-    source = request["source"]
-    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
-    random.seed(request["seed"])
-    # torch.manual_seed formats a traceback for each kind of device that has not started.
-    has_devices = device != "cpu" or torch.version.cuda
-    (torch if has_devices else torch.default_generator).manual_seed(request["seed"])
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(request["seed"])
-    return vars(module)
+def _mode_of(request: Message) -> WithinCalls | None:
+    if request["widening"]:
+        return Shadowing(everywhere=request["widening"] == "everything")
+    return variations.Nudging(request["nudge"]) if request["nudge"] else None
 
 
 class _Run:
-    def __init__(self, request: Message, device: str, channel: Channel, filename: str) -> None:
+    def __init__(self, request: Message, settings: Message, channel: Channel, name: str) -> None:
         self._request = request
         self._channel = channel
-        self._filename = filename
-        self._tree = ast.parse(request["source"], filename)
+        self._filename = name
+        self._tree = ast.parse(request["source"], name)
+        self._has_tests = request["is_script"] and test_files.take_over(self._tree, name)
         flags = _future_flags(self._tree)
         # Some syntax errors, such as a stray `return`, appear only on compiling.
         self._statements = [
-            (node, compile(ast.Module([node], []), filename, "exec", flags, True))
+            (node, compile(ast.Module([node], []), name, "exec", flags, True))
             for node in self._tree.body or [ast.Pass(lineno=1, col_offset=0)]
         ]
-        self._variables = _new_main_module(request, filename, device)
-        self.path = float64.PathTracer(filename)
+        self._device = settings["device"]
+        self._mode = _mode_of(request)
+        self._compiler = Compiler(settings["backend"], request["keep_graphs"])
+        self._wrappers = Wrappers(request["is_varied"])
+        shadows = self._mode if isinstance(self._mode, Shadowing) else None
+        self._observer = Observer(channel, self._wrappers, name, request["wanted"], shadows)
+        self._calls = Calls(self._wrappers, self._compiler, self._evidence(), self._mode, name)
 
-    def _execute(self, code: types.CodeType, widening: Any) -> BaseException | None:
+    def _evidence(self) -> Evidence:
+        if self._request["first_checked_call"]:
+            return Twins(self._channel, self._wrappers, self._request, self._filename)
+        return Recording(self._observer) if self._request["records_calls"] else Evidence()
+
+    def run(self) -> Message:
+        request = self._request
+        turn = _turn_of(request, self._channel)
+        with contextlib.ExitStack() as changes:
+            changes.enter_context(self._compiler.installed(not request["confirming"], turn))
+            changes.enter_context(entries.leading_to(self._compiler.backend, self._wrappers.wrap))
+            if request["wraps"]:
+                changes.enter_context(self._wrappers.installed())
+                changes.enter_context(self._calls.installed())
+            if request["is_varied"]:
+                changes.enter_context(variations.varied(lambda: self._calls.sites.calls))
+            module = changes.enter_context(
+                main_module.fresh(request, self._tree, self._filename, self._device)
+            )
+            return {**self._to_end(module), **self._compiler.report(), **self._calls.report()}
+
+    def _begin(self, index: int, lines: list[int]) -> None:
+        self._channel.send({"begin": lines})
+        self._calls.now = {"statement": index, "lines": lines}
+
+    def _execute(self, code: types.CodeType, variables: dict[str, Any]) -> BaseException | None:
         try:
-            with widening, self.path if self._request["trace_path"] else contextlib.nullcontext():
-                exec(code, self._variables)
+            with self._mode or contextlib.nullcontext():
+                exec(code, variables)
         except BaseException as error:
             return error
         return None
 
-    def to_end(self, compiler: Compiler) -> Message:
-        observer = Observer(self._channel, compiler, self._filename)
-        widening = float64.Widening() if self._request["widen"] else contextlib.nullcontext()
+    def _to_end(self, module: types.ModuleType) -> Message:
+        variables = vars(module)
         watch = self._request["watch"]
         stop = min(watch["last"], len(self._statements) - 1)
         ending: Message = {"ending": "completed"}
         for index, (statement, code) in enumerate(self._statements[: stop + 1]):
-            lines = [statement.lineno, statement.end_lineno or statement.lineno]
-            self._channel.send({"begin": lines})
-            error = self._execute(code, widening)
+            self._begin(index, [statement.lineno, statement.end_lineno or statement.lineno])
+            error = self._execute(code, variables)
             has_ended = error is not None
             if error is not None and not (isinstance(error, SystemExit) and not error.code):
                 ending = {"ending": "raised", "failure": failures.describe(error, self._filename)}
             del error  # its traceback holds the program's frames
             if has_ended or _is_watched(watch, index, statement, stop):
-                observer.snapshot(self._variables, index, lines)
+                self._observer.statement(variables, self._calls.now, has_ended or index == stop)
             if has_ended:
                 break
-        if watch["last"] >= len(self._statements):
-            ending["expects"] = [
-                failures.evaluate(line, self._variables) for line in self._request["expect"]
-            ]
+        if watch["last"] < len(self._statements):
+            return ending
+        if self._has_tests and not has_ended:
+            self._begin(len(self._statements), self._calls.now["lines"])
+            with self._mode or contextlib.nullcontext():
+                test_files.run(module, self._filename, self._request["args"], self._channel)
+        ending["expects"] = [failures.evaluate(line, variables) for line in self._request["expect"]]
         return ending
 
 
@@ -127,19 +145,17 @@ def run_program(request: Message, settings: Message, channel: Channel, filename:
             apply_setting(name, value)
         except Exception as error:
             return {"ending": "misconfigured", "failure": {"message": f"{name}: {error}"}}
+    if request["is_script"]:
+        filename = os.path.abspath(request["file"])
     try:
-        run = _Run(request, settings["device"], channel, filename)
+        run = _Run(request, settings, channel, filename)
     except (SyntaxError, RecursionError, MemoryError) as error:
         failure = {"line": getattr(error, "lineno", None) or 1}
         return {
             "ending": "syntax_error",
             "failure": {**failure, "message": getattr(error, "msg", "nested too deeply")},
         }
-    compiler = Compiler(settings["backend"], request["keep_graphs"])
     try:
-        with compiler.installed(not request["confirming"], _turn_of(request, channel)):
-            return {**run.to_end(compiler), **compiler.report(), "path": run.path.digest}
+        return run.run()
     except TooLargeError as error:
         return {"ending": "unsupported", "failure": {"message": str(error)}}
-    finally:
-        linecache.cache.pop(filename, None)

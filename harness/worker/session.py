@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import os
 from pathlib import Path
 from typing import Any
@@ -14,8 +13,6 @@ import torch._dynamo
 from . import devices, view
 from .program import run_program
 from .wire import Channel, Message
-
-_M_PERTURB = -6
 
 
 def _global_state() -> tuple[Any, ...]:
@@ -57,17 +54,19 @@ def serve(channel: Channel, settings: Message) -> None:
     while request := channel.receive():
         programs += 1
         request["file"] = files.path_of(request["file"])
-        if request["confirming"] and not settings["backend"]:
-            # A baseline that reads uninitialised memory now disagrees with itself.
-            ctypes.CDLL(None).mallopt(_M_PERTURB, 0x3C)
         if request["ranks"] and programs == 1:
             devices.join_ranks(
                 settings["device"], request["rank"], request["ranks"], request["store"]
             )
-        ending = run_program(request, settings, channel, f"case_{programs}.py")
+        backend = settings["backend"] if request["compiles"] else ""
+        ending = run_program(
+            request, {**settings, "backend": backend}, channel, f"case_{programs}.py"
+        )
         ending["reusable"] = reused and _global_state() == clean_state and files.is_untouched()
+        if request["is_script"]:  # the modules beside it stay imported
+            ending["reusable"] = False
         if request["ranks"] and not torch.distributed.is_initialized():
             ending["reusable"] = False
         channel.send(ending)
-        if ending["reusable"] and settings["backend"]:
+        if ending["reusable"] and backend:
             torch._dynamo.reset()

@@ -15,7 +15,7 @@ from pathlib import Path
 import torch
 import torch._dynamo
 
-from . import compiler, devices
+from . import compiler, devices, entries
 from .warm_up import warm_up
 from .wire import Message
 
@@ -65,6 +65,7 @@ def prepare(settings: Message) -> Message:
     torch.set_num_threads(1)
     if backend == "inductor":
         _repair_conda_toolchain()
+    entries.install()  # before a user's back end can import the real ones
     compiler.prepare(backend)
     has_gpu = torch.cuda.is_available()
     devices.check(settings["device"], has_gpu)
@@ -78,13 +79,15 @@ def prepare(settings: Message) -> Message:
                 warnings.simplefilter("ignore")
                 importlib.import_module(name)
     # Autograd's threads for other devices do not survive a fork, so those start cold.
-    if settings["device"] == "cpu" and not has_gpu:
+    forks = settings["device"] == "cpu" and not has_gpu
+    if forks:
         with compiler.own_graph_caches():
             warm_up(backend)
     description = {
         "version": torch.__version__,
         "instruction_set": _instruction_set(backend),
         "capabilities": capabilities,
+        "forks": forks,
     }
     gc.collect()
     gc.freeze()  # or each child's collector would copy every page

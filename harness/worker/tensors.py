@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import sys
 from typing import Any
 
 import torch
@@ -10,7 +11,8 @@ import torch
 from .devices import FUNCTIONAL_DEVICES
 from .wire import Message
 
-_MOST_BYTES = 1 << 30
+_MOST_COPIED_BYTES = 4 << 30
+_ALL_MEMORY = ctypes.c_ubyte * (1 << 46)
 _Base = torch._C.TensorBase
 
 
@@ -34,25 +36,26 @@ def _is_wrapper(tensor: Any) -> bool:
         return True
 
 
-def _placement_name(placement: Any) -> str:
+def _placement(placement: Any) -> tuple[str, str]:
     if placement.is_partial():
-        return f"Partial({placement.reduce_op})"
-    return f"Shard({placement.dim})" if type(placement).__name__ == "Shard" else repr(placement)
+        return "Partial", str(placement.reduce_op)
+    kind, _, rest = repr(placement).partition("(")
+    return (kind, str(placement.dim)) if kind == "Shard" else (kind, rest[:-1])
 
 
-def _placement(tensor: Any) -> str:
-    names = ", ".join(map(_placement_name, tensor.placements))
-    return f"[{names}] on mesh {tensor.device_mesh.mesh.tolist()}"
-
-
-def _elements(tensor: Any) -> bytes:
+def elements_of(tensor: Any) -> memoryview:
+    """In row-major order. A view of the tensor's own memory, where that is laid out so."""
     size = _Base.numel(tensor) * _Base.element_size(tensor)
-    if size > _MOST_BYTES:
-        raise TooLargeError(f"a tensor of {size} bytes; the limit is {_MOST_BYTES >> 30} GiB")
     is_plain = tensor.is_cpu and not (_Base.is_conj(tensor) or _Base.is_neg(tensor))
     if not (is_plain and _Base.is_contiguous(tensor) and _Base.data_ptr(tensor)):
+        if size > _MOST_COPIED_BYTES:
+            limit = _MOST_COPIED_BYTES >> 30
+            raise TooLargeError(f"a tensor of {size} bytes to copy; the limit is {limit} GiB")
         tensor = _Base.detach(tensor).cpu().clone(memory_format=torch.contiguous_format)
-    return ctypes.string_at(_Base.data_ptr(tensor), size)
+    # A type of its own for each size would stay in ctypes' cache for good.
+    memory: Any = _ALL_MEMORY.from_address(_Base.data_ptr(tensor))
+    memory.owner = tensor
+    return memoryview(memory).cast("B")[:size]
 
 
 def _add_memory(facts: Message, tensor: Any) -> None:
@@ -65,13 +68,14 @@ def _add_memory(facts: Message, tensor: Any) -> None:
     facts.update(storage=storage._cdata, byte_offset=offset * width)
 
 
-def read_layout(tensor: Any) -> tuple[Message, bytes | None]:
+def read_layout(tensor: Any) -> tuple[Message, memoryview | None]:
     """All of `core::TensorFacts` but autograd's part, and the elements."""
     facts: Message = {}
     if is_named(tensor, "AsyncCollectiveTensor"):  # counts as the result that it waits for
         tensor = tensor.trigger_wait()
     if is_named(tensor, "DTensor"):
-        facts["placement"] = _placement(tensor)
+        facts["placements"] = [_placement(each) for each in tensor.placements]
+        facts["mesh"] = str(tensor.device_mesh.mesh.tolist())
     is_wrapper = _is_wrapper(tensor)
     is_dense = tensor.layout == torch.strided and not tensor.is_quantized
     if not is_dense and not is_wrapper:
@@ -88,8 +92,17 @@ def read_layout(tensor: Any) -> tuple[Message, bytes | None]:
     if is_wrapper or tensor.is_meta:
         return facts, None
     if 0 in facts["shape"]:
-        return facts, b""
+        return facts, memoryview(b"")
     if shows_layout:
         _add_memory(facts, tensor)
     with torch._C._DisableTorchDispatch():
-        return facts, _elements(tensor)
+        return facts, elements_of(tensor)
+
+
+def read_array(array: Any) -> tuple[Message, memoryview] | None:
+    """The same for NumPy's numbers, which have no device."""
+    if array.dtype.kind not in "biufc" or array.dtype.char in "gG":
+        return None
+    numpy = sys.modules["numpy"]
+    plain = numpy.ascontiguousarray(array, array.dtype.newbyteorder("=")).reshape(-1)
+    return {"dtype": array.dtype.name, "shape": array.shape}, memoryview(plain.view("uint8"))

@@ -43,37 +43,30 @@ def scale(x):
     torch._dynamo.graph_break()
     return y[1:]
 
-with torch.set_grad_enabled(trains):
-    loss = train(torch.ones(2), torch.ones(2))
-if trains:
-    loss.backward()
+train(torch.ones(2), torch.ones(2)).backward()
 torch.optim.SGD(net.parameters(), lr=1).step()
 scale(torch.ones(2))
 scale(torch.ones(3))
 compiled(lambda x: x + 1)(Box(torch.ones(2)))
 """
 _INDUCTOR_PROGRAM = """
-loss = compiled(lambda x: (x * x).sum())(torch.ones(2, requires_grad=trains))
-if trains:
-    loss.backward()
+compiled(lambda x: (x * x).sum())(torch.ones(2, requires_grad=True)).backward()
 """
 
 
-def _run(program: str, backend: str, trains: bool) -> None:
+def _run(program: str, backend: str) -> None:
     compiled = torch.compile(backend=backend) if backend else lambda function: function
     # A broken compiler is named by the harness's start-up proof, in a process of its own.
     with contextlib.suppress(Exception):
-        exec(
-            program, {"__name__": "warm_up", "torch": torch, "trains": trains, "compiled": compiled}
-        )
+        exec(program, {"__name__": "warm_up", "torch": torch, "compiled": compiled})
 
 
 def warm_up(backend: str) -> None:
-    # Tracing in a CUDA build fakes a GPU where there is none. A backward pass would then start
-    # autograd's thread for it, and no fork could differentiate.
-    trains = not torch.backends.cuda.is_built()
+    # Tracing in a CUDA build fakes a GPU where there is none. If autograd started after that, it
+    # would start a thread for it, and no fork could differentiate.
+    torch.ones(1, requires_grad=True).sum().backward()
     # A user's back end may crash or keep state, so it first runs in a child.
-    _run(_PROGRAM, backend if backend in ("", "eager") else "aot_eager", trains)
+    _run(_PROGRAM, backend if backend in ("", "eager") else "aot_eager")
     if backend == "inductor":
-        _run(_INDUCTOR_PROGRAM, backend, trains)
+        _run(_INDUCTOR_PROGRAM, backend)
     torch._dynamo.reset()

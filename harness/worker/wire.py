@@ -23,7 +23,7 @@ class Channel:
         body = text.encode(errors="replace")
         self.socket.sendall(_HEADER.pack(b"J", len(body)) + body)
 
-    def send_bytes(self, data: bytes) -> None:
+    def send_bytes(self, data: bytes | memoryview) -> None:
         self.socket.sendall(_HEADER.pack(b"B", len(data)))
         self.socket.sendall(data)
 

@@ -6,6 +6,7 @@
 #include "reference_engine/bindings/callbacks.h"
 #include "reference_engine/bindings/python.h"
 #include "reference_engine/bindings/store_watch.h"
+#include "reference_engine/observe/call_recorder.h"
 #include "reference_engine/operators/functions.h"
 
 namespace lockstep::reference {
@@ -149,6 +150,8 @@ BackwardRequest make_request(Run& run, Value outputs, Value grads, Value retain_
 Value run_backward(Run& run, const std::array<Value, 5>& arguments) {
   const auto [outputs, grads, retain_graph, create_graph, inputs] = arguments;
   backward(make_request(run, outputs, grads, retain_graph, create_graph, inputs));
+  if (CallRecorder* recorder = recorder_of(run))
+    recorder->after_backward([](Tensor leaf) { return leaf->grad; });
   return Value::none();
 }
 
@@ -160,6 +163,12 @@ Value compute_gradients(Run& run, const PyArgs& args) {
       make_request(run, outputs, grads, retain_graph, create_graph, inputs);
   const bool fills = flag_or(run, materialize, false);
   Tensors results = gradients(request);
+  if (CallRecorder* recorder = recorder_of(run)) {
+    recorder->after_backward([&](Tensor leaf) {
+      const auto found = std::ranges::find(request.inputs, leaf);
+      return found == request.inputs.end() ? Tensor() : results[found - request.inputs.begin()];
+    });
+  }
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (results[i]) continue;
     require(flag_or(run, allow_unused, fills),

@@ -151,8 +151,10 @@ std::string Spec::str() const {
   std::vector<std::string> names;
   names.reserve(placements.size());
   for (const Placement placement : placements) names.push_back(placement.str());
-  return listed(names) + " on mesh " + mesh_text(mesh, 0, 0);
+  return listed(names) + " on mesh " + mesh_text();
 }
+
+std::string Spec::mesh_text() const { return dtensor::mesh_text(mesh, 0, 0); }
 
 std::vector<Step> steps_between(const Spec& spec, const Placements& to) {
   Placements from = spec.placements;

@@ -71,8 +71,9 @@ struct Spec {
   [[nodiscard]] Spec settled() const;
   /// With dimension `dim` whole.
   [[nodiscard]] Spec gathered(std::int64_t dim) const;
-  /// As the observer writes it.
   [[nodiscard]] std::string str() const;
+  /// The mesh's ranks, as nested lists.
+  [[nodiscard]] std::string mesh_text() const;
 };
 
 /// A change of placement along one axis.

@@ -1,6 +1,8 @@
 #include "reference_engine/library/compile.h"
 
 #include "language/builtins/helpers.h"
+#include "reference_engine/library/wrappers.h"
+#include "reference_engine/observe/call_recorder.h"
 
 namespace lockstep::reference {
 namespace {
@@ -17,6 +19,13 @@ Value with_options(Run& run, const char* module, const char* name, const Args& a
   return run.record(types().partial, {self, run.tuple({}), keywords_to_dict(run, args)});
 }
 
+/// Receives ((callable, entry), argument...).
+Value call_recorded(Run& run, const Args& args) {
+  const auto& both = *args[0].as<language::Record>();
+  return run.heap().is_tentative() ? call(run, both[1], args.drop(1))
+                                   : recorder_of(run)->call(both[0], both[1], args.drop(1));
+}
+
 // The back end is the target's, and shapes are always specialised, so only `fullgraph` matters.
 Value compile(Run& run, const Args& args) {
   const auto [model, full_graph, dynamic, backend, mode, options, disable] = args.bind(
@@ -28,8 +37,15 @@ Value compile(Run& run, const Args& args) {
     raise(language::Error::kAssertionError, "torch.compile needs a callable");
   }
   Compiler* compiler = compiler_of(run).get();
-  return compiler == nullptr || truth(run, disable) ? model
-                                                    : compiler->wrap(model, truth(run, full_graph));
+  const bool is_recorded = recorder_of(run) != nullptr;
+  if ((compiler == nullptr && !is_recorded) || truth(run, disable) || run.heap().is_tentative())
+    return model;
+  Value entry = compiler != nullptr ? compiler->entry_for(model, truth(run, full_graph)) : model;
+  if (is_recorded) {
+    static const Value recorded = Shared::function("recorded", call_recorded);
+    entry = run.record(types().method, {recorded, run.record(types().object, {model, entry})});
+  }
+  return make_compiled_wrapper(run, model, entry);
 }
 
 /// Receives (function, argument...).
@@ -75,6 +91,17 @@ language::Class& graph_break_error() {
                              {&error_class(language::Error::kRuntimeError)})
           .type();
   return type;
+}
+
+core::Failure describe(const language::Raised& raised) {
+  core::Failure failure{.type = raised.type().name(),
+                        .message = raised.what(),
+                        .trace = "raised on line " + std::to_string(raised.line()),
+                        .refusal = &raised.type() == &graph_break_error()};
+  for (const language::Class* base : std::span(raised.type().mro()).subspan(1)) {
+    failure.bases.push_back(base->name());
+  }
+  return failure;
 }
 
 void install_compile(language::Library& library) {

@@ -4,7 +4,7 @@
 #include "reference_engine/autograd/history.h"
 #include "reference_engine/bindings/tensor_object.h"
 #include "reference_engine/dtensor/dtensor.h"
-#include "reference_engine/library/compile.h"
+#include "reference_engine/library/wrappers.h"
 #include "reference_engine/tensor/error.h"
 
 namespace lockstep::reference {
@@ -20,6 +20,12 @@ Value unreadable() {
   static const Value marker =
       language::Shared::make<language::Object>(language::types().object, language::Layout::kPlain);
   return marker;
+}
+
+core::Placement observed(dtensor::Placement placement) {
+  if (placement.is_shard()) return {"Shard", std::to_string(placement.dim())};
+  if (placement.is_replicate()) return {"Replicate"};
+  return {"Partial", std::string(dtensor::kReduceNames.at(placement.detail))};
 }
 
 bool fits_storage(Tensor tensor) {
@@ -46,10 +52,7 @@ void gather(const Layout& layout, std::size_t dim, const std::byte* from, std::s
 }  // namespace
 
 core::Snapshot Observer::snapshot() {
-  nodes_.clear();
-  nodes_.reserve(held_ends_.size() + kUsualGrowth);
   held_.clear();
-  seen_.clear();
   for (const auto& entry : run_.heap().entries(run_.globals())) {
     const std::string& name = language::expect<language::Str>(entry.key).text();
     if (!name.starts_with('_') && name != "DEVICE" &&
@@ -57,6 +60,20 @@ core::Snapshot Observer::snapshot() {
       held_.push_back({core::Slot::kVariable, name, entry.value});
     }
   }
+  return walk();
+}
+
+core::Snapshot Observer::snapshot(std::vector<Held> variables) {
+  held_.assign(std::make_move_iterator(variables.begin()),
+               std::make_move_iterator(variables.end()));
+  return walk();
+}
+
+core::Snapshot Observer::walk() {
+  nodes_.clear();
+  nodes_.reserve(held_ends_.size() + kUsualGrowth);
+  seen_.clear();
+  leaves_.clear();
   nodes_.emplace_back();
   held_ends_.assign(1, held_.size());
   // Breadth first, so that depth costs no stack.
@@ -64,8 +81,10 @@ core::Snapshot Observer::snapshot() {
     std::vector<core::Edge> edges;
     edges.reserve(held_ends_[node] - next);
     for (; next < held_ends_[node]; ++next) {
-      const std::uint32_t child = node_for(held_[next].value);
-      edges.push_back({held_[next].slot, std::move(held_[next].key), child});
+      const Value value = unwrap(held_[next].value);
+      const bool is_wrapped = value.is_object() && !value.is(held_[next].value);
+      const std::uint32_t child = node_for(value);
+      edges.push_back({held_[next].slot, std::move(held_[next].key), child, is_wrapped});
     }
     nodes_[node].edges = std::move(edges);
   }
@@ -76,9 +95,6 @@ core::Snapshot Observer::snapshot() {
 }
 
 std::uint32_t Observer::node_for(Value value) {
-  if (const Compiler* compiler = compiler_of(run_).get()) {
-    value = compiler->unwrap(value);
-  }
   const auto index = static_cast<std::uint32_t>(nodes_.size());
   if (value.is_object()) {
     if (const auto [known, is_new] = seen_.try_emplace(value.object(), index); !is_new) {
@@ -94,6 +110,8 @@ std::uint32_t Observer::node_for(Value value) {
   node.text = std::move(reading.text);
   if (value.as<TensorObject>() != nullptr) {
     node.tensor = read_tensor(value);
+    if (node.tensor->requires_grad && node.tensor->is_leaf)
+      leaves_.emplace_back(index, tensor_of(value));
   }
   held_ends_.push_back(held_.size());
   return index;
@@ -113,7 +131,10 @@ core::TensorFacts Observer::read_tensor(Value value) {
     language::unsupported("keeping an AsyncCollectiveTensor in a variable");
   }
   if (dtensor::is_dtensor(tensor)) {
-    facts.placement = dtensor::spec_of(tensor).str();
+    const dtensor::Spec spec = dtensor::spec_of(tensor);
+    facts.mesh = spec.mesh_text();
+    for (const dtensor::Placement placement : spec.placements)
+      facts.placements.push_back(observed(placement));
   }
   const bool is_wrapper = tensor->python_dispatch &&
                           (!tensor->storage->has_data || tensor->storage->size == 0 ||

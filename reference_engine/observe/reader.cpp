@@ -10,7 +10,7 @@
 #include "language/stdlib/fields.h"
 #include "language/syntax/text.h"
 #include "reference_engine/bindings/tensor_object.h"
-#include "reference_engine/library/compile.h"
+#include "reference_engine/library/wrappers.h"
 #include "reference_engine/nn/module.h"
 #include "reference_engine/observe/native_kinds.h"
 
@@ -224,8 +224,7 @@ class Reader {
     if (has_type(member, types().static_method) || has_type(member, types().class_method)) {
       member = (*member.as<Record>())[0];
     }
-    const Compiler* compiler = compiler_of(run_).get();
-    member = compiler != nullptr ? compiler->unwrap(member) : member;
+    member = unwrap(member);
     const auto* function = member.as<Function>();
     const bool is_shown = is_dunder(name) ? function != nullptr && name != "__setattr__" &&
                                                 closes_over_variables(*function)

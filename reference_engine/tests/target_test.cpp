@@ -136,8 +136,8 @@ TEST(ReferenceTarget, ARaiseIsFollowedByASnapshotAndTheExpectLines) {
 TEST(ReferenceTarget, ThePathTellsWhetherWideningChangedABranch) {
   const auto paths_agree = [](const std::string& test) {
     const std::string source = "import torch\nif " + test + ":\n  a = 1";
-    return observe({.source = source, .trace_path = true}).path ==
-           observe({.source = source, .widen = true, .trace_path = true}).path;
+    return observe({.source = source}).path ==
+           observe({.source = source, .widening = core::Widening::kEverything}).path;
   };
   EXPECT_TRUE(paths_agree("torch.ones(1) + 1 > 1"));
   EXPECT_FALSE(paths_agree("torch.ones(1) + 1e-10 > 1"));

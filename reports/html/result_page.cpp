@@ -83,6 +83,8 @@ View difference_view(const core::Divergence& divergence, std::string_view headli
       .text("facet", name_of(divergence.facet))
       .text("path", divergence.path)
       .text("rank", divergence.rank ? std::to_string(*divergence.rank) : "")
+      .text("call", divergence.call ? place_of(*divergence.call) : "")
+      .flag("is_known", divergence.is_known)
       .text("rule", divergence.rule)
       .text("message", divergence.message == headline ? "" : divergence.message)
       .text("baseline_says", divergence.baseline)
@@ -165,6 +167,7 @@ View result_view(const core::Result& result, std::string_view draft) {
       .text("counts", fmt::format("{}, {}, {}", core::counted(counts.graphs, "graph"),
                                   core::counted(counts.breaks, "break"),
                                   core::counted(counts.cache_hits, "cache hit")))
+      .text("calls", core::join(notes_on_calls(result), ", "))
       .list("lines", program_lines(result))
       .list("differences", differences(result, headline))
       .list("copies", copyable_texts(result, draft))

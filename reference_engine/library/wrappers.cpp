@@ -1,9 +1,9 @@
-#include "compiled_engine/capture/wrappers.h"
+#include "reference_engine/library/wrappers.h"
 
 #include "language/builtins/helpers.h"
 #include "reference_engine/nn/module.h"
 
-namespace lockstep::compiled {
+namespace lockstep::reference {
 namespace {
 
 using language::Args;
@@ -11,7 +11,9 @@ using language::Class;
 using language::ClassBuilder;
 using language::expect;
 using language::Record;
+using language::Run;
 using language::Str;
+using language::Value;
 
 enum Field : std::uint8_t { kCallable, kEntry };
 
@@ -68,7 +70,7 @@ Class& function_wrapper_class() {
 // It is a Module, so that another can hold it, but the wrapped module's own methods must win.
 Class& module_wrapper_class() {
   static Class& type = []() -> Class& {
-    Class& module = reference::nn::module_class();
+    Class& module = nn::module_class();
     ClassBuilder builder("torch._dynamo.eval_frame.OptimizedModule", {&module});
     for (const auto& entry : language::Shared::members(module)) {
       if (Str& name = *entry.key.as<Str>(); !name.text().starts_with("__")) {
@@ -86,9 +88,8 @@ Class& module_wrapper_class() {
 
 }  // namespace
 
-Value make_wrapper(Run& run, Value callable, Value entry) {
-  if (!reference::nn::is_module(callable))
-    return run.record(function_wrapper_class(), {callable, entry});
+Value make_compiled_wrapper(Run& run, Value callable, Value entry) {
+  if (!nn::is_module(callable)) return run.record(function_wrapper_class(), {callable, entry});
   Record& wrapper = run.record(module_wrapper_class(), {callable, entry});
   Run::share_attributes(wrapper, *callable.object()->attributes());
   return wrapper;
@@ -99,4 +100,4 @@ Value unwrap(Value value) {
   return value;
 }
 
-}  // namespace lockstep::compiled
+}  // namespace lockstep::reference

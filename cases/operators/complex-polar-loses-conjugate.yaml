@@ -1,0 +1,11 @@
+about: >-
+  The Hermitian factor of a complex matrix loses its imaginary part (0.287-1.53j becomes 0.287+0j).
+tags: [operator, inductor]
+program: |
+  import torch
+
+  def f(x):
+      return torch.linalg.polar(x)[1]
+
+  x = torch.tensor([[1 + 2j, 3 - 1j], [0.5j, 2 + 1j]])
+  result = torch.compile(f)(x)

@@ -1,0 +1,94 @@
+"""Where a compiled call was made, and what belongs to it."""
+
+from __future__ import annotations
+
+import collections
+import os
+import sys
+import threading
+import types
+from typing import Any, Iterator
+
+import torch
+
+from .failures import WORKER_FOLDER
+from .wire import Message
+
+_NOT_CALLERS = (WORKER_FOLDER, os.path.dirname(torch.__file__) + os.sep)
+
+
+def _frames() -> Iterator[types.FrameType]:
+    frame: types.FrameType | None = sys._getframe(1)
+    while frame is not None:
+        yield frame
+        frame = frame.f_back
+
+
+def is_recomputing() -> bool:
+    """Checkpointing runs a call again during backward, and stops it as soon as it can."""
+    in_backward = torch._C._current_graph_task_id() != -1
+    return in_backward and any(frame.f_code.co_name == "recompute_fn" for frame in _frames())
+
+
+def _owner(plain: Any) -> Any:
+    """The module whose state a call may change, or else the callable itself."""
+    holder = plain.__self__ if isinstance(plain, types.MethodType) else plain
+    return holder if isinstance(holder, torch.nn.Module) else plain
+
+
+def _names_in(code: types.CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _names_in(constant)
+
+
+def variables_of(plain: Any, args: Any, named: Any, result: list[Any]) -> dict[str, Any]:
+    """As `core::Snapshot` lists them. `result` is empty if the call raised."""
+    owner = _owner(plain)
+    is_module = isinstance(owner, torch.nn.Module)
+    variables = {"result": result[0]} if result else {}
+    variables.update({"args": args, "kwargs": named, "module" if is_module else "function": owner})
+    function = getattr(plain, "__func__", plain) if not is_module else type(owner).forward
+    if isinstance(function, types.FunctionType) and function.__module__ == "__main__":
+        space = function.__globals__
+        names = [name for name in _names_in(function.__code__) if name in space]
+        variables["globals"] = {
+            name: space[name]
+            for name in names
+            if type(space[name]) is not types.ModuleType and not name.startswith("_")
+        }
+    return variables
+
+
+class Sites:
+    def __init__(self, filename: str) -> None:
+        self._filename = filename
+        self._ordinals: collections.Counter[str] = collections.Counter()
+        self.calls = 0
+
+    def next_call(self, plain: Any, is_hooked: bool) -> Message:
+        """A `core::Call`."""
+        owner = _owner(plain)
+        is_function = isinstance(owner, (types.FunctionType, types.MethodType))
+        is_function |= isinstance(owner, types.BuiltinFunctionType)
+        callee = owner.__name__ if is_function else type(owner).__name__
+        self.calls += 1
+        self._ordinals[callee] += 1
+        places = ((frame.f_code.co_filename, frame.f_lineno) for frame in _frames())
+        file, line = next((at for at in places if not at[0].startswith(_NOT_CALLERS)), ("", 0))
+        own = (
+            line
+            if file == self._filename
+            else next((at[1] for at in places if at[0] == self._filename), 0)
+        )
+        return {
+            "number": self.calls,
+            "callee": callee,
+            "ordinal": self._ordinals[callee],
+            "file": "" if file == self._filename else file,
+            "line": line,
+            "source_line": own,
+            "backward": 0,
+            "is_unreliable": is_hooked or threading.current_thread() is not threading.main_thread(),
+        }

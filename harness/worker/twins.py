@@ -1,0 +1,185 @@
+"""Runs a call again, eagerly, in a fork from just before it: the one way to truly equal inputs.
+
+The program pauses after each call, and after each backward pass through one, while the harness
+asks for looks (`core::Twins`). Whichever process takes a look writes it to the harness itself.
+"""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import gc
+import os
+import random
+import signal
+import socket
+import threading
+import time
+import warnings
+import weakref
+from typing import Any, Callable, Iterator
+
+from . import variations, view
+from .calls import Evidence, Invocation, after_backward
+from .gradients import Ends, Watch
+from .observer import Observer
+from .shadow import Shadowing
+from .wire import Channel, Message
+from .wrappers import Wrappers
+
+_MOST_AWAITING_BACKWARD = 32
+# Once checking has taken this many timeouts, ever fewer calls are checked.
+_BUDGET_IN_TIMEOUTS = 2
+_CHECKS_FOR_EACH_STRIDE = 16
+
+
+def _fork() -> int:
+    state = random.getstate()  # which a fork seeds anew
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of forking beside threads; a twin that hangs is given up
+        pid = os.fork()
+    if pid == 0:
+        random.setstate(state)
+    return pid
+
+
+def _end(pid: int, parent: int) -> None:
+    if os.getpid() == parent:
+        with contextlib.suppress(OSError):
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+
+
+class _Parked:
+    """A copy of this process as it is now. Each request is served by a fork of that."""
+
+    def __init__(self, serve: Callable[[Message], None], timeout: float) -> None:
+        ours, theirs = (Channel(end.detach()) for end in socket.socketpair())
+        pid = _fork()
+        if pid == 0:
+            try:
+                ours.socket.close()
+                self._wait(theirs, serve, timeout)
+            finally:
+                os._exit(0)
+        theirs.socket.close()
+        self._channel = ours
+        self.close = weakref.finalize(self, _end, pid, os.getpid())
+
+    @staticmethod
+    def _wait(channel: Channel, serve: Callable[[Message], None], timeout: float) -> None:
+        gc.disable()  # the program's finalizers are not to run twice
+        for descriptor in (1, 2):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+        while request := channel.receive():
+            pid = _fork()
+            if pid == 0:
+                signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                signal.setitimer(signal.ITIMER_REAL, timeout)
+                view.branch()
+                serve(request)
+                os._exit(0)
+            os.waitpid(pid, 0)
+            channel.send({"done": True})
+
+    def ask(self, request: Message) -> None:
+        with contextlib.suppress(OSError):
+            self._channel.send(request)
+            self._channel.receive()
+
+
+class Twins(Evidence):
+    def __init__(self, channel: Channel, wrappers: Wrappers, request: Message, name: str) -> None:
+        self._channel = channel
+        self._wrappers = wrappers
+        self._filename = name
+        self._first = request["first_checked_call"]
+        self._timeout = request["timeout"]
+        self._seconds = 0.0
+        self._checks_over_budget = 0
+        self._lock = threading.RLock()
+        self._awaiting: collections.deque[weakref.ref[_Parked]] = collections.deque()
+
+    def _observer(self, request: Message, shadows: Shadowing | None = None) -> Observer:
+        return Observer(self._channel, self._wrappers, self._filename, request["wanted"], shadows)
+
+    def _is_due(self, number: int) -> bool:
+        stride = 1 << self._checks_over_budget // _CHECKS_FOR_EACH_STRIDE
+        if number < self._first or number % stride:
+            return False
+        self._checks_over_budget += self._seconds > _BUDGET_IN_TIMEOUTS * self._timeout
+        return True
+
+    def _pause(
+        self, number: int, compiled: Callable[[Message], Any], eager: _Parked, more: Message
+    ) -> None:
+        with self._lock:
+            start = time.perf_counter()
+            self._channel.send({"pauses": number})
+            while request := self._channel.receive():
+                (compiled if request["look"] == "target" else eager.ask)({**request, **more})
+                self._channel.send({"pauses": number})
+            self._seconds += time.perf_counter() - start
+
+    def _show(self, call: Invocation, request: Message, is_made: bool) -> None:
+        """In a fork: makes the call if it is still to be made, and any backward pass."""
+        shadows = Shadowing(everywhere=True) if request["look"] == "wide" else None
+        observer = self._observer(request, shadows)
+        with contextlib.ExitStack() as manner:
+            if request["look"] == "varied":
+                manner.enter_context(variations.varied(lambda: 0))
+            manner.enter_context(shadows or contextlib.nullcontext())
+            if not is_made:
+                self._wrappers.state.is_eager = True
+                with contextlib.suppress(Exception):
+                    call.run(call.plain)
+            variables = call.variables()
+            if "reached" in request:
+                variables = Ends(observer.look(variables), call.computed).probe(request["reached"])
+        signal.setitimer(signal.ITIMER_REAL, 0)  # half a message would spoil the channel
+        observer.call(variables, request.get("moment", call.moment))
+
+    def _park(self, call: Invocation, is_made: bool) -> _Parked:
+        return _Parked(lambda request: self._show(call, request, is_made), self._timeout)
+
+    @contextlib.contextmanager
+    def around(self, call: Invocation) -> Iterator[None]:
+        if not self._is_due(call.moment["call"]["number"]):
+            yield
+            return
+        call.moment["call"]["is_unreliable"] = False
+        before = self._park(call, is_made=False)
+        try:
+            yield
+        finally:
+            walks = []
+
+            def show(request: Message) -> None:
+                walks.append(self._observer(request).call(call.variables(), call.moment))
+
+            self._pause(call.moment["call"]["number"], show, before, {})
+            if walks and (ends := Ends(walks[0], call.computed)).outputs:
+                after = self._park(call, is_made=True)
+                Watch(ends, self.on_reach, (call.moment, before, after))
+                self._await_backward(before, after)
+            else:
+                before.close()
+
+    def _await_backward(self, *parked: _Parked) -> None:
+        self._awaiting = collections.deque(known for known in self._awaiting if known())
+        self._awaiting.extend(map(weakref.ref, parked))
+        while len(self._awaiting) > 2 * _MOST_AWAITING_BACKWARD:
+            self._close_oldest()
+
+    def _close_oldest(self) -> None:
+        if parked := self._awaiting.popleft()():
+            parked.close()
+
+    def after_backward(self, watch: Watch, returned: Any, now: Message) -> None:
+        moment, before, after = watch.details
+        asked = {"reached": sorted(watch.reached), "moment": after_backward(moment, now)}
+        self._pause(moment["call"]["number"], after.ask, before, asked)
+
+    def close(self) -> None:
+        while self._awaiting:
+            self._close_oldest()
