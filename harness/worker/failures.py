@@ -53,15 +53,16 @@ def _cause(error: BaseException, inner: BaseException, filename: str) -> str:
     return f"{type(inner).__name__}: {words}"
 
 
-def _is_own_check(error: BaseException) -> bool:
+def _is_own_check(error: BaseException, filename: str) -> bool:
     """Dynamo's `eval_frame` only stands between the program and its own code."""
-    files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
-    return type(error).__name__ in _CHECKS and not any(
-        folder in file
-        for file in files
-        for folder in _COMPILER_FOLDERS
-        if not file.endswith("/eval_frame.py") or file is files[-1]
-    )
+    if error.__traceback__ is None:
+        return False
+    *outer, last = traceback.extract_tb(error.__traceback__)
+    files = [frame.filename for frame in outer if not frame.filename.endswith("/eval_frame.py")]
+    if any(folder in file for file in [*files, last.filename] for folder in _COMPILER_FOLDERS):
+        return False
+    is_raised_on_purpose = last.filename == filename and (last.line or "").startswith("raise ")
+    return is_raised_on_purpose or type(error).__name__ in _CHECKS
 
 
 def describe(error: BaseException, filename: str) -> Message:
@@ -72,7 +73,7 @@ def describe(error: BaseException, filename: str) -> Message:
         "message": _text(error),
         "cause": _cause(error, inner, filename),
         "trace": _trace(inner if inner.__traceback__ else error, filename),
-        "is_own_check": _is_own_check(error),
+        "is_own_check": _is_own_check(error, filename),
     }
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
+import atexit
 import contextlib
 import linecache
 import random
 import sys
+import threading
 import types
 from pathlib import Path
 from typing import Iterator
@@ -58,6 +60,7 @@ def fresh(
     )
     sys.argv = [file or filename, *request["args"]]
     if request["is_script"]:
+        atexit._clear()  # those are the warm process's
         _place_script(module, tree, Path(filename))
     elif file and (folder := str(Path(file).absolute().parent)) not in sys.path:
         sys.path.append(folder)
@@ -69,3 +72,9 @@ def fresh(
         yield module
     finally:
         linecache.cache.pop(filename, None)
+
+
+def finish() -> None:
+    """What Python does after a script's last line: it waits for threads and runs exit handlers."""
+    threading._shutdown()  # type: ignore[attr-defined]
+    atexit._run_exitfuncs()

@@ -122,10 +122,12 @@ class _Run:
                 break
         if watch["last"] < len(self._statements):
             return ending
-        if self._has_tests and not has_ended:
+        if self._request["is_script"] and ending["ending"] == "completed":
             self._begin(len(self._statements), self._calls.now["lines"])
             with self._mode or contextlib.nullcontext():
-                test_files.run(module, self._filename, self._request["args"], self._channel)
+                if self._has_tests and not has_ended:
+                    test_files.run(module, self._filename, self._request["args"], self._channel)
+                main_module.finish()
         ending["expects"] = [failures.evaluate(line, variables) for line in self._request["expect"]]
         return ending
 

@@ -120,7 +120,7 @@ def _plain_tests(module: types.ModuleType) -> Iterator[tuple[str, Callable[[], A
 
 
 def _run_without_pytest(module: types.ModuleType, report: Report) -> None:
-    """Tests that import nothing from pytest need not have it installed, unless they take fixtures."""
+    """Tests that take no fixtures and import nothing from pytest need not have it installed."""
     unittest.defaultTestLoader.loadTestsFromModule(module).run(_UnittestResult(report))
     for name, test in _plain_tests(module):
         try:

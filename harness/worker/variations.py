@@ -1,4 +1,4 @@
-"""Runs of the baseline that differ from it as a right compiler may, to show what depends on that."""
+"""Runs of the baseline that differ from it as a right compiler may, to show what that changes."""
 
 from __future__ import annotations
 

@@ -18,7 +18,8 @@ from functorch.compile import make_boxed_func
 from torch._dynamo.backends.common import aot_autograd
 
 def _off(tensor, error):
-    return tensor * (1 + error) if torch.is_tensor(tensor) and tensor.is_floating_point() else tensor
+    is_float = torch.is_tensor(tensor) and tensor.is_floating_point()
+    return tensor * (1 + error) if is_float else tensor
 
 def rounds(graph, inputs):
     return lambda *args: [_off(result, 2e-7) for result in graph(*args)]
@@ -180,6 +181,10 @@ def test_scripts_run_as_python_runs_them(project):
         worker.start()
         worker.join()
         """,
+    )
+    project.write(
+        "pack/at_exit.py",
+        "import atexit, torch\natexit.register(torch.compile(lambda x: x.sin()), torch.ones(2))\n",
     )
     assert project.run("run", "pack", *RIGHT, "--", "--size", 3).returncode == 0
     project.run("run", "pack", *WRONG, *JSON, "--", "--size", 3)
