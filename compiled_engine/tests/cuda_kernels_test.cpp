@@ -11,6 +11,7 @@
 #include "harness/suite/discovery.h"
 #include "reference_engine/cuda/emulator.h"
 #include "reference_engine/cuda/gpu.h"
+#include "reference_engine/cuda/kernels/arguments.h"
 #include "reference_engine/cuda/nvrtc.h"
 #include "reference_engine/operators/table.h"
 #include "reference_engine/tests/call_generator.h"
@@ -141,6 +142,30 @@ TEST_F(Cuda, TheSuiteConforms) {
   }
   fmt::print("{} cases conform\n", conforming);
   EXPECT_GT(conforming, 300);
+}
+
+// On PyTorch's CUDA that is an assertion in the kernel, after which nothing works.
+TEST(CudaSuite, NoCaseHasAKernelFailOnItsData) {
+  class Listener final : public cuda::Emulator {
+   public:
+    void launch(cuda::Kernel kernel, cuda::Grid grid, const void* parameter) override {
+      Emulator::launch(kernel, grid, parameter);
+      auto problem = cuda::kernel::Problem::kNone;
+      download(&problem, static_cast<const cuda::kernel::Arguments*>(parameter)->problem,
+               sizeof problem);
+      heard = heard || problem != cuda::kernel::Problem::kNone;
+    }
+    bool heard = false;
+  };
+  const auto listener = std::make_shared<Listener>();
+  const auto target = reference::make_target("reference", {}, {reference::Device::kCuda, listener});
+  const auto fails = [&](const std::string& source, int ranks) {
+    target->run({.source = source, .ranks = ranks, .watch = core::Watch::end_only()});
+    return std::exchange(listener->heard, false);
+  };
+  ASSERT_TRUE(fails("import torch\ntorch.ones(2).cuda()[torch.tensor([7]).cuda()]", 0));
+  for (const core::Case& test_case : harness::discover({"cases"}).cases)
+    EXPECT_FALSE(fails(test_case.source(), test_case.ranks)) << test_case.name;
 }
 
 TEST_F(Cuda, GeneratedProgramsConform) {

@@ -192,8 +192,8 @@ std::optional<pid_t> ForkServer::fork(int channel, int output) {
   return ask(R"({"fork":true})", descriptors);
 }
 
-std::optional<int> ForkServer::end(pid_t child) {
-  return ask(fmt::format(R"({{"end":{}}})", child), {});
+std::optional<int> ForkServer::end(pid_t child, bool needs_status) {
+  return ask(fmt::format(R"({{"end":{},"needs_status":{}}})", child, needs_status), {});
 }
 
 std::unique_ptr<Child> Child::fork(std::shared_ptr<ForkServer> server) {
@@ -226,9 +226,9 @@ std::size_t Child::resident_bytes() const {
   return resident_pages * sysconf(_SC_PAGESIZE);
 }
 
-std::optional<int> Child::end() {
+std::optional<int> Child::end(bool needs_status) {
   if (pid_ == 0) return std::nullopt;
-  const std::optional<int> status = server_->end(pid_);
+  const std::optional<int> status = server_->end(pid_, needs_status);
   crash_trace_ = take_crash_trace(scratch(), std::exchange(pid_, 0));
   return status;
 }

@@ -32,7 +32,8 @@ class ForkServer {
 
   /// Nothing from either means that the server has died.
   std::optional<pid_t> fork(int channel, int output);
-  std::optional<int> end(pid_t child);
+  /// Unless it `needs_status`, the server may answer 0 at once and reap the child later.
+  std::optional<int> end(pid_t child, bool needs_status);
 
  private:
   void spawn(const std::string& python);
@@ -55,7 +56,7 @@ class Child {
   static std::unique_ptr<Child> fork(std::shared_ptr<ForkServer> server);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
-  ~Child() { end(); }
+  ~Child() { end(false); }
 
   [[nodiscard]] pid_t pid() const { return pid_; }
   [[nodiscard]] const std::string& scratch() const { return server_->scratch(); }
@@ -73,7 +74,7 @@ class Child {
   [[nodiscard]] std::size_t resident_bytes() const;
 
   /// Its wait status; nothing if it was lost with its server.
-  std::optional<int> end();
+  std::optional<int> end(bool needs_status = true);
 
  private:
   Child() = default;

@@ -8,6 +8,7 @@ import importlib.util
 from typing import Any, Callable
 
 import torch
+from torch.utils._pytree import tree_leaves, tree_map_only
 
 # These keep neither PyTorch's strides nor its storage.
 FUNCTIONAL_DEVICES = ("lazy", "xla")
@@ -24,6 +25,25 @@ _RANDOM_FUNCTIONS = (
     "normal",
 )
 _RANDOM_METHODS = ("uniform_", "normal_", "bernoulli_", "random_", "exponential_")
+
+# What DTensor and compiled graphs call, apart from broadcast and scatter, which gloo stages itself.
+_COLLECTIVES = {
+    "_c10d_functional": (
+        "all_gather_into_tensor",
+        "all_gather_into_tensor_coalesced",
+        "all_gather_into_tensor_out",
+        "all_reduce",
+        "all_reduce_",
+        "all_reduce_coalesced",
+        "all_reduce_coalesced_",
+        "all_to_all_single",
+        "reduce_scatter_tensor",
+        "reduce_scatter_tensor_coalesced",
+        "reduce_scatter_tensor_out",
+    ),
+    "_dtensor": ("shard_dim_alltoall",),
+}
+_libraries: list[Any] = []  # a kernel is registered for as long as its library lives
 
 
 def check(device: str, has_gpu: bool) -> None:
@@ -77,14 +97,44 @@ def draw_on_cpu() -> None:
     torch.nn.functional.dropout = drop
 
 
+def _on_host(collective: Any, *args: Any, **options: Any) -> Any:
+    device = tree_leaves(args)[0].device
+    host_args, host_options = tree_map_only(torch.Tensor, torch.Tensor.cpu, (args, options))
+    result = collective(*host_args, **host_options)
+    parts = [torch.ops._c10d_functional.wait_tensor(part) for part in tree_leaves(result)]
+    if not collective._schema.is_mutable:
+        return tree_map_only(torch.Tensor, lambda part: part.to(device), result)
+    written = options.get("out", args[0])
+    for tensor, part in zip(tree_leaves(written), parts):
+        tensor.copy_(part)
+    return written
+
+
+def stage_collectives(dispatch_key: str) -> None:
+    """gloo's coalesced collectives read a device's memory as if it were the host's.
+
+    See https://github.com/pytorch/pytorch/issues/152645.
+    """
+    importlib.import_module("torch.distributed._functional_collectives")
+    for namespace, names in _COLLECTIVES.items():
+        library: Any = torch.library.Library(namespace, "IMPL")
+        _libraries.append(library)
+        for name in names:
+            if collective := getattr(getattr(torch.ops, namespace), name, None):
+                library.impl(name, functools.partial(_on_host, collective.default), dispatch_key)
+
+
 def join_ranks(device: str, rank: int, ranks: int, store: str) -> None:
     own_gpus = device == "cuda" and torch.cuda.device_count() >= ranks
+    backend = "nccl" if own_gpus else "gloo"
     if own_gpus:
         torch.cuda.set_device(rank)
+    elif device == "cuda":
+        # Under a plain "gloo", a mesh may make a group on NCCL, which refuses a shared GPU.
+        backend = "cpu:gloo,cuda:gloo"
+        stage_collectives("CUDA")
     shared = torch.distributed.FileStore(store, ranks)
-    torch.distributed.init_process_group(
-        "nccl" if own_gpus else "gloo", store=shared, rank=rank, world_size=ranks
-    )
+    torch.distributed.init_process_group(backend, store=shared, rank=rank, world_size=ranks)
     # A rank that dies on its first line must not take down one that is still connecting.
     shared.set(f"joined/{rank}", "")
     shared.wait([f"joined/{other}" for other in range(ranks)])

@@ -43,12 +43,12 @@ def _become_child(control: Channel, serve: Serve, channel: int, output: int) -> 
         os._exit(1)
 
 
-def _end(pid: int) -> int:
+def _end(pid: int, waits: bool = True) -> int:
     """Kills a child with its process group, and returns the child's wait status."""
     for kill in (os.kill, os.killpg):
         with contextlib.suppress(ProcessLookupError):
             kill(pid, signal.SIGKILL)
-    return os.waitpid(pid, 0)[1]
+    return os.waitpid(pid, 0)[1] if waits else 0
 
 
 def _children() -> set[int]:
@@ -62,14 +62,15 @@ def _end_descendants() -> None:
             _end(pid)
 
 
-def _fork_on_request(control: Channel, serve: Serve) -> None:
+def _fork_on_request(control: Channel, serve: Serve, has_device: bool) -> None:
     forked: set[int] = set()
     while request := control.receive():
         for orphan in _children() - forked:  # the linker leaves one for each kernel
             os.waitpid(orphan, os.WNOHANG)
         if "end" in request:
             forked.remove(request["end"])
-            control.send(_end(request["end"]))
+            # A process with a GPU context is slow to go, and no other request would be served.
+            control.send(_end(request["end"], request["needs_status"] or not has_device))
             continue
         pid = os.fork()
         if pid == 0:
@@ -96,7 +97,9 @@ def main() -> None:
         except Exception as error:
             control.send({"error": f"{type(error).__name__}: {error}"})
             return
-        _fork_on_request(control, lambda channel: serve(channel, settings))
+        _fork_on_request(
+            control, lambda channel: serve(channel, settings), settings["device"] != "cpu"
+        )
     finally:
         # Also after the harness was killed, when nothing else can clean up.
         try:

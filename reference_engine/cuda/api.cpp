@@ -3,11 +3,32 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <array>
+#include <cstdio>
 #include <cstdlib>
 
 #include "reference_engine/cuda/machine.h"
 
 namespace lockstep::reference::cuda::api {
+namespace {
+
+/// Where the Python that would run PyTorch has its packages. None if there is no such Python.
+std::vector<std::string> package_folders() {
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed, and the variable is quoted.
+  FILE* python = popen(
+      R"sh("${LOCKSTEP_PYTHON:-python3}" -c 'import sys; print(*sys.path, sep="\n")' 2>/dev/null)sh",
+      "re");
+  if (python == nullptr) return {};
+  std::vector<std::string> folders;
+  for (std::array<char, 4096> line{}; std::fgets(line.data(), line.size(), python) != nullptr;) {
+    const std::string_view folder = line.data();
+    if (folder.starts_with('/')) folders.emplace_back(folder.substr(0, folder.find('\n')));
+  }
+  pclose(python);
+  return folders;
+}
+
+}  // namespace
 
 Library::Library(const std::vector<std::string>& files) {
   std::string first_error;
@@ -35,10 +56,16 @@ std::vector<std::string> toolkit_files(const std::string& name, int newest_major
   if (newest_major < kOldestMajor) {
     throw DeviceError(fmt::format("the driver is older than CUDA {}", kOldestMajor));
   }
+  const std::vector<std::string> packages = package_folders();
   std::vector<std::string> files;
   for (int major = newest_major; major >= kOldestMajor; --major) {
     for (const std::string& folder : folders) {
       files.push_back(fmt::format("{}lib{}.so.{}", folder, name, major));
+    }
+    // From CUDA 13 on, NVIDIA's wheels share one folder.
+    for (const std::string& folder : packages) {
+      for (const std::string& wheel : {fmt::format("cu{}", major), name, "cuda_" + name})
+        files.push_back(fmt::format("{}/nvidia/{}/lib/lib{}.so.{}", folder, wheel, name, major));
     }
   }
   return files;

@@ -31,7 +31,6 @@ constexpr int kPedanticMath = 2;
   X(cuDeviceGetAttribute, int*, int, int)                                                        \
   X(cuDevicePrimaryCtxRetain, Handle*, int)                                                      \
   X(cuDevicePrimaryCtxRelease_v2, int)                                                           \
-  X(cuDevicePrimaryCtxReset_v2, int)                                                             \
   X(cuCtxSetCurrent, Handle)                                                                     \
   X(cuStreamSynchronize, Handle)                                                                 \
   X(cuMemAlloc_v2, Pointer*, std::size_t)                                                        \

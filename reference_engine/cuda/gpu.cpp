@@ -111,17 +111,6 @@ class Gpu final : public Machine {
 
   void unload(Kernel kernel) noexcept override { clean_up(driver_.cuModuleUnload, kernel.module); }
 
-  void restart() override {
-    close_blas();
-    check(driver_.cuDevicePrimaryCtxReset_v2, device_);
-    // A reset keeps our reference, and the context starts again when it is next retained.
-    if (std::exchange(context_, nullptr) != nullptr) {
-      check(driver_.cuDevicePrimaryCtxRelease_v2, device_);
-    }
-    check(driver_.cuDevicePrimaryCtxRetain, &context_, device_);
-    in_context(driver_.cuStreamSynchronize, nullptr);
-  }
-
   /// Returns the major release of CUDA that the driver supports.
   int start_driver() {
     int version = 0;
@@ -161,7 +150,7 @@ class Gpu final : public Machine {
          status == api::kBlasOutOfMemory);
   }
 
-  /// Destructors cannot throw, so a failure here restarts the context before the next run.
+  /// Destructors cannot throw, so a failure here stops the next run.
   template <typename Function, typename... Arguments>
   void clean_up(const Function& function, Arguments... arguments) noexcept {
     if (driver_.cuCtxSetCurrent.call(context_) != 0 || function.call(arguments...) != 0) {

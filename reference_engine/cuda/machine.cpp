@@ -21,15 +21,14 @@ Grid Grid::covering(std::int64_t count) {
 
 bool Machine::needs_clearing() {
   const std::lock_guard lock(cache_mutex_);
-  return is_lost_ || cache_.size() > kMostKernels;
+  return cache_.size() > kMostKernels;
 }
 
 Machine::Lease Machine::lease() {
+  if (is_lost_) throw DeviceError("CUDA works again only in a new process");
   if (needs_clearing()) {
     const std::lock_guard alone(runs_);
     if (needs_clearing()) unload_all();
-    if (is_lost_) restart();
-    is_lost_ = false;
   }
   return Lease(runs_);
 }

@@ -53,8 +53,8 @@ class Machine {
 
   virtual ~Machine() = default;
 
-  /// For one run. If the machine was lost to an error, or holds too many kernels, this waits for
-  /// the other runs to end and clears it.
+  /// For one run. If the machine holds too many kernels, this waits for the other runs to end and
+  /// unloads them. Throws DeviceError once the machine is lost: CUDA then needs a new process.
   [[nodiscard]] Lease lease();
   /// Builds each text once.
   Kernel load(const KernelSource& source);
@@ -77,8 +77,6 @@ class Machine {
  protected:
   virtual Kernel build(const KernelSource& source) = 0;
   virtual void unload(Kernel kernel) noexcept = 0;
-  /// Makes a lost machine usable again. Its kernels are unloaded, and nothing is allocated.
-  virtual void restart() {}
 
   void mark_lost() { is_lost_ = true; }
   /// A derived class calls this from its destructor.

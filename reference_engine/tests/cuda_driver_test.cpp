@@ -3,8 +3,12 @@
 #include <cublas_v2.h>
 #include <cuda.h>
 #include <dlfcn.h>
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <nvrtc.h>
+#include <unistd.h>
+
+#include <filesystem>
 
 #include "reference_engine/cuda/api.h"
 #include "reference_engine/cuda/gpu.h"
@@ -84,14 +88,37 @@ TEST_F(MockGpu, ExhaustedMemoryIsNamed) {
   expect_products_to_work();
 }
 
-TEST_F(MockGpu, AFaultInAKernelCostsOneRun) {
-  expect_products_to_work();
-  reinterpret_cast<void (*)()>(Library({"libcuda.so.1"}).symbol("mock_fault_next_launch"))();
-  const core::Observation run = target_->run(kProducts)[0];
-  EXPECT_EQ(run.ending, Ending::kCrashed);
-  EXPECT_EQ(run.failure.line, 4);
-  EXPECT_THAT(run.failure.message, HasSubstr("CUDA_ERROR_ILLEGAL_ADDRESS"));
-  expect_products_to_work();
+// In a process of its own, which the fault spoils.
+TEST_F(MockGpu, AFaultInAKernelIsReportedAndNoLaterRunPassesForOne) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto fault = [&] {
+    reinterpret_cast<void (*)()>(Library({"libcuda.so.1"}).symbol("mock_fault_next_launch"))();
+    const core::Observation run = target_->run(kProducts)[0];
+    fmt::print(stderr, "line {}: {}; ", run.failure.line, run.failure.message);
+    try {
+      target_->run(kProducts);
+    } catch (const core::TargetError& error) {
+      fmt::print(stderr, "{}", error.what());
+    }
+    std::_Exit(run.ending == Ending::kCrashed ? 0 : 1);
+  };
+  EXPECT_EXIT(fault(), testing::ExitedWithCode(0),
+              "line 4: .*CUDA_ERROR_ILLEGAL_ADDRESS; .*only in a new process");
+}
+
+TEST(Toolkit, IsFoundAmongPythonsPackages) {
+  namespace fs = std::filesystem;
+  const fs::path packages = fs::path(testing::TempDir()) / fmt::format("packages {}", getpid());
+  setenv("PYTHONPATH", packages.c_str(), 1);
+  for (const auto& [name, file] :
+       {std::pair("new", "cu13/lib/libnew.so.13"), {"old", "cuda_old/lib/libold.so.12"}}) {
+    EXPECT_THROW(Library(toolkit_files(name, 13)), DeviceError);
+    fs::create_directories((packages / "nvidia" / file).parent_path());
+    fs::create_symlink(LOCKSTEP_CUDA_LIBRARIES "/stubs/libcuda.so", packages / "nvidia" / file);
+    EXPECT_NO_THROW(Library(toolkit_files(name, 13))) << file;
+    fs::remove_all(packages);
+  }
+  unsetenv("PYTHONPATH");
 }
 
 TEST(Toolkit, HasEverySymbolThatWeLoad) {

@@ -97,11 +97,6 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice) {
   return --card.references >= 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
 }
 
-CUresult cuDevicePrimaryCtxReset(CUdevice) {
-  card.has_faulted = false;
-  return CUDA_SUCCESS;
-}
-
 CUresult cuCtxSetCurrent(CUcontext context) {
   current = context;
   return CUDA_SUCCESS;

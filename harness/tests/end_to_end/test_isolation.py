@@ -79,6 +79,14 @@ def test_orphans_that_have_ended_do_not_pile_up(project):
     assert run.returncode == 0, run.stdout
 
 
+def test_runs_on_a_device_are_reaped_though_nothing_waits_for_them(project):
+    for number in range(8):
+        project.case(f"a-{number}", "x = 1")
+    project.case("b-counts", ZOMBIES + "few = zombies < 4\ndel zombies", "expect: [few]")
+    run = project.run("run", "cases", "--target", "torch", "--device", "lazy", "--jobs", 1)
+    assert (run.returncode, "9 conforms" in run.stdout) == (0, True), run.stdout
+
+
 def test_a_case_that_kills_the_warm_process(project):
     project.case("a-kill", "import os, time\nos.kill(os.getppid(), 9)\ntime.sleep(60)")
     project.case("z-clean", CLEAN)
