@@ -32,13 +32,20 @@ provide_torch() {
     [[ $LOCKSTEP_PYTHON != [^/]*/* ]] || export LOCKSTEP_PYTHON=$caller_dir/$LOCKSTEP_PYTHON
     return
   fi
-  local prefix=$cache/torch-$torch_version conda
+  local prefix=$cache/torch-$torch_version
   export LOCKSTEP_PYTHON=$prefix/bin/python
-  [[ ! -e $prefix/complete ]] || return 0
+  [[ -e $prefix/complete ]] || create_torch_environment "$prefix"
+  # What PyTorch's operator and module databases import.
+  "$LOCKSTEP_PYTHON" -c 'import expecttest, setuptools' 2>/dev/null ||
+    "$LOCKSTEP_PYTHON" -m pip install -q expecttest setuptools
+}
+
+create_torch_environment() {
+  local prefix=$1 conda
   rm -rf "$prefix"
   if conda=$(command -v micromamba || command -v conda); then
     "$conda" create -y -q -p "$prefix" --override-channels -c conda-forge \
-      python=3.12 "pytorch=$torch_version=cpu_generic*" numpy
+      python=3.12 "pytorch=$torch_version=cpu_generic*" numpy pip
   else
     install_packages python3-venv python3-dev
     python3 -m venv "$prefix"

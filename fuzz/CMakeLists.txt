@@ -1,6 +1,6 @@
 lockstep_library(fuzz
   SOURCES
-    features.cpp validity.cpp
+    features.cpp operator_programs.cpp validity.cpp
     syntax/calls.cpp syntax/layout.cpp syntax/sweep.cpp syntax/tree.cpp syntax/undistribute.cpp
     syntax/vocabulary.cpp
     generator/catalogue.cpp generator/draft.cpp generator/generator.cpp generator/modules.cpp
@@ -19,6 +19,7 @@ lockstep_library(fuzz
     reducer/edit.cpp reducer/gate.cpp reducer/lines.cpp reducer/reduce.cpp reducer/risks.cpp
     reducer/search.cpp
     reducer/passes/blocks.cpp reducer/passes/bypasses.cpp reducer/passes/data.cpp
+    reducer/passes/fillings.cpp
     reducer/passes/inlining.cpp reducer/passes/operands.cpp reducer/passes/operators.cpp
     reducer/passes/options.cpp reducer/passes/parameters.cpp reducer/passes/results.cpp
     reducer/passes/statements.cpp reducer/passes/subclasses.cpp
@@ -36,6 +37,7 @@ lockstep_fuzzer(case_loader_fuzzer SOURCES libfuzzer/case_loader_fuzzer.cpp
 
 lockstep_tests(fuzz_tests
   SOURCES tests/dtensor_test.cpp tests/engines_test.cpp tests/features_test.cpp
-    tests/generator_test.cpp tests/mutate_test.cpp tests/reduce_test.cpp
+    tests/generator_test.cpp tests/mutate_test.cpp tests/operator_programs_test.cpp
+    tests/reduce_test.cpp
   LINK lockstep_case_file_check lockstep_differential_check lockstep_compiled)
 lockstep_benchmark(fuzz_benchmark SOURCES benchmarks/fuzz_benchmark.cpp LINK lockstep_fuzz)

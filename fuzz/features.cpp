@@ -3,8 +3,10 @@
 
 #include "fuzz/features.h"
 
+#include <algorithm>
 #include <set>
 
+#include "fuzz/operator_programs.h"
 #include "fuzz/syntax/calls.h"
 #include "fuzz/syntax/vocabulary.h"
 
@@ -254,10 +256,25 @@ class FeatureReader {
   std::set<std::string_view> found_;
 };
 
+/// What surrounds an operator and may be the cause itself. The rest only says how it was spelled.
+constexpr std::string_view kAroundOperators =
+    "control.dynamic dtensor.mesh hooks.forward hooks.tensor memory.out scenario.repeat "
+    "setattr.rebind subclass.wrapper";
+
+Features features_of_operator_program(const Node& program) {
+  Features features = subjects_of(program);
+  for (const std::string& feature : FeatureReader(program).features()) {
+    if (has_word(kAroundOperators, feature)) features.push_back(feature);
+  }
+  std::ranges::sort(features);
+  return features;
+}
+
 }  // namespace
 
 Features features_of(std::string_view source) {
   const std::optional<Node> program = try_parse(source);
+  if (program && is_operator_program(*program)) return features_of_operator_program(*program);
   return program ? FeatureReader(*program).features() : Features();
 }
 

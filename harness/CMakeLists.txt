@@ -6,7 +6,8 @@ lockstep_library(harness
     descriptor.cpp interrupt.cpp parallel.cpp reduction.cpp repro.cpp repro_compiler.cpp self_test.cpp shard.cpp
     targets.cpp terminal.cpp whole_tensors.cpp
     campaign/campaign.cpp campaign/grouping.cpp campaign/known_causes.cpp campaign/ledger.cpp
-    campaign/merge.cpp campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp
+    campaign/merge.cpp campaign/operator_service.cpp
+    campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp
     campaign/store.cpp campaign/triage.cpp
     suite/case_names.cpp suite/discovery.cpp suite/known_entry.cpp suite/known_failures.cpp
     suite/known_text.cpp suite/result_text.cpp suite/suite_runner.cpp
@@ -16,6 +17,9 @@ lockstep_library(harness
   PRIVATE lockstep_compiled nlohmann_json::nlohmann_json SQLite::SQLite3 yaml-cpp)
 file(GLOB worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} worker/*.py)
 lockstep_embed(lockstep_harness lockstep::harness::worker_files ${worker_files})
+file(GLOB operator_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  worker/operators/*.py)
+lockstep_embed(lockstep_harness lockstep::harness::operator_files ${operator_files})
 
 add_executable(lockstep
   cli/command.cpp

@@ -8,6 +8,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "fuzz/operator_programs.h"
 #include "harness/interrupt.h"
 #include "reference_engine/target.h"
 
@@ -35,22 +36,45 @@ std::string plain_words(const std::string& message) {
   return words;
 }
 
-/// Asks Python's own parser, by running a program on the baseline and reading its variable.
-std::vector<fuzz::LineRange> find_statements(core::Target& python, const std::string& source) {
+/// What a function of the worker says of a program's text, by running it on the baseline and
+/// reading its variable. Nothing if that fails.
+std::optional<std::string> ask_worker(core::Target& python, std::string_view module,
+                                      std::string_view function, const std::string& source,
+                                      bool runs_source) {
   const std::vector<core::Observation> runs =
-      python.run({.source = "from lockstep_worker.statements import statement_lines as _find\n"
-                            "lines = _find(" +
-                            core::python_quoted(source) + ")\n",
-                  .watch = core::Watch::end_only()});
-  std::vector<fuzz::LineRange> ranges;
-  if (runs[0].ending != core::Ending::kCompleted) return ranges;
+      python.run({.source = fmt::format("from lockstep_worker.{} import {} as _ask\n"
+                                        "answer = _ask({})\n",
+                                        module, function, core::python_quoted(source)),
+                  .watch = core::Watch::end_only(),
+                  .is_made = runs_source});
+  if (runs[0].ending != core::Ending::kCompleted) return std::nullopt;
   const std::vector<core::Node>& nodes = runs[0].snapshots.back().nodes;
   for (const core::Edge& variable : nodes[0].edges) {
-    if (variable.key != "lines") continue;
-    std::istringstream numbers(nodes[variable.node].text.substr(1));  // after the quote
-    for (fuzz::LineRange range; numbers >> range.first >> range.last;) ranges.push_back(range);
+    const std::string& quoted = nodes[variable.node].text;
+    if (variable.key == "answer") return quoted.substr(1, quoted.size() - 2);
   }
+  return std::nullopt;
+}
+
+/// Asks Python's own parser.
+std::vector<fuzz::LineRange> find_statements(core::Target& python, const std::string& source) {
+  std::istringstream numbers(
+      ask_worker(python, "statements", "statement_lines", source, false).value_or(""));
+  std::vector<fuzz::LineRange> ranges;
+  for (fuzz::LineRange range; numbers >> range.first >> range.last;) ranges.push_back(range);
   return ranges;
+}
+
+/// Whether a program from PyTorch's databases has one right answer. An edit may bring in a tie or
+/// a repeated index, after which a difference is no longer the compiler's fault.
+bool is_well_posed(core::Target& python, const core::Case& test_case) {
+  return ask_worker(python, "operators.posedness", "objection_to", test_case.source(), true) == "";
+}
+
+bool must_stay_well_posed(core::Target& baseline, const core::Case& test_case) {
+  const std::optional<fuzz::Node> program = fuzz::try_parse(test_case.source());
+  return program && fuzz::is_operator_program(*program) && test_case.ranks == 0 &&
+         !baseline.info().python.empty() && is_well_posed(baseline, test_case);
 }
 
 /// Whether the program itself tells a device from the CPU: it mixes tensors of both, or relies on
@@ -92,6 +116,7 @@ fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Resul
   const std::string symptom = symptom_of(result);
   const bool stays_portable =
       pair.baseline->info().device != pair.target->info().device && !depends_on_device(test_case);
+  const bool stays_well_posed = must_stay_well_posed(*pair.baseline, test_case);
   const auto shows_symptom = [&](core::Case candidate) {
     candidate.is_made = true;
     if (is_interrupted()) throw core::Interrupted();  // our own engines never look
@@ -102,6 +127,7 @@ fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Resul
     } catch (const core::InputError&) {  // an edit broke the syntax, as by a `break` with no loop
       return false;
     }
+    if (stays_well_posed && !is_well_posed(*pair.baseline, candidate)) return false;
     if (on_smaller) on_smaller(candidate);
     return true;
   };

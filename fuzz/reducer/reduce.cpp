@@ -5,18 +5,20 @@
 
 #include "fuzz/reducer/gate.h"
 #include "fuzz/reducer/lines.h"
+#include "fuzz/reducer/passes/fillings.h"
 #include "fuzz/reducer/search.h"
 #include "fuzz/syntax/layout.h"
+#include "fuzz/syntax/sweep.h"
 #include "fuzz/syntax/undistribute.h"
 #include "fuzz/validity.h"
 
 namespace lockstep::fuzz {
 namespace {
 
-constexpr std::array<passes::Pass, 11> kPasses = {
+constexpr std::array<passes::Pass, 12> kPasses = {
     passes::statements, passes::results,    passes::blocks,   passes::bypasses,
     passes::parameters, passes::subclasses, passes::operands, passes::options,
-    passes::operators,  passes::data,       passes::inlining};
+    passes::operators,  passes::data,       passes::fillings, passes::inlining};
 constexpr std::size_t kCoarsePasses = 5;
 
 /// `expect` lines hold on to the variables that they name, so they go first.
@@ -68,6 +70,17 @@ void polish(Gate& gate, const ReduceOptions& options) {
   }
 }
 
+/// Last, since a literal's shape can no longer shrink.
+void spell_out(Gate& gate) {
+  const std::optional<Node> program = try_parse(gate.best().test_case.source());
+  if (!program) return;
+  Node plain = *program;
+  passes::spell_out_fillings(plain);
+  if (plain == *program) return;
+  sweep_unused_definitions(plain, {});
+  gate.accepts(lay_out(plain));
+}
+
 }  // namespace
 
 Reduction reduce(const core::Case& original, const Predicate& predicate,
@@ -92,6 +105,7 @@ Reduction reduce(const core::Case& original, const Predicate& predicate,
       polish(gate, hints);
     }
   }
+  spell_out(gate);
   return gate.best();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fuzz/reducer/passes/fillings.h"
 #include "fuzz/reducer/risks.h"
 #include "fuzz/syntax/layout.h"
 #include "fuzz/syntax/sweep.h"
@@ -98,7 +99,9 @@ std::optional<Search::Candidate> Search::next_candidate(std::span<const passes::
     pass(program_, edits);
   }
   std::vector<const Edit*> open;
+  const std::set<NodeId> reserved = passes::reserved_nodes(program_);
   for (const Edit& edit : edits.all()) {
+    if (reserved.contains(edit.node())) continue;
     if (edit.risk > 0) priors_[edit.need] = edit.risk;
     if (risk_of(edit.risk > 0 ? edit.need : removal_of(edit.node())) < kCertain) {
       open.push_back(&edit);

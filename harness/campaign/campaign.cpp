@@ -90,6 +90,17 @@ std::vector<PairSpec> releases_of(const TargetOptions& options) {
   return plan_pairs(options);
 }
 
+SourceOptions source_options(const CampaignSettings& settings, const PairSpec& pair) {
+  SourceOptions options{.corpus = settings.corpus, .seeds = settings.seeds, .may_do_without = true};
+  if (!pair.baseline.python.empty()) options.python = pair.target.python;
+  if (pair.target.name == "torch:eager" || pair.target.name == "torch:aot_eager")
+    options.operator_share = kOperatorShareInFrontEnd;
+  // These ask about devices and ranks, which the scenarios are written for.
+  if (pair.target.device != pair.baseline.device || pair.target.whole_check != WholeCheck::kNone)
+    options.operator_share = 0;
+  return options;
+}
+
 /// The options that decide what a campaign's numbers mean. Those that only say how long or how
 /// widely it runs, or where Python lives, may change when it resumes.
 std::string origin_of(const CampaignSettings& settings, PairSpec pair) {
@@ -101,6 +112,7 @@ std::string origin_of(const CampaignSettings& settings, PairSpec pair) {
   };
   add("--shard", settings.shard.count > 1 ? settings.shard.text() : "");
   add("--features", core::join(settings.policy.features, ","));
+  add("--stage", settings.stage);
   add("--wrap", settings.policy.wrap);
   std::vector<std::string> ranks;
   for (const int count : settings.policy.ranks) ranks.push_back(std::to_string(count));
@@ -118,11 +130,11 @@ class Campaign {
       : settings_(settings),
         terminal_(terminal),
         releases_(releases_of(settings.targets)),
-        source_(settings.corpus, settings.seeds),
+        sources_(source_options(settings, releases_[0]), settings.policy),
         known_(settings.known_file),
         ledger_(settings.folder, origin_of(settings, releases_[0])),
         tally_(ledger_.tally()),
-        triage_(settings.targets, releases_, source_.workload(settings.policy)),
+        triage_(settings.targets, releases_, sources_.workload(settings.policy)),
         seconds_before_(tally_.seconds),
         budget_before_(tally_.budget_used),
         search_before_(tally_.search_seconds) {
@@ -133,6 +145,7 @@ class Campaign {
   }
 
   int run() {
+    if (!sources_.notice().empty()) terminal_.print(reports::visible(sources_.notice()));
     if (tally_.programs > 0)
       terminal_.print(
           fmt::format("resuming after {}\n", core::counted(tally_.programs, "program")));
@@ -145,6 +158,10 @@ class Campaign {
     if (settings_.update_known) known_.record(ledger_.groups());
     terminal_.set_status("");
     terminal_.print(publish_all({tally_}, ledger_.groups(), known_, settings_.folder));
+    if (of_other_stages_ > 0) {
+      terminal_.print(fmt::format("{} of other stages than {} left out\n",
+                                  core::counted(of_other_stages_, "divergence"), settings_.stage));
+    }
     return is_interrupted() ? kExitInterrupted
                             : campaign_status({tally_}, ledger_.groups(), known_);
   }
@@ -176,7 +193,7 @@ class Campaign {
     const std::shared_ptr<const fuzz::Policy> policy = policy_;
     lock.unlock();
     const Stopwatch watch;
-    const fuzz::Generated program = source_.program(*policy, number);
+    const Sources::Drawn program = sources_.draw(*policy, number);
     SearchTimes times;
     const core::Result result = try_program(program.test_case, turn, times);
     const double search_seconds = watch.seconds();
@@ -184,15 +201,19 @@ class Campaign {
     if (result.verdict == core::Verdict::kDiverges) {
       hit = Hit{number, 0, signature_of(result, triage_.stage_of(program.test_case, result)),
                 program.features, core::to_yaml(program.test_case)};
+      hit->drawn.push_back(program.source);
     }
     lock.lock();
     update_clock();
     ledger_.count_program(number, program.features, result.verdict);
+    auto& [programs, invalid] = tally_.families[program.source];
+    ++programs;
+    invalid += result.verdict == core::Verdict::kInvalid ? 1 : 0;
     ledger_.keep_if_left_out(number, program.test_case, result);
     tally_.search_seconds += search_seconds - times.given_way;
     tally_.target_seconds += times.in_targets;
     tally_.triage_seconds += watch.seconds() - search_seconds;
-    if (hit) {
+    if (hit && is_of_wanted_stage(*hit)) {
       hit->seconds = tally_.seconds;
       ledger_.add_hit(std::move(*hit));
     }
@@ -228,13 +249,22 @@ class Campaign {
     tally_.triage_seconds += watch.seconds();
     ++reductions_;
     reduction_seconds_ += watch.seconds();
-    if (reduced) {
+    if (reduced && !is_of_wanted_stage(reduced->hit)) {
+      ledger_.discard(hit);
+    } else if (reduced) {
       reduced->result.replay = replay_options_for(releases_[0], settings_.targets);
       record(std::move(*reduced));
     } else {
       ledger_.settle_flaky(hit);
     }
     return true;
+  }
+
+  /// Counts those that are not.
+  bool is_of_wanted_stage(const Hit& hit) {
+    const bool is_wanted = settings_.stage.empty() || hit.signature.stage == settings_.stage;
+    of_other_stages_ += is_wanted ? 0 : 1;
+    return is_wanted;
   }
 
   void record(Reduced reduced) {
@@ -309,7 +339,7 @@ class Campaign {
   const CampaignSettings& settings_;
   Terminal& terminal_;
   std::vector<PairSpec> releases_;
-  ProgramSource source_;
+  Sources sources_;
   KnownCauses known_;
   Ledger ledger_;
   Tally& tally_;
@@ -324,6 +354,7 @@ class Campaign {
   double committed_at_ = 0;
   double shown_at_ = 0;
   int reductions_ = 0;
+  int of_other_stages_ = 0;
   double reduction_seconds_ = 0;
 };
 

@@ -17,6 +17,7 @@ struct CampaignSettings {
   Shard shard;
   std::vector<std::string> corpus;
   std::vector<std::string> seeds;
+  std::string stage;  // the only one that is reduced and reported; empty for all
   std::string known_file;
   bool update_known = false;
   /// Each is 0 for no limit.

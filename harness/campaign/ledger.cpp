@@ -147,6 +147,10 @@ std::size_t Ledger::unexplained() {
 
 void Ledger::settle_flaky(const Hit& hit) {
   ++tally_.flaky;
+  discard(hit);
+}
+
+void Ledger::discard(const Hit& hit) {
   in_triage_.erase(hit.program);
   store_.remove_hit(tally_.origin, hit.program);
 }

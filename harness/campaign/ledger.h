@@ -36,6 +36,8 @@ class Ledger {
   [[nodiscard]] std::size_t unexplained();
   /// The hit did not repeat.
   void settle_flaky(const Hit& hit);
+  /// The hit is not wanted.
+  void discard(const Hit& hit);
   Group& settle(Reduced reduced);
 
   void commit();

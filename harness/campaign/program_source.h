@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "fuzz/generator/generator.h"
@@ -9,21 +12,55 @@
 
 namespace lockstep::harness {
 
-/// A campaign's programs by number: first a corpus, then generated ones, mixed with neighbours of
-/// the seed cases if there are any.
+/// One kind of program. Safe to use from several threads.
 class ProgramSource {
  public:
-  /// Throws core::InputError.
-  ProgramSource(const std::vector<std::string>& corpus_paths,
-                const std::vector<std::string>& seed_paths);
+  virtual ~ProgramSource() = default;
 
-  [[nodiscard]] fuzz::Generated program(const fuzz::Policy& policy, std::int64_t number) const;
+  /// What its yield is counted under, beside that of the families.
+  [[nodiscard]] virtual std::string_view name() const = 0;
+  /// Nothing leaves this number to the next source. `policy` tells of the findings so far.
+  [[nodiscard]] virtual std::optional<fuzz::Generated> program(const fuzz::Policy& policy,
+                                                               std::int64_t number) const = 0;
+  virtual void add_to(Workload& /*workload*/, const fuzz::Policy& /*policy*/) const {}
+};
 
+/// The share of the generated programs that come from PyTorch's databases, where the target
+/// writes code for operators, and where it only captures them.
+inline constexpr double kOperatorShare = 0.75;
+inline constexpr double kOperatorShareInFrontEnd = 0.25;
+
+struct SourceOptions {
+  std::vector<std::string> corpus;
+  std::vector<std::string> seeds;
+  /// Whose databases are read; empty for none.
+  std::string python;
+  /// Unless `--features` or `--weight` say otherwise.
+  double operator_share = kOperatorShare;
+  /// If the databases cannot be read, the other sources go on and Sources::notice says why.
+  bool may_do_without = false;
+};
+
+/// Programs by number: first a corpus, then neighbours of the seed cases, programs from PyTorch's
+/// databases and scenarios, mixed.
+class Sources {
+ public:
+  struct Drawn : fuzz::Generated {
+    std::string source;  // ProgramSource::name
+  };
+
+  /// Throws core::InputError and core::TargetError.
+  Sources(const SourceOptions& options, const fuzz::Policy& policy);
+
+  /// Throws core::InputError if the policy leaves no program.
+  [[nodiscard]] Drawn draw(const fuzz::Policy& policy, std::int64_t number) const;
   [[nodiscard]] Workload workload(const fuzz::Policy& policy) const;
+  /// Lines for the user, about a source that is off.
+  [[nodiscard]] const std::string& notice() const { return notice_; }
 
  private:
-  std::vector<core::Case> corpus_;
-  std::vector<core::Case> seeds_;
+  std::vector<std::unique_ptr<ProgramSource>> sources_;
+  std::string notice_;
 };
 
 }  // namespace lockstep::harness

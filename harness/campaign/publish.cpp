@@ -151,6 +151,9 @@ CampaignSummary totals_of(const std::vector<Tally>& tallies, const Groups& group
   for (const Group& group : groups.all()) {
     for (const std::string& family : fuzz::families_of(group.smallest.hit.signature.features))
       ++families[family].findings;
+    for (const std::string& drawn : group.smallest.hit.drawn) {
+      if (drawn.starts_with("source:")) ++families[drawn].findings;
+    }
   }
   for (auto& [name, yield] : families) {
     yield.name = name;

@@ -10,6 +10,14 @@ namespace lockstep::harness {
 
 core::Case case_of(const Hit& hit) { return core::parse_cases(hit.case_yaml, "")[0]; }
 
+std::vector<std::string> stages_of(const TargetSpec& target) {
+  if (!target.name.starts_with(kTorchPrefix))
+    return {target.device == "cpu" ? target.name : target.device};
+  std::vector<std::string> stages = {"eager", "aot_eager", target.name.substr(kTorchPrefix.size())};
+  stages.erase(std::ranges::find(stages, stages.back()) + 1, stages.end());
+  return stages;
+}
+
 Triage::Triage(const TargetOptions& options, std::vector<PairSpec> pairs, const Workload& workload)
     : judging_(options.judge), specs_(std::move(pairs)), pool_(options, workload) {
   // A release that cannot start should be known now, not at the first finding.
@@ -41,16 +49,10 @@ core::Result Triage::judge(const core::Case& test_case, const Pair& pair, bool c
 }
 
 std::string Triage::stage_of(const core::Case& test_case, const core::Result& result) {
-  const TargetSpec& target = specs_[0].target;
-  if (!target.name.starts_with(kTorchPrefix))
-    return target.device == "cpu" ? target.name : target.device;
-  std::string own = target.name.substr(kTorchPrefix.size());
-  for (const char* stage : {"eager", "aot_eager"}) {
-    if (stage == own) break;
-    if (symptom_of(judge(test_case, pair_for_stage(stage), false)) == symptom_of(result))
-      return stage;
-  }
-  return own;
+  const std::vector<std::string> stages = stages_of(specs_[0].target);
+  return *std::find_if(stages.begin(), stages.end() - 1, [&](const std::string& stage) {
+    return symptom_of(judge(test_case, pair_for_stage(stage), false)) == symptom_of(result);
+  });
 }
 
 std::optional<Reduced> Triage::reduce(const Hit& hit,

@@ -46,4 +46,7 @@ class Triage {
 
 core::Case case_of(const Hit& hit);
 
+/// In the order in which a program passes them; the last is the target itself.
+std::vector<std::string> stages_of(const TargetSpec& target);
+
 }  // namespace lockstep::harness

@@ -1,6 +1,10 @@
+#include <algorithm>
+
 #include "core/files.h"
+#include "core/text.h"
 #include "fuzz/generator/wrap.h"
 #include "harness/campaign/campaign.h"
+#include "harness/campaign/triage.h"
 #include "harness/cli/command.h"
 #include "harness/cli/generator_options.h"
 #include "harness/cli/stored_files.h"
@@ -25,6 +29,9 @@ class FuzzCommand final : public Command {
          {"--max-findings", &settings_.most_findings, "N", "Stop at N distinct findings"},
          {"--batch", &settings_.batch, "N",
           "Build the Inductor kernels of N programs together (default: 8, or as memory allows)"},
+         {"--stage", &settings_.stage, "NAME",
+          "Reduce and report only what first shows at this stage: eager, aot_eager or the back "
+          "end"},
          {"--shard", &shard_, "I/N", "Try the I-th of every N programs, counting from 1"},
          {"--seeds", &settings_.seeds, "PATH",
           "Cases whose neighbours make up half the programs; repeatable"},
@@ -43,7 +50,9 @@ class FuzzCommand final : public Command {
       throw core::InputError({}, "--update-known needs --known FILE");
     check_known_file(known, settings_.update_known);
     settings_.policy = generator_.policy();
-    fit_policy_to(plan_pairs(settings_.targets)[0]);
+    const PairSpec pair = plan_pairs(settings_.targets)[0];
+    fit_policy_to(pair);
+    check_stage(pair.target);
     settings_.shard = Shard::parse(shard_);
     while (settings_.folder.size() > 1 && settings_.folder.ends_with('/'))
       settings_.folder.pop_back();
@@ -52,6 +61,14 @@ class FuzzCommand final : public Command {
   }
 
  private:
+  /// A misspelt stage would leave every divergence out, and the campaign green.
+  void check_stage(const TargetSpec& target) const {
+    const std::vector<std::string> stages = stages_of(target);
+    if (settings_.stage.empty() || std::ranges::count(stages, settings_.stage) > 0) return;
+    throw core::InputError({}, "--stage `" + settings_.stage +
+                                   "` is not among this target's: " + core::join(stages, ", "));
+  }
+
   void fit_policy_to(const PairSpec& pair) {
     fuzz::Policy& policy = settings_.policy;
     // Our own compiler has none of PyTorch's documented limits.

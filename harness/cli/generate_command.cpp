@@ -7,6 +7,8 @@
 #include "core/outputs.h"
 #include "core/text.h"
 #include "fuzz/mutators/mutate.h"
+#include "harness/campaign/operator_service.h"
+#include "harness/campaign/program_source.h"
 #include "harness/cli/generator_options.h"
 #include "harness/exit_status.h"
 #include "harness/interrupt.h"
@@ -29,6 +31,19 @@ void print_features() {
   }
 }
 
+void print_operator_features(const std::string& python) {
+  std::vector<std::pair<std::string, std::string>> features;
+  if (!python.empty()) features = OperatorService(python, {}).features();
+  for (const fuzz::FamilyInfo& family : operator_families()) {
+    fmt::print("{:<34}{}{}\n", family.name, family.description,
+               python.empty() ? " (with --python)" : "");
+    for (const auto& [name, description] : features) {
+      if (fuzz::family_of(name) == family.name)
+        fmt::print("  {}\n", core::trim(fmt::format("{:<32}{}", name, description)));
+    }
+  }
+}
+
 class GenerateCommand final : public Command {
  public:
   Usage usage() override {
@@ -36,9 +51,12 @@ class GenerateCommand final : public Command {
                 "Write generated programs as cases",
                 {"lockstep generate --seed 1 --count 100 --out generated/",
                  "lockstep generate --features hooks,setattr.tie --count 1",
+                 "lockstep generate --python .venv/bin/python --features operator.gelu",
                  "lockstep generate --mutate cases/ --count 100 --out neighbours/"},
                 {{"--count", &count_, "N", "How many programs (default: 1)"},
                  {"--out", &out_, "DIR", "Write DIR/*.yaml (default: print the programs)"},
+                 {"--python", &python_, "EXE",
+                  "Also draw on the operators and layers of this Python's PyTorch"},
                  {"--mutate", &seed_paths_, "PATH",
                   "Write neighbours of these cases, not new programs; repeatable"},
                  {"--list", &lists_, "", "List the families and features, and write nothing"}}};
@@ -50,9 +68,11 @@ class GenerateCommand final : public Command {
     const fuzz::Policy policy = options_.policy();
     if (lists_) {
       print_features();
+      print_operator_features(python_);
       return kExitSuccess;
     }
     const std::vector<core::Case> seeds = load_every_case(seed_paths_);
+    sources_.emplace(SourceOptions{.python = seed_paths_.empty() ? python_ : ""}, policy);
     if (!out_.empty() && std::filesystem::exists(out_)) check_files(policy, seeds);
     for (std::uint64_t index = 0; index < count_; ++index) {
       if (is_interrupted()) return kExitInterrupted;
@@ -73,7 +93,8 @@ class GenerateCommand final : public Command {
 
   [[nodiscard]] core::Case program(const fuzz::Policy& policy, const std::vector<core::Case>& seeds,
                                    std::uint64_t index) const {
-    return seed_paths_.empty() ? fuzz::generate(policy, index).test_case : mutant(seeds, index);
+    if (!seed_paths_.empty()) return mutant(seeds, index);
+    return sources_->draw(policy, static_cast<std::int64_t>(index)).test_case;
   }
 
   [[nodiscard]] core::Output output_for(const core::Case& test_case) const {
@@ -101,6 +122,8 @@ class GenerateCommand final : public Command {
   GeneratorOptions options_;
   std::uint64_t count_ = 1;
   std::string out_;
+  std::string python_;
+  std::optional<Sources> sources_;
   std::vector<std::string> seed_paths_;
   bool lists_ = false;
 };

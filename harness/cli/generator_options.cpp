@@ -1,10 +1,12 @@
 #include "harness/cli/generator_options.h"
 
 #include <charconv>
+#include <cmath>
 #include <sstream>
 
 #include "core/files.h"
 #include "core/text.h"
+#include "harness/campaign/operator_service.h"
 
 namespace lockstep::harness {
 namespace {
@@ -58,8 +60,15 @@ fuzz::Policy GeneratorOptions::policy() const {
   if (!ranks.empty()) policy.ranks.clear();
   for (const std::string& item : items_of(ranks)) policy.ranks.push_back(parse_ranks(item));
   for (const std::string& weight : weights) policy.weights.insert(parse_weight(weight));
+  // The names of the other source are checked by the PyTorch whose databases it reads.
+  fuzz::Policy of_scenarios = policy;
+  std::erase_if(of_scenarios.features, is_of_operator_source);
+  std::erase_if(of_scenarios.weights, [](const auto& weight) {
+    return is_of_operator_source(weight.first) && weight.second >= 0 &&
+           std::isfinite(weight.second);
+  });
   try {
-    fuzz::check(policy);
+    fuzz::check(of_scenarios);
   } catch (const std::invalid_argument& error) {
     throw core::InputError({}, error.what());
   }

@@ -26,6 +26,7 @@
 namespace lockstep::harness {
 
 std::span<const core::EmbeddedFile> worker_files();
+std::span<const core::EmbeddedFile> operator_files();
 
 namespace {
 
@@ -78,6 +79,9 @@ std::string unpack_worker() {
   }
   for (const core::EmbeddedFile& file : worker_files()) {
     core::write_file(fmt::format("{}/lockstep_worker/{}", folder, file.name), file.text);
+  }
+  for (const core::EmbeddedFile& file : operator_files()) {
+    core::write_file(fmt::format("{}/lockstep_worker/operators/{}", folder, file.name), file.text);
   }
   core::write_file(folder + "/__main__.py", "from lockstep_worker.server import main\nmain()\n");
   return folder;

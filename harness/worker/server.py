@@ -13,7 +13,7 @@ import traceback
 from pathlib import Path
 from typing import Callable
 
-from .wire import Channel
+from .wire import Channel, Message
 
 Serve = Callable[[Channel], None]
 
@@ -81,6 +81,18 @@ def _fork_on_request(control: Channel, serve: Serve, has_device: bool) -> None:
         control.send(pid)
 
 
+def _prepare(settings: Message) -> tuple[Message, Serve]:
+    # Imported here, so that a missing torch is reported and not a crash.
+    if "operators" in settings:
+        from .operators import service
+
+        return service.prepare(settings["operators"])
+    from .session import serve
+    from .startup import prepare
+
+    return prepare(settings), lambda channel: serve(channel, settings)
+
+
 def main() -> None:
     # The user's own back end may live in the working directory; it must not shadow a library.
     sys.path.append(os.getcwd())
@@ -89,17 +101,12 @@ def main() -> None:
     try:
         settings = control.receive() or {}
         try:
-            # Here, so that a missing torch is reported and not a crash.
-            from .session import serve
-            from .startup import prepare
-
-            control.send(prepare(settings))
+            description, serve = _prepare(settings)
+            control.send(description)
         except Exception as error:
             control.send({"error": f"{type(error).__name__}: {error}"})
             return
-        _fork_on_request(
-            control, lambda channel: serve(channel, settings), settings["device"] != "cpu"
-        )
+        _fork_on_request(control, serve, settings.get("device", "cpu") != "cpu")
     finally:
         # Also after the harness was killed, when nothing else can clean up.
         try:

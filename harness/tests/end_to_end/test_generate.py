@@ -37,12 +37,12 @@ def test_reduce_writes_a_small_case_that_still_diverges(project):
     assert (conforming.returncode, (project.folder / "none.yaml").exists()) == (1, False)
 
 
-def test_the_manuals_subclass_has_its_bug_found_and_its_rejections_counted(project):
+def test_the_manuals_subclass_has_its_bug_found_and_gets_only_what_it_supports(project):
     project.environment["PYTHONPATH"] = str(project.root / "docs" / "examples")
     options = ["--wrap", "my_subclass:Sealed", "--features", "values.arithmetic", "--count", 8]
     project.run("fuzz", "--target", "torch:aot_eager", *options, "--out", "out")
     summary = project.json("out/summary.json")
-    assert 0 < summary["invalid"] < summary["programs"]
+    assert (summary["invalid"], summary["programs"]) == (0, 8)
     assert any(".label is 'derived'" in finding["title"] for finding in summary["findings"])
 
 

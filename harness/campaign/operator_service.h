@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fuzz/generator/generator.h"
+
+namespace lockstep::harness {
+
+class Child;
+class ForkServer;
+
+/// The families of the programs that are written from PyTorch's databases. Their features are
+/// known only to that PyTorch.
+const std::vector<fuzz::FamilyInfo>& operator_families();
+/// Whether a name of `--features` or `--weight`, with or without its "-", is of those families.
+bool is_of_operator_source(std::string_view name);
+
+/// A Python process that writes programs from the operator and module databases of its PyTorch
+/// (worker/operators/). Safe to use from several threads.
+class OperatorService {
+ public:
+  /// Throws core::TargetError with the cause and the cure, or core::InputError for a feature that
+  /// this PyTorch lacks.
+  OperatorService(const std::string& python, const fuzz::Policy& policy);
+  OperatorService(const OperatorService&) = delete;
+  OperatorService& operator=(const OperatorService&) = delete;
+  ~OperatorService();
+
+  /// Each with its description. Operators and layers have none.
+  [[nodiscard]] const std::vector<std::pair<std::string, std::string>>& features() const {
+    return features_;
+  }
+
+  /// Nothing if the policy allows none. A draft that kills eager is passed over.
+  std::optional<fuzz::Generated> program(const fuzz::Policy& policy, std::int64_t number);
+  /// Whether a program runs to its end eagerly.
+  bool runs(const std::string& source);
+
+ private:
+  /// Nothing if the request killed its process.
+  std::optional<std::string> ask(const std::string& request);
+
+  std::shared_ptr<ForkServer> server_;
+  std::vector<std::pair<std::string, std::string>> features_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Child>> idle_;
+};
+
+}  // namespace lockstep::harness

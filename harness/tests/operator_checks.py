@@ -1,0 +1,101 @@
+"""Tests of worker/operators that run inside PyTorch's Python, for end_to_end/test_operators.py."""
+
+import random
+import unittest
+
+from worker.operators import databases
+from worker.operators.posedness import examine, objection_to
+from worker.operators.selection import Selection
+from worker.operators.writer import ALL_PIECES, Writer
+
+PROGRAM = """
+import torch
+from torch import inf, nan, tensor
+F = torch.nn.functional
+
+@torch.compile
+def operation(x):
+    return {}
+
+results = operation({})
+"""
+
+# What is ill posed, and beside it the nearest program that is not: a bug there is still sought.
+PAIRS = {
+    "tie": [
+        ("x.max(0)", "tensor([2., 1, 2])"),
+        ("x.max(0)[0], x.argmax(), x.sort(stable=True)", "tensor([2., 1, 2])"),
+    ],
+    "rounding": [
+        ("x.sqrt().square().floor()", "tensor([2., 3, 5, 7])"),
+        ("x.mul(2).floor(), x.relu(), x == 0.1", "tensor([0., 0.5, 0.1])"),
+    ],
+    "uninitialised": [
+        ("torch.empty_like(x)", "torch.ones(3)"),
+        ("torch.empty_like(x).copy_(x)", "torch.ones(3)"),
+    ],
+    "twice": [
+        ("torch.zeros(3).index_put((x,), tensor([1., 2]))", "tensor([2, -1])"),
+        ("torch.zeros(3).index_put((x,), tensor([1., 2]), True)", "tensor([2, -1])"),
+    ],
+    "not sorted": [
+        ("torch.bucketize(x, x)", "tensor([2., 1])"),
+        ("torch.bucketize(x, x)", "tensor([1., 1, 2])"),
+    ],
+    "skips a check": [
+        ("torch._segment_reduce(torch.ones(9), 'sum', lengths=x, unsafe=True)", "tensor([2, 6])"),
+        ("torch._segment_reduce(torch.ones(8), 'sum', lengths=x, unsafe=True)", "tensor([2, 6])"),
+    ],
+    "cannot hold": [
+        ("x.to(torch.int8)", "tensor([128., nan])"),
+        ("x.to(torch.int8)", "tensor([127.5, -128])"),
+    ],
+    "squares overflow": [
+        ("torch.std_mean(x, correction=0)", "torch.full((67,), -1e308, dtype=torch.float64)"),
+        ("x.acosh(), x.amax(), (1 / x).std()", "tensor([1e300, 1e200], dtype=torch.float64)"),
+    ],
+    "infinities": [
+        ("F.batch_norm(x, torch.zeros(1), torch.ones(1), training=True)", "tensor([[1], [inf]])"),
+        ("x.sum(), (-x).softmax(0), x - x", "tensor([[1], [inf]])"),
+    ],
+    "combines infinities": [
+        ("F.interpolate(x, 2, mode='bilinear')", "torch.full((1, 1, 4, 5), inf)"),
+        ("F.interpolate(x, 2, mode='nearest')", "torch.full((1, 1, 4, 5), inf)"),
+    ],
+    "view of memory": [
+        ("x.clone().unbind(0)", "torch.ones(3, 3).t()"),
+        ("x.unbind(0), x.clone().t()", "torch.ones(3, 3).t()"),
+    ],
+    "addresses memory": [
+        ("(x + 1).as_strided((2,), (2,)).clone()", "torch.ones(4)"),
+        ("x.as_strided((2,), (2,), 0).clone()", "torch.arange(8.)[4:]"),
+    ],
+    "draws numbers": [
+        ("torch.rand_like(x), torch.rand_like(x)", "torch.ones(3)"),
+        ("F.dropout(x)", "torch.ones(3)"),
+    ],
+}
+
+
+class Posedness(unittest.TestCase):
+    def test_each_rule_objects_to_its_program_and_not_to_the_neighbour(self):
+        for words, (ill, well) in PAIRS.items():
+            with self.subTest(words):
+                self.assertIn(words, objection_to(PROGRAM.format(*ill)))
+                self.assertGreater(examine(PROGRAM.format(*well), {}), 0)
+
+
+class Pieces(unittest.TestCase):
+    def test_each_is_drawn_when_it_is_named(self):
+        """The writer takes back whatever raises, so a broken piece would only go missing."""
+        subjects = [*databases.operators(), *databases.layers()]
+        for name in sorted({piece.name for piece in ALL_PIECES}):
+            with self.subTest(name):
+                settings = {"features": [name], "weights": {}, "wrap": ""}
+                selection = Selection(settings, subjects, ALL_PIECES)
+                drafts = (Writer(selection, random.Random(i), {}).program() for i in range(20))
+                self.assertTrue(any(name in draft.features for draft in drafts))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,1 @@
+"""Writes programs from the operator and module databases of the PyTorch under test."""
