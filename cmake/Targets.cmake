@@ -26,6 +26,20 @@ function(lockstep_warnings target)
     $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror>)
 endfunction()
 
+# For libFuzzer, all is sanitized but the library that writes its inputs. Only the code under test
+# counts its edges, and none traces comparisons, of which our mutators make no use.
+function(lockstep_instrument target name)
+  if(NOT LOCKSTEP_LIBFUZZER OR name STREQUAL fuzz)
+    return()
+  endif()
+  target_compile_options(${target} PRIVATE
+    -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(${target} PUBLIC -fsanitize=address,undefined)
+  if(name IN_LIST LOCKSTEP_COVERED)
+    target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+  endif()
+endfunction()
+
 # lockstep_library(NAME SOURCES ... [PUBLIC libs...] [PRIVATE libs...]) makes lockstep_NAME.
 function(lockstep_library name)
   cmake_parse_arguments(arg "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
@@ -33,6 +47,7 @@ function(lockstep_library name)
   lockstep_common_settings(lockstep_${name})
   lockstep_warnings(lockstep_${name})
   lockstep_precompile(lockstep_${name} source)
+  lockstep_instrument(lockstep_${name} ${name})
   target_link_libraries(lockstep_${name} PUBLIC fmt::fmt ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
@@ -87,6 +102,7 @@ function(lockstep_fuzzer name)
   lockstep_common_settings(${name})
   lockstep_warnings(${name})
   target_link_libraries(${name} PRIVATE ${arg_LINK})
+  lockstep_instrument(${name} ${name})
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 

@@ -58,3 +58,10 @@ lockstep_tests(language_tests SOURCES tests/syntax_test.cpp tests/vm_test.cpp LI
 lockstep_tests(language_cpython_tests SOURCES tests/cpython_test.cpp LINK lockstep_language
   LABEL torch WHOLE)
 lockstep_fuzzer(language_fuzzer SOURCES tests/language_fuzzer.cpp LINK lockstep_language)
+
+if(LOCKSTEP_MIMALLOC)
+  add_library(lockstep_allocator OBJECT objects/allocator.cpp)
+  lockstep_common_settings(lockstep_allocator)
+  lockstep_warnings(lockstep_allocator)
+  target_link_libraries(lockstep_allocator PUBLIC mimalloc)
+endif()

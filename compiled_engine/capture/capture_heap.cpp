@@ -161,7 +161,6 @@ void CaptureHeap::set_type(Object& object, language::Class& type) {
 }
 
 void CaptureHeap::leave(std::string_view reason) {
-  if (run_.frame == nullptr) throw GraphBreak{std::string(reason), 0, nullptr};
   const language::Frame& frame = *run_.frame;
   throw GraphBreak{std::string(reason), frame.code->instructions[frame.position - 1].line,
                    frame.code};

@@ -25,6 +25,12 @@ constexpr Entry entry(std::string_view name, Function /*function*/) {
   return {name, map<Function, float>, map<Function, double>};
 }
 
+/// Its results need no rounding.
+template <typename Function>
+constexpr Entry predicate(std::string_view name, Function /*function*/) {
+  return {name, map<Function, double>, map<Function, double>};
+}
+
 // The parameters are the operator's numeric arguments, in the order of its schema.
 constexpr std::array kKernels = {
     entry("clone", [](double x, double, double) { return x; }),
@@ -47,12 +53,12 @@ constexpr std::array kKernels = {
     entry("maximum", [](double x, double y, double) { return y != y || x < y ? y : x; }),
     entry("minimum", [](double x, double y, double) { return y != y || y < x ? y : x; }),
     entry("where", [](double test, double x, double y) { return test != 0 ? x : y; }),
-    entry("eq", [](double x, double y, double) { return x == y ? 1.0 : 0.0; }),
-    entry("ne", [](double x, double y, double) { return x != y ? 1.0 : 0.0; }),
-    entry("lt", [](double x, double y, double) { return x < y ? 1.0 : 0.0; }),
-    entry("le", [](double x, double y, double) { return x <= y ? 1.0 : 0.0; }),
-    entry("gt", [](double x, double y, double) { return x > y ? 1.0 : 0.0; }),
-    entry("ge", [](double x, double y, double) { return x >= y ? 1.0 : 0.0; }),
+    predicate("eq", [](double x, double y, double) { return x == y ? 1.0 : 0.0; }),
+    predicate("ne", [](double x, double y, double) { return x != y ? 1.0 : 0.0; }),
+    predicate("lt", [](double x, double y, double) { return x < y ? 1.0 : 0.0; }),
+    predicate("le", [](double x, double y, double) { return x <= y ? 1.0 : 0.0; }),
+    predicate("gt", [](double x, double y, double) { return x > y ? 1.0 : 0.0; }),
+    predicate("ge", [](double x, double y, double) { return x >= y ? 1.0 : 0.0; }),
     entry("threshold_backward",
           [](double grad, double x, double limit) { return x <= limit ? 0 : grad; }),
     entry("sigmoid_backward", [](double grad, double y, double) { return grad * (1 - y) * y; }),

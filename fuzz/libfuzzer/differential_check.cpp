@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiled_engine/engine.h"
+#include "core/case_file.h"
 #include "core/judge.h"
 #include "reference_engine/target.h"
 
@@ -28,6 +31,20 @@ DifferentialCheck::DifferentialCheck(const std::string& fault, bool on_lazy)
 
 core::Result DifferentialCheck::judge(const core::Case& program) {
   return core::judge(program, *reference_, *compiled_, {.strict = true, .confirm = false});
+}
+
+core::Case case_of_input(std::string source) {
+  constexpr std::string_view kMesh = "init_device_mesh(DEVICE, (";
+  core::Case input = {.name = "input", .program = {std::move(source)}};
+  const std::string& text = input.program.text;
+  const std::size_t mesh = text.find(kMesh);
+  if (mesh == std::string::npos) return input;
+  input.ranks = 1;
+  for (std::size_t at = mesh + kMesh.size(); at < text.size() && text[at] != ')'; ++at) {
+    if (text[at] >= '1' && text[at] <= '9')
+      input.ranks = std::min(input.ranks * (text[at] - '0'), core::kMostRanks);
+  }
+  return input;
 }
 
 std::string complaint_about(const core::Result& result) {

@@ -21,6 +21,9 @@ class DifferentialCheck {
   std::shared_ptr<core::Target> compiled_;
 };
 
+/// An input is only text, so it has as many ranks as its mesh needs.
+core::Case case_of_input(std::string source);
+
 /// Empty unless the engines differ.
 std::string complaint_about(const core::Result& result);
 

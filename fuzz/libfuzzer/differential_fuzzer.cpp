@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "core/case_file.h"
+#include "core/files.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/libfuzzer/abort.h"
 #include "fuzz/libfuzzer/differential_check.h"
@@ -21,25 +23,39 @@ namespace {
 
 constexpr double kFreshChance = 0.25;  // that a mutation starts again from a generated program
 
+/// libFuzzer piles several mutations on one another. After one that spoilt the program, the next
+/// starts from the program before it.
+struct History {
+  std::string parent;
+  std::string rejected;
+  std::int64_t judged = 0;
+
+  ~History() { fmt::print(stderr, "stat::valid_inputs: {}\n", judged); }
+
+  const std::string& start_from(std::string text) {
+    if (text != rejected) parent = std::move(text);
+    return parent;
+  }
+} history;
+
 void count_pairs(const Features& features) {
   for (std::size_t i = 0; i < features.size(); ++i) {
     for (std::size_t j = i; j < features.size(); ++j) {
-      pair_counters[language::hash_text(features[i] + features[j]) % sizeof pair_counters] = 1;
+      const std::uint64_t pair =
+          (language::hash_text(features[i]) * 31) + language::hash_text(features[j]);
+      pair_counters[pair % sizeof pair_counters] = 1;
     }
   }
 }
 
-core::Case case_of(const std::uint8_t* data, std::size_t size) {
-  return {.name = "input", .program = {std::string(data, data + size)}};
+std::string text_of(const std::uint8_t* data, std::size_t size) {
+  return {reinterpret_cast<const char*>(data), size};
 }
 
 /// Returns the size. A program that is missing or too long gives way to a generated one.
-std::size_t deliver(const std::optional<core::Case>& program, unsigned seed, std::uint8_t* out,
-                    std::size_t capacity) {
-  std::string text = program ? program->source() : "";
-  if (text.empty() || text.size() > capacity) {
-    text = generate({.features = {"limits", "-dtensor"}}, seed).test_case.source();
-  }
+std::size_t deliver(std::string text, unsigned seed, std::uint8_t* out, std::size_t capacity) {
+  if (text.empty() || text.size() > capacity)
+    text = generate({.features = {"limits"}}, seed).test_case.source();
   const std::size_t size = std::min(text.size(), capacity);
   std::copy_n(text.begin(), size, out);
   return size;
@@ -47,31 +63,47 @@ std::size_t deliver(const std::optional<core::Case>& program, unsigned seed, std
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
+/// A stack trace for each allocation, and frames on the heap, would take longer than all else.
+/// ci/libfuzzer runs a failing input again with the traces.
+extern "C" const char* __asan_default_options() {
+  return "malloc_context_size=0:quarantine_size_mb=8:detect_stack_use_after_return=0";
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const char* const fault = std::getenv("LOCKSTEP_FAULT");
   static DifferentialCheck check(fault == nullptr ? "" : fault);
-  const core::Case program = case_of(data, size);
+  const core::Case program = case_of_input(text_of(data, size));
   const core::Result result = check.judge(program);
-  if (result.verdict == core::Verdict::kInvalid) return -1;  // keeps it out of the corpus
-  abort_unless_empty(complaint_about(result));
+  const std::string complaint = complaint_about(result);
+  if (const char* file = std::getenv("LOCKSTEP_FAILED_CASE"); file != nullptr && !complaint.empty())
+    core::write_file(file, core::to_yaml(program));
+  abort_unless_empty(complaint);
+  if (result.verdict != core::Verdict::kConforms) {
+    history.rejected = program.program.text;
+    return -1;  // keeps it out of the corpus
+  }
+  ++history.judged;
   count_pairs(features_of(program.program.text));
-  return result.verdict == core::Verdict::kConforms ? 0 : -1;
+  return 0;
 }
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
                                                std::size_t capacity, unsigned seed) {
-  if (Random(seed).chance(kFreshChance)) return deliver(std::nullopt, seed, data, capacity);
-  const core::Case donor = generate({.features = {"-dtensor"}}, seed).test_case;
-  return deliver(mutate(case_of(data, size), donor, seed), seed, data, capacity);
+  const std::string& start = history.start_from(text_of(data, size));
+  const bool is_fresh = Random(seed, 1).chance(kFreshChance);
+  return deliver(is_fresh ? "" : edit_blindly(start, seed), seed, data, capacity);
 }
 
 extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* data, std::size_t size,
                                                  const std::uint8_t* other, std::size_t other_size,
                                                  std::uint8_t* out, std::size_t capacity,
                                                  unsigned seed) {
-  return deliver(cross(case_of(data, size), case_of(other, other_size), seed), seed, out, capacity);
+  const std::string& start = history.start_from(text_of(data, size));
+  const bool is_fresh = Random(seed, 1).chance(kFreshChance);
+  return deliver(is_fresh ? "" : splice_blindly(start, text_of(other, other_size), seed), seed, out,
+                 capacity);
 }
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
 
 }  // namespace lockstep::fuzz

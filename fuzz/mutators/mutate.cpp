@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <span>
 
 #include "compiled_engine/engine.h"
 #include "fuzz/mutators/mutation.h"
@@ -39,21 +38,34 @@ constexpr std::array kMutators = {mutators::delete_statement,
                                   mutators::splice};
 
 /// An edit may add a graph break, which any compiler is right to refuse under `fullgraph=True`.
-core::Case allowing_its_breaks(core::Case mutant, Node program) {
-  bool forbids_breaks = false;
+/// Returns whether the program had that option.
+bool allow_breaks(Node& program) {
+  bool forbade = false;
   language::walk(program, [&](Node& node) {
     if (!node.is(Syntax::kKeyword) || node.text != "fullgraph") return;
     node[0] = {.kind = Syntax::kConstant, .text = "False"};
-    forbids_breaks = true;
+    forbade = true;
   });
-  if (!forbids_breaks) return mutant;
+  return forbade;
+}
+
+core::Case allowing_its_breaks(core::Case mutant, Node program) {
+  if (!allow_breaks(program)) return mutant;
   core::Case lenient = with_source(mutant, lay_out(program));
   const core::Request request = {.source = lenient.source(), .ranks = lenient.ranks};
   return compiled::make_target()->run(request)[0].counts.breaks > 0 ? lenient : mutant;
 }
 
-std::optional<core::Case> edit(const core::Case& original, const core::Case& donor,
-                               std::span<const Mutator> choices, std::uint64_t seed) {
+std::string laid_out_leniently(Node& program) {
+  sweep_unused_definitions(program, {});
+  allow_breaks(program);
+  return mentions(program, "compile") ? lay_out(program) : "";
+}
+
+}  // namespace
+
+std::optional<core::Case> mutate(const core::Case& original, const core::Case& donor,
+                                 std::uint64_t seed) {
   const std::optional<Node> start = try_parse(original.source());
   if (!start) return std::nullopt;
   Node donor_tree = try_parse(donor.source()).value_or(*start);
@@ -72,7 +84,7 @@ std::optional<core::Case> edit(const core::Case& original, const core::Case& don
   for (int tries = 0; tries < kMostTries && edits_left > 0; ++tries) {
     Node edited = program;
     Mutation mutation = {edited, donor_tree, random};
-    random.pick(choices)(mutation);
+    random.pick(kMutators)(mutation);
     sweep_unused_definitions(edited, {});
     if (edited == program || edited == *start || (compiles && !mentions(edited, "compile")))
       continue;
@@ -90,16 +102,27 @@ std::optional<core::Case> edit(const core::Case& original, const core::Case& don
   return allowing_its_breaks(std::move(mutant), std::move(program));
 }
 
-}  // namespace
-
-std::optional<core::Case> mutate(const core::Case& original, const core::Case& donor,
-                                 std::uint64_t seed) {
-  return edit(original, donor, kMutators, seed);
+std::string edit_blindly(std::string_view source, std::uint64_t seed) {
+  std::optional<Node> program = try_parse(source);
+  if (!program) return {};
+  Node start = *program;
+  Random random(seed);
+  Mutation mutation = {*program, start, random};
+  for (int tries = 0; tries < kMostTries; ++tries) {
+    random.pick(kMutators)(mutation);
+    if (*program != start) return laid_out_leniently(*program);
+  }
+  return {};
 }
 
-std::optional<core::Case> cross(const core::Case& original, const core::Case& donor,
-                                std::uint64_t seed) {
-  return edit(original, donor, std::array{mutators::splice}, seed);
+std::string splice_blindly(std::string_view source, std::string_view donor, std::uint64_t seed) {
+  std::optional<Node> program = try_parse(source);
+  std::optional<Node> donor_tree = try_parse(donor);
+  if (!program || !donor_tree) return {};
+  Random random(seed);
+  Mutation mutation = {*program, *donor_tree, random};
+  mutators::splice(mutation);
+  return laid_out_leniently(*program);
 }
 
 std::optional<core::Case> mutate(const std::vector<core::Case>& seeds, std::uint64_t seed) {

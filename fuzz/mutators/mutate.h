@@ -18,8 +18,10 @@ std::optional<core::Case> mutate(const std::vector<core::Case>& seeds, std::uint
 std::optional<core::Case> mutate(const core::Case& original, const core::Case& donor,
                                  std::uint64_t seed);
 
-/// The same with splices only.
-std::optional<core::Case> cross(const core::Case& original, const core::Case& donor,
-                                std::uint64_t seed);
+/// One edit, with nothing run to check it: for a caller that runs the result anyway. Empty if none
+/// worked. The result allows graph breaks.
+std::string edit_blindly(std::string_view source, std::uint64_t seed);
+/// The same with a splice from `donor`.
+std::string splice_blindly(std::string_view source, std::string_view donor, std::uint64_t seed);
 
 }  // namespace lockstep::fuzz

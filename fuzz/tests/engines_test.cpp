@@ -93,10 +93,28 @@ TEST(Engines, NineInTenBackwardPassesThroughASubclassRunNoNodeEagerly) {
   EXPECT_GE(share_with_compiled_backward("dtensor", 100), 0.9);
 }
 
+TEST(Inputs, HaveTheRanksOfTheirMeshesAndMostBlindEditsStayValid) {
+  const Policy policy = {.weights = {{"dtensor", 8}}, .ranks = {1, 2, 4, 6}};
+  DifferentialCheck check;
+  std::string donor;
+  int valid = 0;
+  for (std::uint64_t index = 0; index < 40; ++index) {
+    const core::Case program = generate(policy, index).test_case;
+    EXPECT_EQ(case_of_input(program.source()).ranks, program.ranks);
+    const std::string edited = index % 2 == 0 ? edit_blindly(program.source(), index)
+                                              : splice_blindly(program.source(), donor, index);
+    const core::Result result = check.judge(case_of_input(edited));
+    EXPECT_EQ(complaint_about(result), "");
+    valid += edited != program.source() && result.counts.graphs > 0 ? 1 : 0;
+    donor = program.source();
+  }
+  EXPECT_GT(valid, 20);
+}
+
 TEST(Corpus, ProgramsConform) {
   DifferentialCheck check;
   for (const std::string& source : corpus("differential")) {
-    const core::Result result = check.judge({.program = {source}});
+    const core::Result result = check.judge(case_of_input(source));
     EXPECT_EQ(result.verdict, core::Verdict::kConforms) << complaint_about(result) << result.reason;
   }
 }
