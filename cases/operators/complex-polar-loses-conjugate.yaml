@@ -1,6 +1,7 @@
 about: >-
   The Hermitian factor of a complex matrix loses its imaginary part (0.287-1.53j becomes 0.287+0j).
 tags: [operator, inductor]
+needs: [torch>=2.16]
 program: |
   import torch
 

@@ -1,6 +1,7 @@
 about: >-
   The square root of an empty complex batch works in eager and fails to compile.
 tags: [operator, inductor]
+needs: [torch>=2.16]
 program: |
   import torch
 

@@ -10,7 +10,7 @@ from unittest import mock
 
 import torch
 
-from . import failures, sites
+from . import failures, sites, variations
 from .compiler import Compiler
 from .gradients import Ends, Watch, computed_arguments
 from .observer import Observer
@@ -52,6 +52,8 @@ def after_backward(moment: Message, now: Message) -> Message:
 class Evidence:
     """What is made of calls. This kind makes nothing of them."""
 
+    on_reach: Callable[[Watch], None]
+
     def around(self, call: Invocation) -> ContextManager[None]:
         return contextlib.nullcontext()
 
@@ -61,7 +63,6 @@ class Evidence:
     def close(self) -> None:
         pass
 
-    on_reach: Callable[[Watch], None]
 
 
 class Recording(Evidence):
@@ -134,6 +135,8 @@ class Calls:
                 return compiled(*args, **named)
             moment = {**self.now, "call": self.sites.next_call(plain, bool(is_hooked))}
             call = Invocation(plain, args, named, moment, self._filename)
+            if self._wrappers.is_varied:
+                variations.hold_up(moment["call"]["number"])
             graphs_before = self._compiler.graphs_run
             with self._evidence.around(call), self._acting():
                 result = call.run(compiled)

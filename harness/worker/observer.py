@@ -144,7 +144,7 @@ class Observer:
         try:
             facts = self._array(value) if objects.is_numpy(kind) else None
             if facts is not None:
-                return [0, kind.__name__, "", [], facts, 0]
+                return [0, "ndarray", "", [], facts, 0]  # a scalar is the same number
             has_identity, type_name, text, held = self._reader.read(value)
             if issubclass(kind, torch.Tensor):
                 facts = self._tensor(value, held, walk)

@@ -198,12 +198,16 @@ class Shadowing(WithinCalls):
         length = max((precision.length for _, precision in known), default=1.0)
         if not (real.is_floating_point() or real.is_complex()):
             return Precision(epsilon, 0.0, length)
+        count, summed = _summed(name, floats, wide) if floats else (1, 0.0)
         terms, size = 0.0, _largest(wide)
         for operand, precision in known:
             growth = size / (_largest(operand) or size or 1) if precision.terms and size else 1
-            terms = max(terms, precision.terms * (growth if name in _SCALING else min(growth, 1)))
+            if name in _SUMS or name in _CANCELLING:  # errors stay, whatever becomes of the value
+                growth = math.sqrt(count)
+            elif name not in _SCALING:
+                growth = min(growth, 1)
+            terms = max(terms, precision.terms * growth)
         if floats:
-            count, summed = _summed(name, floats, wide)
             # Larger operands cancel alike on both sides, since their order is not free.
             cancelled = min(max(map(_largest, floats)), 1) if name in _CANCELLING else 0
             terms, length = max(terms, summed, cancelled), max(length, count)

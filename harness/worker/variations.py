@@ -6,6 +6,7 @@ import contextlib
 import ctypes
 import os
 import sys
+import threading
 import time
 from typing import Any, Callable, Iterator
 from unittest import mock
@@ -18,6 +19,11 @@ from .shadow import MOVERS, WithinCalls, is_plain
 _M_PERTURB = -6
 _CLOCKS = ("time", "perf_counter", "monotonic", "process_time")
 _SECONDS_PER_CALL = 1234.5678
+_COUNTERS = {
+    "frames": ("total", "ok"),
+    "stats": ("unique_graphs", "calls_captured"),
+    "graph_break": ("varied",),
+}
 
 
 def _ahead(clock: Callable[[], Any], unit: int, calls_made: Callable[[], int]) -> Callable[[], Any]:
@@ -30,7 +36,7 @@ def _ahead(clock: Callable[[], Any], unit: int, calls_made: Callable[[], int]) -
 
 @contextlib.contextmanager
 def varied(calls_made: Callable[[], int]) -> Iterator[None]:
-    """Each compiled call seems to take long, and uninitialised memory holds other garbage."""
+    """Each compiled call seems to take long and to be counted, and other garbage fills memory."""
     libc = ctypes.CDLL(None)
     with contextlib.ExitStack() as changes:
         for name in _CLOCKS:
@@ -41,9 +47,17 @@ def varied(calls_made: Callable[[], int]) -> Iterator[None]:
         others = {"TORCH_COMPILE_DEBUG_DIR": os.devnull, "LOCKSTEP_VARIED": "1"}
         changes.enter_context(mock.patch.dict(os.environ, others))
         changes.enter_context(mock.patch.object(sys, "path", [sys.path[0] + "/", *sys.path[1:]]))
+        for table, names in _COUNTERS.items():
+            torch._dynamo.utils.counters[table].update(dict.fromkeys(names, 77))
         libc.mallopt(_M_PERTURB, 0x3C)
         changes.callback(libc.mallopt, _M_PERTURB, 0)
         yield
+
+
+def hold_up(call_number: int) -> None:
+    """Threads that make the first calls finish in the opposite order, as when one must compile."""
+    if threading.current_thread() is not threading.main_thread():
+        time.sleep(max(0.4 - 0.05 * call_number, 0))
 
 
 class Nudging(WithinCalls):
