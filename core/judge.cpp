@@ -20,6 +20,8 @@
 namespace lockstep::core {
 namespace {
 
+constexpr int kFurtherVariedRuns = 3;
+
 /// How a pair of runs differs, on the rank where that shows first.
 struct Difference {
   Comparison comparison;  // its divergences are those of the calls, the statements and the ending
@@ -75,20 +77,12 @@ class Trial {
         target_(target),
         options_(options),
         compare_(compare_options(test_case, baseline.info(), target.info(), options)),
+        request_(request_for(test_case, options)),
         result_(result) {
-    request_.source = result.source;
-    request_.file = test_case.program.start.file;
-    request_.is_script = test_case.is_script();
-    request_.args = test_case.args;
     request_.wraps = target.info().compiles;
     // Our engines and PyTorch name a call's surroundings in their own ways.
     request_.records_calls =
         request_.wraps && baseline.info().python.empty() == target.info().python.empty();
-    for (const Fragment& line : test_case.expect) request_.expect.push_back(line.text);
-    request_.ranks = test_case.ranks;
-    request_.is_made = test_case.is_made;
-    request_.timeout_seconds = options.timeout_seconds;
-    request_.may_raise = !test_case.raises.empty();
   }
 
   void run() {
@@ -315,7 +309,10 @@ class Trial {
     if (ending != Ending::kCompleted && ending != examination.baseline()[difference.rank].ending)
       return "the baseline disagrees with itself, and failed when run again: ";
     if (differ(request, repeat).any()) return std::nullopt;
+    // A draw from a few values comes out the same twice, now and then.
     examination.add_noise(repeat.baseline());
+    for (int run = 0; run < kFurtherVariedRuns; ++run)
+      examination.add_noise(look(request_, Look::kVaried, {}));
     if (Difference calmer = differ(request_, examination);
         !calmer.any() && !difference.first().on_equal_inputs) {
       difference = std::move(calmer);
@@ -356,6 +353,19 @@ class Trial {
 };
 
 }  // namespace
+
+Request request_for(const Case& test_case, const JudgeOptions& options) {
+  Request request{.source = test_case.source(),
+                  .file = test_case.program.start.file,
+                  .is_script = test_case.is_script(),
+                  .args = test_case.args,
+                  .ranks = test_case.ranks,
+                  .timeout_seconds = options.timeout_seconds,
+                  .may_raise = !test_case.raises.empty(),
+                  .is_made = test_case.is_made};
+  for (const Fragment& line : test_case.expect) request.expect.push_back(line.text);
+  return request;
+}
 
 Result judge(const Case& test_case, Target& baseline, Target& target, const JudgeOptions& options) {
   const auto start = std::chrono::steady_clock::now();

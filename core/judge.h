@@ -15,6 +15,9 @@ struct JudgeOptions {
   bool keep_graphs = false;   // keep the compiler's graphs with a divergence
 };
 
+/// A plain run of the case, without its `config`, which is for the target alone.
+Request request_for(const Case& test_case, const JudgeOptions& options);
+
 /// Runs a case on both sides and gives the verdict.
 Result judge(const Case& test_case, Target& baseline, Target& target,
              const JudgeOptions& options = {});

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/case.h"
+#include "core/cause.h"
 #include "core/divergence.h"
 #include "core/observation.h"
 #include "core/target.h"
@@ -45,6 +46,7 @@ struct Result {
   std::vector<Divergence> divergences;  // the first is the headline
   std::vector<Divergence> tolerated;    // each with the rule that set it aside
   std::optional<KnownAs> known;         // beside `conforms`: a known failure that now passes
+  std::optional<Cause> cause;
   std::vector<std::string> graphs;
   std::string script;  // stand-alone, for a divergence on PyTorch
   std::string replay;  // the command that runs this again

@@ -58,6 +58,11 @@ enum class Look {
   kNudged,  // the baseline with each result inside a compiled call moved as rounding might
 };
 
+inline const char* name_of(Look look) {
+  constexpr const char* kNames[] = {"baseline", "target", "wide", "varied", "nudged"};
+  return kNames[static_cast<int>(look)];
+}
+
 struct LookOptions {
   std::vector<std::string> wanted;  // digests of large tensors whose elements are to be sent
   double nudge = 0;                 // the relative error that kNudged imitates
@@ -71,6 +76,20 @@ using Twins = std::function<std::optional<Snapshot>(Look, const LookOptions&)>;
 struct CallChecks {
   int first = 1;  // by Call::number
   std::function<void(int number, const Twins&)> check;
+};
+
+/// What a paused worker gives for one question.
+struct Reply {
+  std::optional<Snapshot> snapshot;
+  std::string note;  // JSON
+};
+using Ask = std::function<Reply(const std::string& json)>;
+
+/// Pauses before each of the compiler's graphs, which then runs eagerly.
+struct GraphChecks {
+  std::string level;   // "aten" or "dynamo"
+  int first_call = 0;  // by Call::number
+  std::function<void(const Ask&)> check;
 };
 
 /// One run of one program. `DEVICE` is predefined and `__name__` is "__main__".
@@ -90,8 +109,11 @@ struct Request {
   Widening widening = Widening::kNone;
   bool is_varied = false;  // see Look
   LookOptions look;
-  std::optional<CallChecks> call_checks;  // for a target that `forks`
-  bool keep_graphs = false;               // fill Observation::graphs
+  std::optional<CallChecks> call_checks;    // for a target that `forks`
+  std::optional<GraphChecks> graph_checks;  // likewise
+  std::string stage;             // of the compiler, after which it stops; empty for all of it
+  bool traces_compiler = false;  // fill Observation::compiler_lines
+  bool keep_graphs = false;      // fill Observation::graphs
   /// A repeat that checks a difference: a fresh process, and nothing patched for speed or for
   /// counting.
   bool confirming = false;

@@ -9,17 +9,15 @@ lockstep_library(harness
     campaign/merge.cpp campaign/operator_service.cpp
     campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp
     campaign/store.cpp campaign/triage.cpp
+    locate/graph_search.cpp locate/locate.cpp locate/stages.cpp locate/suspect_code.cpp
     suite/case_names.cpp suite/discovery.cpp suite/known_entry.cpp suite/known_failures.cpp
     suite/known_text.cpp suite/result_text.cpp suite/suite_runner.cpp
     torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
     torch/crew.cpp torch/output_log.cpp torch/torch_target.cpp
   PUBLIC lockstep_core lockstep_fuzz lockstep_reports Threads::Threads
   PRIVATE lockstep_compiled nlohmann_json::nlohmann_json SQLite::SQLite3 yaml-cpp)
-file(GLOB worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} worker/*.py)
+file(GLOB_RECURSE worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} worker/*.py)
 lockstep_embed(lockstep_harness lockstep::harness::worker_files ${worker_files})
-file(GLOB operator_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-  worker/operators/*.py)
-lockstep_embed(lockstep_harness lockstep::harness::operator_files ${operator_files})
 
 add_executable(lockstep
   cli/command.cpp
@@ -50,7 +48,7 @@ set_source_files_properties(cli/main.cpp PROPERTIES
 add_executable(Lockstep::lockstep ALIAS lockstep)
 
 lockstep_tests(harness_tests
-  SOURCES tests/campaign_test.cpp tests/known_failures_test.cpp tests/parallel_test.cpp
+  SOURCES tests/campaign_test.cpp tests/known_failures_test.cpp tests/graph_search_test.cpp tests/parallel_test.cpp
     tests/suite_test.cpp tests/whole_tensors_test.cpp
   LINK lockstep_harness)
 lockstep_tests(observation_tests SOURCES tests/observation_test.cpp LINK lockstep_harness

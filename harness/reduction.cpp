@@ -114,6 +114,7 @@ fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Resul
     };
   }
   const std::string symptom = symptom_of(result);
+  const bool is_of_call = result.divergences[0].is_of_call;
   const bool stays_portable =
       pair.baseline->info().device != pair.target->info().device && !depends_on_device(test_case);
   const bool stays_well_posed = must_stay_well_posed(*pair.baseline, test_case);
@@ -122,7 +123,9 @@ fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Resul
     if (is_interrupted()) throw core::Interrupted();  // our own engines never look
     if (stays_portable && depends_on_device(candidate)) return false;
     try {
-      if (symptom_of(core::judge(candidate, *pair.baseline, *pair.target, judging)) != symptom)
+      const core::Result shown = core::judge(candidate, *pair.baseline, *pair.target, judging);
+      // A variable that shows the difference reads better than a line less.
+      if (symptom_of(shown) != symptom || (shown.divergences[0].is_of_call && !is_of_call))
         return false;
     } catch (const core::InputError&) {  // an edit broke the syntax, as by a `break` with no loop
       return false;

@@ -42,7 +42,12 @@ std::string_view note_on_indices(const std::string& source) {
 }
 
 std::string checks(const Finding& finding) {
+  const std::optional<core::Cause>& cause = finding.result.cause;
+  const auto functions = cause ? cause->functions : std::nullopt;
   std::string text = bullet("First back end that shows it", finding.stage) +
+                     bullet("Cause", cause ? sentence_of(*cause) : "") +
+                     bullet("Run by this program and not by its passing neighbours",
+                            functions ? core::join(*functions, ", ") : "") +
                      bullet("Shown by", core::join(finding.shown_by, ", ")) +
                      bullet("Not shown by", core::join(finding.not_shown_by, ", ")) +
                      bullet("Needs", core::join(finding.features, ", "));

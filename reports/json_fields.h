@@ -101,6 +101,33 @@ struct Fields<core::KnownAs> {
 };
 
 template <>
+struct Fields<core::LayerError> {
+  static void list(auto& field, auto& layer) {
+    field("module", layer.module);
+    field("error", layer.error);
+  }
+};
+
+template <>
+struct Fields<core::Cause> {
+  static void list(auto& field, auto& cause) {
+    field("stage", cause.stage);
+    field("operator", cause.op);
+    field("module", cause.module);
+    field("file", cause.file);
+    field("line", cause.line);
+    field("pass", cause.pass);
+    field("functions", cause.functions);
+    field("group", cause.group);
+    field("backward", cause.is_backward);
+    field("code", cause.code);
+    field("case", cause.case_file);
+    field("layers", cause.layers);
+    field("search", cause.search);
+  }
+};
+
+template <>
 struct Fields<core::Result> {
   static void list(auto& field, auto& result) {
     field("case", result.case_name, Presence::kRequired);
@@ -118,6 +145,7 @@ struct Fields<core::Result> {
     field("known", result.known);
     field("divergences", result.divergences);
     field("tolerated", result.tolerated);
+    field("cause", result.cause);
     field("target_info", result.target);
     field("baseline_info", result.baseline);
     field("file", result.file);
@@ -169,6 +197,7 @@ struct Fields<Finding> {
     field("not_shown_by", finding.not_shown_by);
     field("features", finding.features);
     field("fault", finding.fault);
+    field("cause", finding.result.cause);
     field("result", finding.result);
   }
 };

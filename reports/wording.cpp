@@ -67,6 +67,20 @@ std::string place_of(const core::Call& call) {
                      call.line);
 }
 
+std::string sentence_of(const core::Cause& cause) {
+  const std::string stage = "the stage is " + cause.stage.value_or("not known");
+  if (!cause.op && cause.group.empty()) return "no single node was found wrong; " + stage;
+  std::string text = cause.op
+                         ? "`" + *cause.op + "`"
+                         : "`" + core::shorten(core::join(cause.group, "`, `"), 300) + "` together";
+  if (cause.is_backward) text += ", in the backward pass,";
+  if (cause.module) text += fmt::format(" in `{}`", *cause.module);
+  if (cause.line && !cause.file->empty())
+    text += fmt::format(" at {}:{}", *cause.file, *cause.line);
+  return fmt::format("{} {} wrong on right inputs; {}{}", text, cause.op ? "is" : "are", stage,
+                     cause.pass ? ", and PyTorch's bisector names " + *cause.pass : "");
+}
+
 std::string grouped(std::int64_t number) {
   std::string digits = std::to_string(number);
   const std::size_t sign = number < 0 ? 1 : 0;

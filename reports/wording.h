@@ -37,4 +37,7 @@ std::vector<std::string> notes_on_calls(const core::Result& result);
 /// "first wrong in call 2 of step, at train.py:41".
 std::string place_of(const core::Call& call);
 
+/// "`aten.gelu.default` in `mlp.act`, model.py:41, is wrong on right inputs; stage inductor".
+std::string sentence_of(const core::Cause& cause);
+
 }  // namespace lockstep::reports

@@ -9,6 +9,7 @@
 
 #include "core/text.h"
 #include "fuzz/syntax/vocabulary.h"
+#include "harness/locate/stages.h"
 #include "harness/reduction.h"
 
 namespace lockstep::harness {
@@ -68,6 +69,16 @@ std::string internals_of(const core::Divergence& divergence) {
       std::sregex_token_iterator(text.begin(), text.end(), is_error ? kIdentifier : kTracingType),
       {});
   return is_error && names.size() < 2 ? "" : core::join(names, " ");
+}
+
+/// Many faults of the front end, which deals in writes and views, show at one and the same of
+/// those.
+std::string node_of(const core::Result& result) {
+  if (!result.cause || !result.cause->op) return {};
+  const bool is_of_numbers =
+      result.divergences[0].facet == Facet::kValue || result.divergences[0].facet == Facet::kDtype;
+  const bool writes = result.cause->op->find("_.") != std::string::npos;
+  return !is_front_end(*result.cause->stage) || (is_of_numbers && !writes) ? *result.cause->op : "";
 }
 
 bool contains(const fuzz::Features& all, const fuzz::Features& some) {
@@ -158,6 +169,10 @@ bool shows_in_another_way(const Signature& smaller, const Signature& larger) {
 }
 
 bool have_one_cause(const Signature& first, const Signature& second) {
+  if (!first.node.empty() && !second.node.empty()) {
+    return first.node == second.node && first.stage == second.stage &&
+           first.severity == second.severity;
+  }
   const Signature a = in_plainest_spelling(first);
   const Signature b = in_plainest_spelling(second);
   if (accounts_for(a, b) || accounts_for(b, a)) return true;
@@ -188,16 +203,18 @@ std::string name_for(const Reduced& reduced) {
   const Signature& signature = reduced.hit.signature;
   std::vector<std::string> words = {
       std::string(core::name_of(reduced.result.divergences[0].facet))};
-  for (const std::string& feature : signature.features) {
+  // A known operator names its cause whatever program met it first.
+  const fuzz::Features marks =
+      signature.node.empty() ? signature.features : fuzz::Features{signature.node};
+  for (const std::string& feature : marks) {
     if (words.size() <= kFeaturesInName) words.push_back(feature.substr(feature.find('.') + 1));
   }
   std::uint32_t hash = 2166136261U;  // FNV-1a, which is the same everywhere
-  for (const unsigned char byte :
-       signature.effect + signature.stage + core::join(signature.features, " ")) {
+  for (const unsigned char byte : signature.effect + signature.stage + core::join(marks, " ")) {
     hash = (hash ^ byte) * 16777619U;
   }
   std::string name = fmt::format("{}-{:06x}", core::join(words, "-"), hash >> 8);
-  std::replace(name.begin(), name.end(), '_', '-');
+  std::replace_if(name.begin(), name.end(), [](char c) { return c == '_' || c == '.'; }, '-');
   return name;
 }
 
@@ -208,8 +225,12 @@ Signature signature_of(const core::Result& result, const std::string& stage) {
   const std::string effect = is_extra_gradient(result.divergences[0])
                                  ? std::string(kExtraGradient)
                                  : symptom_of(result) + (direction.empty() ? "" : ":" + direction);
-  return {*result.severity, effect, stage, fuzz::features_of(result.source),
-          internals_of(result.divergences[0])};
+  return {*result.severity,
+          effect,
+          stage,
+          fuzz::features_of(result.source),
+          internals_of(result.divergences[0]),
+          node_of(result)};
 }
 
 Group* Groups::explaining(const Signature& hit) {
@@ -231,7 +252,11 @@ Group* Groups::home_of(const Signature& reduced) {
   // programs into its group, where the smallest of them would hide the first.
   Group* home = nullptr;
   const Signature* nearest = nullptr;
+  const auto has_other_node = [&](const Signature& member) {
+    return !member.node.empty() && !reduced.node.empty() && member.node != reduced.node;
+  };
   for (Group& group : groups_) {
+    if (std::ranges::any_of(group.signatures, has_other_node)) continue;
     for (const Signature& member : group.signatures) {
       if (!have_one_cause(member, reduced) ||
           (nearest != nullptr && distance(*nearest, reduced) <= distance(member, reduced)))
@@ -263,10 +288,11 @@ Group& Groups::add(Reduced reduced) {
   Group* group = home_of(signature);
   if (group == nullptr)
     group = &groups_.emplace_back(Group{name_for(reduced), reduced.hit.seconds});
-  if (std::none_of(
-          group->signatures.begin(), group->signatures.end(), [&](const Signature& member) {
-            return member.effect == signature.effect && member.features == signature.features;
-          })) {
+  if (std::none_of(group->signatures.begin(), group->signatures.end(),
+                   [&](const Signature& member) {
+                     return member.effect == signature.effect &&
+                            member.features == signature.features && member.node == signature.node;
+                   })) {
     group->signatures.push_back(signature);
   }
   group->first_seen = std::min(group->first_seen, reduced.hit.seconds);

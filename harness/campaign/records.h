@@ -20,6 +20,7 @@ struct Signature {
   std::string stage;
   fuzz::Features features;
   std::string internals;  // names from inside the compiler that the divergence shows, if any
+  std::string node;       // the operator that is wrong by itself, if one was found
 };
 
 /// A program that diverged and waits to be reduced.

@@ -21,7 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Failure, line, end_line, type)
 namespace lockstep::harness {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Signature, severity, effect, stage, features,
-                                                internals)
+                                                internals, node)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Hit, program, seconds, signature, drawn, case_yaml)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, origin, seed, fault, is_copy, programs,
                                                 invalid, unsupported, left_out, flaky, dropped,

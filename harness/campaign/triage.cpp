@@ -4,19 +4,13 @@
 
 #include "core/case_file.h"
 #include "harness/campaign/grouping.h"
+#include "harness/locate/locate.h"
+#include "harness/locate/stages.h"
 #include "harness/reduction.h"
 
 namespace lockstep::harness {
 
 core::Case case_of(const Hit& hit) { return core::parse_cases(hit.case_yaml, "")[0]; }
-
-std::vector<std::string> stages_of(const TargetSpec& target) {
-  if (!target.name.starts_with(kTorchPrefix))
-    return {target.device == "cpu" ? target.name : target.device};
-  std::vector<std::string> stages = {"eager", "aot_eager", target.name.substr(kTorchPrefix.size())};
-  stages.erase(std::ranges::find(stages, stages.back()) + 1, stages.end());
-  return stages;
-}
 
 Triage::Triage(const TargetOptions& options, std::vector<PairSpec> pairs, const Workload& workload)
     : judging_(options.judge), specs_(std::move(pairs)), pool_(options, workload) {
@@ -35,13 +29,6 @@ Pair Triage::start(const PairSpec& spec) {
   return pair;
 }
 
-Pair Triage::pair_for_stage(const std::string& stage) {
-  PairSpec spec = specs_[0];
-  if (spec.target.name.starts_with(kTorchPrefix))
-    spec.target.name = std::string(kTorchPrefix) + stage;
-  return start(spec);
-}
-
 core::Result Triage::judge(const core::Case& test_case, const Pair& pair, bool confirm) const {
   core::JudgeOptions options = judging_;
   options.confirm = options.keep_graphs = confirm;
@@ -49,10 +36,7 @@ core::Result Triage::judge(const core::Case& test_case, const Pair& pair, bool c
 }
 
 std::string Triage::stage_of(const core::Case& test_case, const core::Result& result) {
-  const std::vector<std::string> stages = stages_of(specs_[0].target);
-  return *std::find_if(stages.begin(), stages.end() - 1, [&](const std::string& stage) {
-    return symptom_of(judge(test_case, pair_for_stage(stage), false)) == symptom_of(result);
-  });
+  return harness::stage_of(test_case, result, searched_, judging_);
 }
 
 std::optional<Reduced> Triage::reduce(const Hit& hit,
@@ -65,7 +49,7 @@ std::optional<Reduced> Triage::reduce(const Hit& hit,
     return is_repeat(signature);
   };
   // An earlier stage runs faster, but what is reduced there may no longer show on the target.
-  for (const Pair& pair : {pair_for_stage(hit.signature.stage), searched_}) {
+  for (const Pair& pair : {at_stage(searched_, hit.signature.stage), searched_}) {
     const core::Result confirmed = judge(original, pair, true);
     if (confirmed.verdict == core::Verdict::kDiverges) {
       const core::Case small =
@@ -73,7 +57,8 @@ std::optional<Reduced> Triage::reduce(const Hit& hit,
       Reduced reduced{.hit = hit, .result = judge(small, searched_, true)};
       if (reduced.result.verdict == core::Verdict::kDiverges) {
         reduced.hit.case_yaml = core::to_yaml(small);
-        reduced.hit.signature = signature_of(reduced.result, stage_of(small, reduced.result));
+        reduced.result.cause = find_node(small, reduced.result, searched_, judging_);
+        reduced.hit.signature = signature_of(reduced.result, *reduced.result.cause->stage);
         return reduced;
       }
     }

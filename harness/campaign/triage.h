@@ -32,7 +32,6 @@ class Triage {
 
  private:
   Pair start(const PairSpec& spec);
-  Pair pair_for_stage(const std::string& stage);
   [[nodiscard]] core::Result judge(const core::Case& test_case, const Pair& pair,
                                    bool confirm) const;
 
@@ -45,8 +44,5 @@ class Triage {
 };
 
 core::Case case_of(const Hit& hit);
-
-/// In the order in which a program passes them; the last is the target itself.
-std::vector<std::string> stages_of(const TargetSpec& target);
 
 }  // namespace lockstep::harness

@@ -8,6 +8,7 @@
 #include "harness/cli/command.h"
 #include "harness/cli/generator_options.h"
 #include "harness/cli/stored_files.h"
+#include "harness/locate/stages.h"
 
 namespace lockstep::harness {
 namespace {
@@ -63,7 +64,7 @@ class FuzzCommand final : public Command {
  private:
   /// A misspelt stage would leave every divergence out, and the campaign green.
   void check_stage(const TargetSpec& target) const {
-    const std::vector<std::string> stages = stages_of(target);
+    const std::vector<std::string> stages = stages_of(target.name, target.device);
     if (settings_.stage.empty() || std::ranges::count(stages, settings_.stage) > 0) return;
     throw core::InputError({}, "--stage `" + settings_.stage +
                                    "` is not among this target's: " + core::join(stages, ", "));

@@ -18,6 +18,8 @@ namespace fs = std::filesystem;
 
 class RunCommand final : public Command {
  public:
+  explicit RunCommand(bool locates) : locates_(locates) {}
+
   Usage usage() override {
     Usage usage{
         "run",
@@ -36,6 +38,14 @@ class RunCommand final : public Command {
           "Make the known failures say what happened"},
          {"--shard", &shard_, "I/N", "Run the I-th of N parts, counting from 1"},
          {"-v,--verbose", &settings_.verbose, "", "Show the details of known failures too"}}};
+    if (locates_) {
+      usage.name = "locate";
+      usage.summary = "Run cases, and find the stage, node and pass that cause each divergence";
+      usage.examples = {"lockstep locate model.py --target torch:inductor --html out/"};
+      usage.arguments.push_back(
+          {"--out", &folder_, "DIR",
+           "For a case of each wrong node (default: `located` in the --html folder, else here)"});
+    }
     usage.add_selection(selection_);
     usage.add_target_options(settings_.targets);
     return usage;
@@ -48,6 +58,9 @@ class RunCommand final : public Command {
     inputs.push_back(known_file_);
     reports_.check(inputs);
     settings_.targets.judge.keep_graphs = !reports_.html.empty() || !reports_.json.empty();
+    if (locates_)
+      settings_.locates_into =
+          folder_.empty() ? (fs::path(reports_.html) / "located").string() : folder_;
     const fs::path first = paths_[0];
     KnownFailureFiles known(known_file_, fs::is_directory(first) ? first : first.parent_path());
     Terminal terminal;
@@ -90,6 +103,8 @@ class RunCommand final : public Command {
     return suite;
   }
 
+  bool locates_;
+  std::string folder_;
   std::vector<std::string> paths_;
   Selection selection_;
   SuiteSettings settings_;
@@ -101,6 +116,7 @@ class RunCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_run_command() { return std::make_unique<RunCommand>(); }
+std::unique_ptr<Command> make_run_command() { return std::make_unique<RunCommand>(false); }
+std::unique_ptr<Command> make_locate_command() { return std::make_unique<RunCommand>(true); }
 
 }  // namespace lockstep::harness

@@ -109,6 +109,16 @@ bool compiled_nothing_at_all(const std::vector<const Result*>& results) {
          std::ranges::none_of(results, [](const Result* one) { return is_evidence(*one); });
 }
 
+std::string cause_of(const core::Cause& cause) {
+  std::string text = fmt::format("    cause: {}\n", reports::sentence_of(cause));
+  if (cause.code) text += fmt::format("      | {}\n", *cause.code);
+  for (const std::string& step : cause.search) text += fmt::format("      {}\n", step);
+  for (const std::string& function : cause.functions.value_or(std::vector<std::string>()))
+    text += fmt::format("        {}\n", function);
+  if (cause.case_file) text += fmt::format("      A case of it alone: {}\n", *cause.case_file);
+  return text;
+}
+
 std::string noise_of(const Result& result) {
   std::vector<std::string> paths;
   for (const core::Divergence& tolerated : result.tolerated) {
@@ -165,6 +175,7 @@ std::string result_text(const Result& result, const Terminal& terminal, bool in_
     text += "    it is listed as a known failure; --update-known takes it off the list\n";
   }
   if (in_detail) text += details(result);
+  if (result.cause) text += cause_of(*result.cause);
   text += noise_of(result);
   return terminal.painted(fmt::format("{:<12}", status_word(result)), colour_of(result)) +
          reports::visible(text);

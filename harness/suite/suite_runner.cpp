@@ -8,6 +8,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "harness/interrupt.h"
+#include "harness/locate/locate.h"
 #include "harness/parallel.h"
 #include "harness/repro.h"
 #include "harness/suite/result_text.h"
@@ -93,6 +94,8 @@ class SuiteRunner {
       return;
     }
     consult_known(result);
+    if (settings_.locates_into && result.verdict == core::Verdict::kDiverges)
+      result.cause = locate(test_case, result, pair, judging, *settings_.locates_into);
     if (!result.divergences.empty()) {
       if (!result.target.python.empty()) result.script = repro_script(test_case, result);
       const bool is_of_matrix = test_case.name.ends_with(']');

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "core/result.h"
@@ -13,6 +15,8 @@ namespace lockstep::harness {
 struct SuiteSettings {
   TargetOptions targets;
   bool update_known = false;
+  /// Find the cause of each divergence, and leave cases of single nodes in this folder.
+  std::optional<std::string> locates_into;
   bool verbose = false;  // also the details of known failures
 };
 

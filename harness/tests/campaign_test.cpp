@@ -111,6 +111,19 @@ TEST(Groups, JoinOtherEffectsOfOneTrigger) {
   EXPECT_EQ(add({"dtensor.mesh", "memory.write"}, "silent identity:lost"), 4U);
 }
 
+TEST(Groups, GoByTheWrongOperatorWhereThatIsKnown) {
+  Groups groups;
+  const auto add = [&](fuzz::Features features, const std::string& node) {
+    Hit hit = hit_with(1, std::move(features));
+    hit.signature.node = node;
+    return groups.add(reduced_from(hit)).id;
+  };
+  const std::string gelu = add({"memory.set"}, "aten.gelu.default");
+  EXPECT_NE(add({"memory.set"}, "aten.tanh.default"), gelu);
+  EXPECT_EQ(add({"hooks.forward"}, "aten.gelu.default"), gelu);
+  EXPECT_THAT(gelu, testing::StartsWith("value-gelu-default-"));
+}
+
 TEST(Groups, TrustTheCompilersOwnNames) {
   const auto groups_for = [](core::Facet facet, const std::string& first,
                              const std::string& second) {

@@ -26,7 +26,6 @@
 namespace lockstep::harness {
 
 std::span<const core::EmbeddedFile> worker_files();
-std::span<const core::EmbeddedFile> operator_files();
 
 namespace {
 
@@ -79,9 +78,6 @@ std::string unpack_worker() {
   }
   for (const core::EmbeddedFile& file : worker_files()) {
     core::write_file(fmt::format("{}/lockstep_worker/{}", folder, file.name), file.text);
-  }
-  for (const core::EmbeddedFile& file : operator_files()) {
-    core::write_file(fmt::format("{}/lockstep_worker/operators/{}", folder, file.name), file.text);
   }
   core::write_file(folder + "/__main__.py", "from lockstep_worker.server import main\nmain()\n");
   return folder;

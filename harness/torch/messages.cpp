@@ -11,7 +11,6 @@ using nlohmann::json;
 using TensorData = std::vector<std::shared_ptr<const std::string>>;
 
 constexpr std::array kWidenings = {"", "calls", "everything"};
-constexpr std::array kLooks = {"baseline", "target", "wide", "varied", "nudged"};
 
 std::string dump(const json& message) {
   return message.dump(-1, ' ', false, json::error_handler_t::replace);
@@ -109,6 +108,7 @@ void decode_ending(const json& message, core::Observation& observation) {
   read(message, "breaks", observation.counts.breaks);
   read(message, "cache_hits", observation.counts.cache_hits);
   read(message, "graph_texts", observation.graphs);
+  read(message, "compiler_lines", observation.compiler_lines);
   read(message, "calls", observation.counts.calls);
   read(message, "eager_calls", observation.counts.eager_calls);
 }
@@ -162,6 +162,10 @@ std::string encode_request(const core::Request& request, bool compiles, int rank
        {"records_calls", request.records_calls},
        {"first_checked_call", request.call_checks ? json(request.call_checks->first) : json()},
        {"widening", kWidenings.at(static_cast<std::size_t>(request.widening))},
+       {"graph_level", request.graph_checks ? request.graph_checks->level : ""},
+       {"graph_call", request.graph_checks ? request.graph_checks->first_call : 0},
+       {"stage", request.stage},
+       {"traces_compiler", request.traces_compiler},
        {"is_varied", request.is_varied},
        {"nudge", request.look.nudge},
        {"wanted", request.look.wanted},
@@ -170,7 +174,7 @@ std::string encode_request(const core::Request& request, bool compiles, int rank
 }
 
 std::string encode_look(core::Look look, const core::LookOptions& options) {
-  return dump({{"look", kLooks.at(static_cast<std::size_t>(look))}, {"wanted", options.wanted}});
+  return dump({{"look", core::name_of(look)}, {"wanted", options.wanted}});
 }
 
 bool ObservationReader::add(Channel::Frame frame) {
@@ -191,6 +195,8 @@ bool ObservationReader::add(Channel::Frame frame) {
       observing_seconds += message.value("seconds", 0.0);
     } else if (message.contains("pauses")) {
       paused_at = message["pauses"];
+    } else if (message.contains("note")) {
+      note = dump(message["note"]);
     } else if (message.contains("test")) {
       core::TestOutcome& test = observation.tests.emplace_back(core::TestOutcome{message["test"]});
       if (message.contains("failure")) decode_failure(message["failure"], test.failure.emplace());

@@ -40,6 +40,7 @@ class ObservationReader {
   /// The same after the call of this number, or a look at it; it takes a further look or an empty
   /// message.
   std::optional<int> paused_at;
+  std::string note;  // in a reply to a question
   double observing_seconds = 0;
 
  private:

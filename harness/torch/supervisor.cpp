@@ -79,13 +79,19 @@ class Rank {
     return Clock::now() - asked_at;
   }
 
-  /// Lets the request check the call after which the worker has paused. Returns the time taken.
-  Clock::duration check_if_paused(const std::optional<core::CallChecks>& checks) {
+  /// Lets the request check the call or the graph at which the worker has paused. Returns the time
+  /// taken.
+  Clock::duration check_if_paused(const core::Request& request) {
     const std::optional<int> call = std::exchange(reader.paused_at, std::nullopt);
     if (!call) return {};
     const Clock::time_point paused_at = Clock::now();
-    if (checks)
-      checks->check(*call, [this](core::Look side, const auto& how) { return look(side, how); });
+    if (request.graph_checks) {
+      request.graph_checks->check([this](const std::string& question) { return ask(question); });
+    } else if (request.call_checks) {
+      request.call_checks->check(*call, [this](core::Look side, const core::LookOptions& how) {
+        return ask(encode_look(side, how)).snapshot;
+      });
+    }
     child_->channel().send("{}");
     return Clock::now() - paused_at;
   }
@@ -118,24 +124,24 @@ class Rank {
 
  private:
   /// The worker itself gives up on a twin that hangs.
-  std::optional<core::Snapshot> look(core::Look side, const core::LookOptions& how) {
+  core::Reply ask(const std::string& question) {
     Channel& channel = child_->channel();
-    channel.send(encode_look(side, how));
+    channel.send(question);
     ObservationReader reply;
     while (!reply.paused_at) {
       if (auto frame = channel.try_receive()) {
-        if (!reply.add(std::move(*frame))) return std::nullopt;
+        if (!reply.add(std::move(*frame))) return {};
         continue;
       }
-      if (channel.is_closed() || child_->resident_bytes() == 0) return std::nullopt;
+      if (channel.is_closed() || child_->resident_bytes() == 0) return {};
       if (is_interrupted()) throw core::Interrupted();
       std::vector<pollfd> descriptors;
       add_descriptors(descriptors);
       poll(descriptors.data(), descriptors.size(), kCheckMilliseconds);
       child_->drain_output();
     }
-    if (reply.observation.calls.empty()) return std::nullopt;
-    return std::move(reply.observation.calls[0]);
+    if (reply.observation.calls.empty()) return {.note = std::move(reply.note)};
+    return {std::move(reply.observation.calls[0])};
   }
 
   Child* child_;
@@ -173,7 +179,7 @@ SupervisedRun supervise(const std::vector<std::unique_ptr<Child>>& children,
     for (Rank& rank : ranks) {
       if (rank.is_running()) rank.read();
       if (rank.is_running()) start += rank.give_way_if_asked(request.turn);
-      if (rank.is_running()) start += rank.check_if_paused(request.call_checks);
+      if (rank.is_running()) start += rank.check_if_paused(request);
       if (rank.is_running() && is_check_due) rank.check_process(memory_bytes);
       if (!rank.is_running()) continue;
       rank.note_tests(now);

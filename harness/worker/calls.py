@@ -64,7 +64,6 @@ class Evidence:
         pass
 
 
-
 class Recording(Evidence):
     """Snapshots, to be held against those of another whole run."""
 

@@ -19,6 +19,7 @@ import torch._inductor.config
 from torch._dynamo.output_graph import OutputGraph
 
 from . import kernels, shortcuts
+from .locating.back_ends import passing_through
 from .wire import Message
 
 _MOST_GRAPHS_KEPT = 8
@@ -76,8 +77,10 @@ def own_graph_caches() -> Iterator[None]:
 class Compiler:
     """The target's compiler while one program runs."""
 
-    def __init__(self, backend: str, keep_graphs: bool) -> None:
+    def __init__(self, backend: str, stage: str, keep_graphs: bool) -> None:
         self.backend = _resolve(backend)
+        if stage:
+            self.backend = passing_through(self.backend) if stage == "aot_autograd" else stage
         self.graphs_run = 0
         self._keep_graphs = keep_graphs
         self._graph_count = 0

@@ -13,6 +13,8 @@ from . import entries, failures, main_module, test_files, variations
 from .calls import Calls, Evidence, Recording
 from .compiler import Compiler, apply_setting
 from .kernels import Turn
+from .locating import coverage
+from .locating.session import GraphSession
 from .observer import Observer
 from .shadow import Shadowing, WithinCalls
 from .tensors import TooLargeError
@@ -65,7 +67,7 @@ class _Run:
         ]
         self._device = settings["device"]
         self._mode = _mode_of(request)
-        self._compiler = Compiler(settings["backend"], request["keep_graphs"])
+        self._compiler = Compiler(settings["backend"], request["stage"], request["keep_graphs"])
         self._wrappers = Wrappers(request["is_varied"])
         shadows = self._mode if isinstance(self._mode, Shadowing) else None
         self._observer = Observer(channel, self._wrappers, name, request["wanted"], shadows)
@@ -76,12 +78,20 @@ class _Run:
             return Twins(self._channel, self._wrappers, self._request, self._filename)
         return Recording(self._observer) if self._request["records_calls"] else Evidence()
 
+    def _backend(self) -> Any:
+        if not self._request["graph_level"]:
+            return self._compiler.backend
+        session = GraphSession(self._channel, self._wrappers, self._request, self._filename)
+        session.current_call = lambda: (self._calls.sites.calls, self._calls.sites.last_owner)
+        return session.around(self._compiler.backend)
+
     def run(self) -> Message:
         request = self._request
         turn = _turn_of(request, self._channel)
+        lines: list[str] = []
         with contextlib.ExitStack() as changes:
             changes.enter_context(self._compiler.installed(not request["confirming"], turn))
-            changes.enter_context(entries.leading_to(self._compiler.backend, self._wrappers.wrap))
+            changes.enter_context(entries.leading_to(self._backend(), self._wrappers.wrap))
             if request["wraps"]:
                 changes.enter_context(self._wrappers.installed())
                 changes.enter_context(self._calls.installed())
@@ -90,7 +100,10 @@ class _Run:
             module = changes.enter_context(
                 main_module.fresh(request, self._tree, self._filename, self._device)
             )
-            return {**self._to_end(module), **self._compiler.report(), **self._calls.report()}
+            if request["traces_compiler"]:
+                changes.enter_context(coverage.lines_run(lines))
+            ending = {**self._to_end(module), **self._compiler.report(), **self._calls.report()}
+        return {**ending, "compiler_lines": lines}
 
     def _begin(self, index: int, lines: list[int]) -> None:
         self._channel.send({"begin": lines})

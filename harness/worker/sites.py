@@ -66,6 +66,7 @@ class Sites:
         self._filename = filename
         self._ordinals: collections.Counter[str] = collections.Counter()
         self.calls = 0
+        self.last_owner: Any = None
 
     def next_call(self, plain: Any, is_hooked: bool) -> Message:
         """A `core::Call`."""
@@ -74,6 +75,7 @@ class Sites:
         is_function |= isinstance(owner, types.BuiltinFunctionType)
         callee = owner.__name__ if is_function else type(owner).__name__
         self.calls += 1
+        self.last_owner = owner
         self._ordinals[callee] += 1
         places = ((frame.f_code.co_filename, frame.f_lineno) for frame in _frames())
         file, line = next((at for at in places if not at[0].startswith(_NOT_CALLERS)), ("", 0))

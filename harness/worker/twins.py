@@ -8,19 +8,14 @@ from __future__ import annotations
 
 import collections
 import contextlib
-import gc
-import os
-import random
-import signal
-import socket
 import threading
 import time
-import warnings
 import weakref
 from typing import Any, Callable, Iterator
 
-from . import variations, view
+from . import variations
 from .calls import Evidence, Invocation, after_backward
+from .forks import Parked, stop_clock
 from .gradients import Ends, Watch
 from .observer import Observer
 from .shadow import Shadowing
@@ -33,61 +28,6 @@ _BUDGET_IN_TIMEOUTS = 2
 _CHECKS_FOR_EACH_STRIDE = 16
 
 
-def _fork() -> int:
-    state = random.getstate()  # which a fork seeds anew
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # of forking beside threads; a twin that hangs is given up
-        pid = os.fork()
-    if pid == 0:
-        random.setstate(state)
-    return pid
-
-
-def _end(pid: int, parent: int) -> None:
-    if os.getpid() == parent:
-        with contextlib.suppress(OSError):
-            os.kill(pid, signal.SIGKILL)
-            os.waitpid(pid, 0)
-
-
-class _Parked:
-    """A copy of this process as it is now. Each request is served by a fork of that."""
-
-    def __init__(self, serve: Callable[[Message], None], timeout: float) -> None:
-        ours, theirs = (Channel(end.detach()) for end in socket.socketpair())
-        pid = _fork()
-        if pid == 0:
-            try:
-                ours.socket.close()
-                self._wait(theirs, serve, timeout)
-            finally:
-                os._exit(0)
-        theirs.socket.close()
-        self._channel = ours
-        self.close = weakref.finalize(self, _end, pid, os.getpid())
-
-    @staticmethod
-    def _wait(channel: Channel, serve: Callable[[Message], None], timeout: float) -> None:
-        gc.disable()  # the program's finalizers are not to run twice
-        for descriptor in (1, 2):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
-        while request := channel.receive():
-            pid = _fork()
-            if pid == 0:
-                signal.signal(signal.SIGALRM, signal.SIG_DFL)
-                signal.setitimer(signal.ITIMER_REAL, timeout)
-                view.branch()
-                serve(request)
-                os._exit(0)
-            os.waitpid(pid, 0)
-            channel.send({"done": True})
-
-    def ask(self, request: Message) -> None:
-        with contextlib.suppress(OSError):
-            self._channel.send(request)
-            self._channel.receive()
-
-
 class Twins(Evidence):
     def __init__(self, channel: Channel, wrappers: Wrappers, request: Message, name: str) -> None:
         self._channel = channel
@@ -98,7 +38,7 @@ class Twins(Evidence):
         self._seconds = 0.0
         self._checks_over_budget = 0
         self._lock = threading.RLock()
-        self._awaiting: collections.deque[weakref.ref[_Parked]] = collections.deque()
+        self._awaiting: collections.deque[weakref.ref[Parked]] = collections.deque()
 
     def _observer(self, request: Message, shadows: Shadowing | None = None) -> Observer:
         return Observer(self._channel, self._wrappers, self._filename, request["wanted"], shadows)
@@ -111,7 +51,7 @@ class Twins(Evidence):
         return True
 
     def _pause(
-        self, number: int, compiled: Callable[[Message], Any], eager: _Parked, more: Message
+        self, number: int, compiled: Callable[[Message], Any], eager: Parked, more: Message
     ) -> None:
         with self._lock:
             start = time.perf_counter()
@@ -136,11 +76,11 @@ class Twins(Evidence):
             variables = call.variables()
             if "reached" in request:
                 variables = Ends(observer.look(variables), call.computed).probe(request["reached"])
-        signal.setitimer(signal.ITIMER_REAL, 0)  # half a message would spoil the channel
+        stop_clock()
         observer.call(variables, request.get("moment", call.moment))
 
-    def _park(self, call: Invocation, is_made: bool) -> _Parked:
-        return _Parked(lambda request: self._show(call, request, is_made), self._timeout)
+    def _park(self, call: Invocation, is_made: bool) -> Parked:
+        return Parked(lambda request: self._show(call, request, is_made), self._timeout)
 
     @contextlib.contextmanager
     def around(self, call: Invocation) -> Iterator[None]:
@@ -165,7 +105,7 @@ class Twins(Evidence):
             else:
                 before.close()
 
-    def _await_backward(self, *parked: _Parked) -> None:
+    def _await_backward(self, *parked: Parked) -> None:
         self._awaiting = collections.deque(known for known in self._awaiting if known())
         self._awaiting.extend(map(weakref.ref, parked))
         while len(self._awaiting) > 2 * _MOST_AWAITING_BACKWARD:

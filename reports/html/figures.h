@@ -18,6 +18,9 @@ View heat_map(const core::ValueDifference& values);
 /// `focus`, a path, leads to stands out.
 View object_drawing(const std::vector<core::Holding>& holdings, std::string_view focus);
 
+/// A cause, with a bar for each layer's error.
+View cause_view(const core::Cause& cause);
+
 struct Point {
   double seconds = 0;
   double value = 0;

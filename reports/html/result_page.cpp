@@ -172,6 +172,7 @@ View result_view(const core::Result& result, std::string_view draft) {
       .list("differences", differences(result, headline))
       .list("copies", copyable_texts(result, draft))
       .list("graphs", graph_views(result));
+  if (result.cause) view.child("cause", cause_view(*result.cause));
   if (!result.link.empty()) view.child("report", link_view(result.link));
   if (result.known) {
     view.child("known", link_view(result.known->link)

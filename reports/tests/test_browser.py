@@ -62,6 +62,20 @@ def reader(browser, reports):
     assert browser.get_log("browser") == []
 
 
+def test_a_cause_shows_its_line_and_each_layers_error_with_the_culprit_marked(reader):
+    reader.open("located")
+    reader.one("#matrix .item a[href]").click()
+    assert "`aten.gelu.default` in `mlp.act` at model.py:41" in reader.one(".cause").text
+    assert reader.one(".cause pre").text == "return self.act(x) if a<b else x"
+    assert [cell.text for cell in reader.all(".layers th")] == [
+        "mlp.up",
+        "mlp.act ← first wrong",
+        "mlp.down",
+    ]
+    before, culprit, after = [bar.size["width"] for bar in reader.all(".layers .plot span")]
+    assert 0 < before < after < culprit
+
+
 def test_each_filter_narrows_the_matrix(reader):
     reader.open("run")
     assert reader.rows() == ["mended", "doubled", "plain", "shared"]

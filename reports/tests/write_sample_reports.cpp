@@ -34,6 +34,16 @@ void write_all(const std::string& folder) {
   write_html(samples::campaign(), folder + "/campaign");
   write_html(samples::large_run(1000, 1), folder + "/long");
 
+  core::Result located = samples::wrong_value("located");
+  located.cause = {.stage = "inductor",
+                   .op = "aten.gelu.default",
+                   .module = "mlp.act",
+                   .file = "model.py",
+                   .line = 41,
+                   .code = "return self.act(x) if a<b else x",
+                   .layers = {{"mlp.up", 1e-7}, {"mlp.act", 1e-2}, {"mlp.down", 1e-3}}};
+  write_html(core::SuiteResults{{located}}, folder + "/located");
+
   const core::SuiteResults awkward = {{samples::awkward()},
                                       {{{samples::kAwkward}, samples::kAwkward}}};
   write_html(awkward, folder + "/awkward");

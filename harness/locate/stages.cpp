@@ -1,0 +1,63 @@
+#include "harness/locate/stages.h"
+
+#include <algorithm>
+#include <array>
+
+#include "harness/reduction.h"
+
+namespace lockstep::harness {
+namespace {
+
+/// The last is AOTAutograd as the target's back end sets it up.
+constexpr std::array<std::string_view, 3> kFrontEnd = {"eager", "aot_eager", "aot_autograd"};
+
+class Staged final : public core::Target {
+ public:
+  Staged(std::shared_ptr<core::Target> whole, std::string stage)
+      : whole_(std::move(whole)), stage_(std::move(stage)) {}
+
+  [[nodiscard]] const core::TargetInfo& info() const override { return whole_->info(); }
+
+  std::vector<core::Observation> run(const core::Request& given) override {
+    core::Request request = given;
+    request.stage = stage_;
+    return whole_->run(request);
+  }
+
+ private:
+  std::shared_ptr<core::Target> whole_;
+  std::string stage_;
+};
+
+}  // namespace
+
+bool is_front_end(const std::string& stage) { return std::ranges::count(kFrontEnd, stage) > 0; }
+
+std::vector<std::string> stages_of(const std::string& target, const std::string& device) {
+  if (!target.starts_with(kTorchPrefix)) return {device == "cpu" ? target : device};
+  const std::string own = target.substr(kTorchPrefix.size());
+  std::vector<std::string> stages(kFrontEnd.begin(), std::ranges::find(kFrontEnd, own));
+  if (own == "inductor") stages.pop_back();  // which sets AOTAutograd up as `aot_eager` does
+  stages.push_back(own);
+  return stages;
+}
+
+Pair at_stage(const Pair& pair, const std::string& stage) {
+  const core::TargetInfo& target = pair.target->info();
+  if (!is_front_end(stage) || stage == stages_of(target.name, target.device).back()) return pair;
+  return {pair.baseline, std::make_shared<Staged>(pair.target, stage)};
+}
+
+std::string stage_of(const core::Case& test_case, const core::Result& result, const Pair& pair,
+                     core::JudgeOptions judging) {
+  judging.confirm = judging.keep_graphs = judging.goes_on = false;
+  const core::TargetInfo& target = pair.target->info();
+  const std::vector<std::string> stages = stages_of(target.name, target.device);
+  return *std::find_if(stages.begin(), stages.end() - 1, [&](const std::string& stage) {
+    const Pair staged = at_stage(pair, stage);
+    return symptom_of(core::judge(test_case, *staged.baseline, *staged.target, judging)) ==
+           symptom_of(result);
+  });
+}
+
+}  // namespace lockstep::harness

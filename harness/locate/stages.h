@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/judge.h"
+#include "harness/targets.h"
+
+namespace lockstep::harness {
+
+/// In the order in which a program passes them; the last is the target itself.
+std::vector<std::string> stages_of(const std::string& target, const std::string& device);
+
+/// The pair whose target stops after this stage. The target's own stage gives the pair itself.
+Pair at_stage(const Pair& pair, const std::string& stage);
+
+/// The first stage that shows what `result` shows. A user's back end is blamed only if one of its
+/// kind that changes nothing conforms.
+std::string stage_of(const core::Case& test_case, const core::Result& result, const Pair& pair,
+                     core::JudgeOptions judging);
+
+/// Whether this stage is Dynamo's or AOTAutograd's.
+bool is_front_end(const std::string& stage);
+
+}  // namespace lockstep::harness
