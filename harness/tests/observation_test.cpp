@@ -249,6 +249,12 @@ TEST(Observing, TakesTenMillionElements) {
   EXPECT_THAT(result.divergences.at(0).message, testing::StartsWith("x[9999999] is 0"));
 }
 
+TEST(Observing, HashesAVocabularyAndStillSeesOneWrongWord) {
+  const core::Result result =
+      judged(case_of("words = {str(i): i for i in range(20000)}\nwords['777'] += WRONG"));
+  EXPECT_EQ(result.divergences.at(0).path, "words");
+}
+
 TEST(Observing, FetchesALargeTensorToFindItsOneWrongElement) {
   const core::Result result = judged(
       case_of("import numpy\nimage = numpy.ones((4, 1080, 1920))\nimage[3, 1079, 1918] += WRONG"));

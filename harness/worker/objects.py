@@ -5,7 +5,9 @@ from __future__ import annotations
 import collections
 import enum
 import functools
+import hashlib
 import itertools
+import marshal
 import sys
 import sysconfig
 import types
@@ -69,6 +71,7 @@ _WHOLE_CLASSES = (*_OPEN_LIBRARY_CLASSES, torch.Tensor, torch.nn.Module, types.F
 _COMPILER_PACKAGES = ("torch._", "torch.fx", "torch.distributed.", "torch.autograd", "unittest")
 _MOST_PROBE_DEPTH = 4
 _MOST_PROBED = 32
+_MOST_TEXTS_WALKED = 10_000
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 
@@ -156,9 +159,22 @@ def _elements(sequence: Any, base: Any) -> list[Held]:
     return [(Slot.INDEX, str(i), element) for i, element in enumerate(base.__iter__(sequence))]
 
 
+def _table_digest(table: Any) -> str | None:
+    """A tokenizer's vocabulary would take longer to walk than its model takes to run."""
+    first = next(iter(table))
+    if type(first[0] if type(first) in (tuple, list) and first else first) is not str:
+        return None
+    try:
+        return f"hashed {hashlib.sha1(marshal.dumps(table, 2)).hexdigest()[:20]}"
+    except ValueError:  # it holds more than Python's own values
+        return None
+
+
 def _contents(value: Any) -> tuple[str, list[Held]] | None:
     """The text and holdings that an object has from a library class that we can look into."""
     kind = type(value)
+    if kind in (list, dict) and len(value) > _MOST_TEXTS_WALKED and (text := _table_digest(value)):
+        return text, _attributes({"__len__()": len(value)})
     if issubclass(kind, (list, tuple)):
         return "", _elements(value, list if issubclass(kind, list) else tuple)
     if issubclass(kind, collections.deque):
