@@ -5,7 +5,7 @@ format: 2
 failures:
   - case: acosh-of-huge-double-is-finite
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements angle#1 result, elements angles]
     reason: angles[0] is 369.10676205960726 in eager but inf when compiled; 16 of 16 elements differ, the first at [0]
     link: https://github.com/pytorch/pytorch/issues/198134
@@ -104,7 +104,7 @@ failures:
     reason: A window outside the written row is read as if it were inside.
   - case: as-strided-scatter-ignores-storage-offset
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [4.0, 5.0, 6.0, 7.0] in eager but [-1.0, -2.0, 6.0, 7.0] when compiled; 2 of 4 elements differ, the first at [0]
   - case: attention-keeps-its-softmax-axis
@@ -171,7 +171,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/179804
   - case: backward-of-full-precision-island-is-full-precision
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements project#1 args[1].grad", elements weight.grad]
     reason: weight.grad[0, 0] is -4.1354423 in eager but -4.125 when compiled; 18 of 18 elements differ, the first at [0, 0]
     link: https://github.com/pytorch/pytorch/issues/179804
@@ -277,11 +277,21 @@ failures:
     facets: [state]
     reason: An append to a class attribute's list is lost.
     link: https://github.com/pytorch/pytorch/issues/169253
+  - case: complex-polar-loses-conjugate
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[complex(1.6808131, 0.0), complex(0.28697398, -1.5305278)], [complex(0.28697398, 1.5305278), complex(3.5461435, 0.0)]] in eager but [[complex(1.6808131, 0.0), complex(0.28697398, 5.9604645e-08)], [complex(0.28697398, 5.9604645e-08), complex(3.5461435, -3.7252903e-09)]] when compiled; 2 of 4 elements differ, the first at [0, 1]
   - case: copysign-of-integers-changes-layout
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (1, 2, 4) in eager but (6, 3, 1) when compiled
+  - case: crash-empty-complex-matrix-sqrth
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises BackendCompilerFailed when compiled, from RuntimeError: self.stride(0) must be divisible by 2 to view Float as ComplexFloat (different element sizes), but got 1"
   - case: crash-view-copy-of-transposed-with-out
     target: torch:aot_eager
     versions: ["2.13"]
@@ -289,7 +299,7 @@ failures:
     reason: "the statement runs in eager but raises TorchRuntimeError when compiled: RuntimeError when making fake tensor call: ValueError('Cannot view a tensor with shape torch.Size([3, 2]) and strides (1, 3) as a tensor with shape (6,)!')"
   - case: crash-view-copy-of-transposed-with-out
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: "the statement runs in eager but raises TorchRuntimeError when compiled: RuntimeError when making fake tensor call: ValueError('Cannot view a tensor with shape torch.Size([3, 2]) and strides (1, 3) as a tensor with shape (6,)!')"
   - case: cross-entropy-rejects-a-target-above-one
@@ -458,7 +468,7 @@ failures:
     reason: The detached wrapper holds the very inner tensors of the original.
   - case: deviation-of-tiny-values-is-not-zero
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements deviation, elements spread#1 result]
     reason: deviation is 7.0710677e-28 in eager but 0.0 when compiled
     link: https://github.com/pytorch/pytorch/issues/197089
@@ -740,7 +750,7 @@ failures:
     reason: The second gradient is added once for each element.
   - case: grid-sample-swallows-nan
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [[[[nan]]]] in eager but [[[[0.0]]]] when compiled
   - case: half-remainder-rounds-its-scalar-first
@@ -865,7 +875,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/196173
   - case: imaginary-part-of-conjugate-argument-is-negated
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements amplify#1 result, elements louder]
     reason: louder is [-10.0, 6.0] in eager but [10.0, -6.0] when compiled; 2 of 2 elements differ, the first at [0]
     link: https://github.com/pytorch/pytorch/pull/197856
@@ -908,7 +918,7 @@ failures:
     reason: result.stride() is (1, 3) in eager but (3, 1) when compiled
   - case: index-reduce-in-place-loses-layout
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (1, 3) in eager but (3, 1) when compiled
   - case: inner-tensor-also-passed-alone
@@ -1078,7 +1088,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/175855
   - case: logsigmoid-changes-layout
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (2, 1) in eager but (1, 3) when compiled
   - case: method-of-local-class-mutates-closure
@@ -1105,7 +1115,7 @@ failures:
     reason: A method replaced on a base class goes unnoticed.
   - case: minimum-of-bytes-ignores-unused-lanes
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements low, elements lowest#1 result]
     reason: low is 10 in eager but 1 when compiled
     link: https://github.com/pytorch/pytorch/issues/191499
@@ -1134,7 +1144,7 @@ failures:
     reason: result is 0.5 in eager but nan when compiled
   - case: multilabel-margin-loss-of-nan
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is 0.5 in eager but nan when compiled
   - case: namedtuple-subclass-overrides-operator
@@ -1161,7 +1171,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/198201
   - case: nearest-resize-keeps-an-axis-of-unchanged-length
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements stretch#1 result, elements stretched]
     reason: stretched[0, 0, 1, 0] is 2.0 in eager but 0.0 when compiled; 12 of 16 elements differ, the first at [0, 0, 1, 0]
     link: https://github.com/pytorch/pytorch/issues/198201
@@ -1193,7 +1203,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/198056
   - case: numpy-running-total-of-int8-widens
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements running#1 result, elements totals, dtype running#1 result, dtype totals]
     reason: totals is [90, 180, 270, 360] in eager but [90, -76, 14, 104] when compiled; 3 of 4 elements differ, the first at [1]
     link: https://github.com/pytorch/pytorch/issues/198056
@@ -1429,6 +1439,12 @@ failures:
     versions: ["2.13"]
     differences: [elements jitter#1 result, elements jittered]
     reason: jittered is [1.8444219, 1.8444219] in eager but [8.193261e+36, 8.193261e+36] when compiled; 2 of 2 elements differ, the first at [0]
+  - case: python-shuffle-draws-anew-on-each-call
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["text deal#2 result[1][0]", "text deal#2 result[1][2]", "text deal#2 result[1][4]", "text deal#2 result[1][5]", "text deal#2 result[1][7]", "text second[1][0]", "text second[1][2]", "text second[1][4]", "text second[1][5]", "text second[1][7]"]
+    reason: second[1][0] is 7 in eager but 0 when compiled
+    link: https://github.com/pytorch/pytorch/issues/197085
   - case: recomputed-dropout-keeps-its-mask
     target: torch:aot_eager
     versions: ["2.13"]
@@ -1437,7 +1453,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/190758
   - case: recomputed-dropout-keeps-its-mask
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements signal.grad, "elements thin#1 args[0].grad", text same_mask]
     reason: signal.grad[0] is 0.0 in eager but 2.0 when compiled; 17 of 32 elements differ, the first at [0]
     link: https://github.com/pytorch/pytorch/issues/190758
@@ -1470,7 +1486,7 @@ failures:
     reason: result.stride() is (3, 1) in eager but (1, 3) when compiled
   - case: result-of-out-takes-operand-layout
     target: torch:inductor
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (3, 1) in eager but (1, 3) when compiled
   - case: retained-gradient-after-write-through-data
@@ -1722,6 +1738,12 @@ failures:
     versions: ["2.13"]
     differences: [death]
     reason: the statement runs in eager but dies of SIGABRT when compiled
+    link: https://github.com/pytorch/pytorch/issues/196681
+  - case: tiled-reduction-stays-inside-its-tail
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements contract#1 result, elements product]
+    reason: product[0, 1, 0, 0] is 38.249195 in eager but 0.0 when compiled; 6930 of 39304 elements differ, the first at [0, 1, 0, 0]
     link: https://github.com/pytorch/pytorch/issues/196681
   - case: torch-function-counts-each-call-once
     target: torch:aot_eager

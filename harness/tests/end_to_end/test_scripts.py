@@ -75,7 +75,8 @@ def test_every_style_of_script_shows_a_wrong_back_end(project):
 
 def test_harmless_scripts_conform_on_inductor_and_their_noise_is_named(project):
     del project.environment["TMPDIR"]  # Inductor keeps its built headers there
-    run = project.run("run", PROGRAMS / "harmless", "--target", "torch:inductor")
+    rounding = project.root / "cases" / "rounding"
+    run = project.run("run", PROGRAMS / "harmless", rounding, "--target", "torch:inductor")
     assert run.returncode == 0, run.stdout
     assert "set aside as noise: start, took" in run.stdout
 
