@@ -15,7 +15,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr int kMostAttempts = 5;
+constexpr int kMostAttempts = 10;
 /// The process ends itself after a limit in CPU time, which a loaded machine does not change.
 constexpr int kMostWaits = 600;
 constexpr double kWaitSeconds = 1;

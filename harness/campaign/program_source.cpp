@@ -123,8 +123,9 @@ class Scenarios final : public ProgramSource {
     fuzz::Generated generated = fuzz::generate(policy, number);
     if (rehearser_ == nullptr) return generated;
     const std::string name = generated.test_case.name;
-    for (std::uint64_t tries = 1; !rehearser_->runs(generated.test_case.source()); ++tries) {
-      if (tries == kMostWrappedScenarios) return std::nullopt;
+    for (std::uint64_t tries = 1;
+         tries < kMostWrappedScenarios && !rehearser_->runs(generated.test_case.source());
+         ++tries) {
       generated = fuzz::generate(policy, (tries << 48U) + number);
     }
     generated.test_case.name = generated.test_case.program.start.file = name;
@@ -172,10 +173,13 @@ Sources::Sources(const SourceOptions& options, const fuzz::Policy& policy) {
                            "needs --python, and `fuzz` PyTorch on both sides");
   }
   const double share = operator_share(options, policy);
+  fuzz::Policy of_service = policy;
+  // One that only rehearses scenarios need not learn which operators the subclass supports.
+  if (share == 0) of_service.features = {"-operator", "-layer"};
   std::shared_ptr<OperatorService> service;
   try {
     if (!options.python.empty() && (share > 0 || !policy.wrap.empty()))
-      service = std::make_shared<OperatorService>(options.python, policy);
+      service = std::make_shared<OperatorService>(options.python, of_service);
   } catch (const core::TargetError& error) {
     if (is_named || !options.may_do_without) throw;
     notice_ = std::string("PyTorch's operators and layers are not fuzzed. ") + error.what() + "\n";
@@ -184,8 +188,6 @@ Sources::Sources(const SourceOptions& options, const fuzz::Policy& policy) {
   if (share == 1 && service != nullptr) return;
   const bool rehearses = service != nullptr && !policy.wrap.empty();
   sources_.push_back(std::make_unique<Scenarios>(rehearses ? service : nullptr));
-  // A subclass may support no scenario, but some operator.
-  if (rehearses) sources_.push_back(std::make_unique<Operators>(service, 1));
 }
 
 Sources::Drawn Sources::draw(const fuzz::Policy& policy, std::int64_t number) const {
