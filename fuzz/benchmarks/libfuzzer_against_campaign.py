@@ -1,4 +1,4 @@
-"""libfuzzer_against_campaign.py LOCKSTEP DIFFERENTIAL_FUZZER SECONDS FAULT_SECONDS
+"""libfuzzer_against_campaign.py LOCKSTEP DIFFERENTIAL_FUZZER SECONDS FAULT_SECONDS [FAULT...]
 
 The CPU time of an input of libFuzzer and of a program of a campaign, over SECONDS each, and the CPU
 time that each takes to find each planted fault, giving up after FAULT_SECONDS. Both start from no
@@ -55,11 +55,11 @@ def compare_costs(campaign, libfuzzer, seconds):
         print(f"libFuzzer: {1 / cost:.0f} {name} per CPU second, at {cost / program:.1f} programs")
 
 
-def compare_faults(campaign, libfuzzer, most_seconds):
+def compare_faults(campaign, libfuzzer, most_seconds, chosen):
     listing = subprocess.check_output([campaign[0], "faults"], text=True)
     rows = []
     print("| Fault | Campaign | libFuzzer |\n|---|---|---|")
-    for fault in re.findall(r"^([a-z]+(?:-[a-z]+)+)\b", listing, re.MULTILINE):
+    for fault in chosen or re.findall(r"^([a-z]+(?:-[a-z]+)+)\b", listing, re.MULTILINE):
         runs = (
             timed([*campaign, "--fault", fault, "--max-findings", "1"], 60),
             timed([*libfuzzer, "-handle_abrt=0"], most_seconds, fault),
@@ -70,13 +70,13 @@ def compare_faults(campaign, libfuzzer, most_seconds):
     print("| Median |", *(f"{statistics.median(column):.1f} |" for column in zip(*rows)))
 
 
-def main(lockstep, fuzzer, seconds, fault_seconds):
+def main(lockstep, fuzzer, seconds, fault_seconds, *faults):
     campaign = [os.path.abspath(lockstep), "fuzz", "--strict", "-j1", "--out", "out"]
     libfuzzer = [os.path.abspath(fuzzer), *LIBFUZZER_FLAGS]
     if int(seconds) > 0:
         compare_costs(campaign, libfuzzer, int(seconds))
     if int(fault_seconds) > 0:
-        compare_faults(campaign, libfuzzer, int(fault_seconds))
+        compare_faults(campaign, libfuzzer, int(fault_seconds), faults)
 
 
 if __name__ == "__main__":
