@@ -70,6 +70,18 @@ PAIRS = {
         ("(x + 1).as_strided((2,), (2,)).clone()", "torch.ones(4)"),
         ("x.as_strided((2,), (2,), 0).clone()", "torch.arange(8.)[4:]"),
     ],
+    "a result is a view": [
+        ("(x + 1)[:, :2]", "torch.ones(3, 3)"),
+        ("x.flip(0)", "torch.ones(5, 0, 5)"),
+    ],
+    "memory that it reads": [
+        ("x[0].add_(x[:, 1])", "torch.ones(3, 3)"),
+        ("F.pad(x, (1, 1), 'circular')", "torch.ones(1, 1, 4)"),
+    ],
+    "as_strided addresses": [
+        ("(x + 1).as_strided((2,), (2,)).clone()", "torch.ones(8)"),
+        ("x.stft(4, window=x[:4], return_complex=True)", "torch.ones(8)"),
+    ],
     "draws numbers": [
         ("torch.rand_like(x), torch.rand_like(x)", "torch.ones(3)"),
         ("F.dropout(x)", "torch.ones(3)"),

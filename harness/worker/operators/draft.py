@@ -68,9 +68,9 @@ class Layer(NamedTuple):
 
     def lines(self, name: str) -> list[str]:
         made = f"{name} = {self.constructor.text()}.to(DEVICE, {self.dtype})"
-        made += ".eval()" * (not self.is_training) + ".requires_grad_(False)" * (
-            not self.is_tracked
-        )
+        is_lazy = self.constructor.name.startswith("Lazy")  # it has no weights to freeze yet
+        made += ".eval()" * (not self.is_training)
+        made += ".requires_grad_(False)" * (not self.is_tracked and not is_lazy)
         return [made, f"scramble({name})"] if self.is_scrambled else [made]
 
 

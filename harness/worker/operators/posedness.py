@@ -46,7 +46,7 @@ def _is_dense(tensor: Any) -> bool:
     expected = 1
     for stride, size in sorted(zip(tensor.stride(), tensor.shape)):
         if size > 1 and stride != expected:
-            return False
+            return 0 in tensor.shape
         expected *= size
     return True
 
@@ -65,6 +65,7 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
         self._direction = direction
         self._generator = torch.Generator().manual_seed(0)
         self._temporaries: dict[int, Any] = {}
+        self._source = ""
         self._draws = 0
         self._is_backward = False
         self.operators = 0
@@ -105,11 +106,13 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
             if any(stride == 0 and size > 1 for stride, size in zip(tensor.stride(), tensor.shape)):
                 raise IllPosedError(f"{name} writes to a tensor that overlaps itself")
             others = [x for x in operands if x is not tensor and _storage(x) == _storage(tensor)]
-            if others and not self._is_backward:
+            # Composite operators write between disjoint views of their own temporaries.
+            if others and not self._is_backward and _storage(tensor) not in self._temporaries:
                 raise IllPosedError(f"{name} writes to memory that it reads")
         if self._is_backward:
             return
-        if name.startswith("as_strided") and _storage(operands[0]) in self._temporaries:
+        is_own = name.startswith("as_strided") and "as_strided" in self._source
+        if is_own and _storage(operands[0]) in self._temporaries:
             raise IllPosedError(f"{name} addresses memory that the compiler lays out")
         if torch.Tag.nondeterministic_seeded in func.tags and "attention" not in name:
             self._draws += 1
@@ -168,6 +171,7 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
         self._is_backward = False
 
     def of(self, source: str, given: Variables) -> _Run:
+        self._source = source
         backward = functools.partial(self._backward, torch.autograd.backward)
         with mock.patch.object(torch.autograd, "backward", backward), warnings.catch_warnings():
             warnings.simplefilter("ignore")
