@@ -17,47 +17,47 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/197888
   - case: aliased-out-argument-is-transposed-after-a-break
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value, stride]
     reason: The out= result comes back as another object, so the transpose misses the caller's tensor.
   - case: aliased-out-argument-is-transposed-after-a-break
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements step#1 args[1]", elements y, "stride step#1 args[1]", stride y, "expect y.tolist() == [[1, 9], [4, 16]]"]
     reason: The out= result comes back as another object, so the transpose misses the caller's tensor.
   - case: always-call-hook-runs-after-error
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [state]
     reason: An always_call hook does not run when a traced forward raises.
   - case: always-call-hook-runs-after-error
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [length trail, "expect trail == [None] and out.tolist() == [-1, -1]"]
     reason: An always_call hook does not run when a traced forward raises.
   - case: argument-aliases-a-buffer-on-second-call
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Nothing guards that an argument and a buffer are separate.
   - case: argument-aliases-a-buffer-on-second-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements Model#2 result, elements together, "expect together.tolist() == [4, 4]"]
     reason: Nothing guards that an argument and a buffer are separate.
   - case: argument-is-no-longer-the-global-tensor
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Nothing guards that the argument is still the global tensor.
   - case: argument-is-no-longer-the-global-tensor
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements second, elements step#2 result, "expect second.tolist() == [2, 2]"]
     reason: Nothing guards that the argument is still the global tensor.
   - case: argument-leaves-its-view-by-data-assignment
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [value, identity]
     reason: A view and its former base are taken to share memory, though .data was assigned.
   - case: argument-leaves-its-view-by-data-assignment
@@ -67,39 +67,39 @@ failures:
     reason: A view and its former base are taken to share memory, though .data was assigned.
   - case: argument-leaves-its-view-by-data-assignment
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements bump#1 result, elements out, "identity-lost bump#1 args[1]", identity-lost out, "alias-gained bump#1 args[0]", "expect out.tolist() == [1, 1]"]
     reason: A view and its former base are taken to share memory, though .data was assigned.
   - case: argument-turns-out-to-be-the-global-object
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Nothing guards that two plain objects are separate.
   - case: argument-turns-out-to-be-the-global-object
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements route#2 result, elements second, "expect first.tolist() == [10, 10] and second.tolist() == [2, 2]"]
     reason: Nothing guards that two plain objects are separate.
   - case: as-strided-of-view-addresses-storage
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: Functionalization declines a write through as_strided of another view.
     link: https://github.com/pytorch/pytorch/issues/104505
   - case: as-strided-of-view-addresses-storage
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: Functionalization declines a write through as_strided of another view.
     link: https://github.com/pytorch/pytorch/issues/104505
   - case: as-strided-outside-a-written-row-is-untouched
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: A window outside the written row is read as if it were inside.
   - case: as-strided-outside-a-written-row-is-untouched
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements out, elements step#1 result, "expect out.tolist() == [5, 5]"]
     reason: A window outside the written row is read as if it were inside.
   - case: as-strided-scatter-ignores-storage-offset
@@ -135,22 +135,22 @@ failures:
     reason: Deleting a tensor's Python attribute raises while tracing.
   - case: attribute-set-on-inner-tensor-after-wrapping
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [state]
     reason: The rebuilt wrapper holds an inner tensor without the attribute.
   - case: attribute-set-on-inner-tensor-after-wrapping
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [name-lost out.payload.note, name-lost step#1 result.payload.note, expect out.payload.note == 7]
     reason: The rebuilt wrapper holds an inner tensor without the attribute.
   - case: attribute-set-through-operator-that-returns-self
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [state]
     reason: The tracer takes the result of an idle dropout for a new object.
   - case: attribute-set-through-operator-that-returns-self
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["name-lost label#1 args[0].unit", name-lost signal.unit, expect signal.unit == "volt"]
     reason: The tracer takes the result of an idle dropout for a new object.
   - case: attribute-update-after-tensor-hook-is-kept
@@ -165,7 +165,7 @@ failures:
     reason: The update after register_hook is lost.
   - case: backward-of-full-precision-island-is-full-precision
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements project#1 args[1].grad", elements weight.grad]
     reason: weight.grad[0, 0] is -4.1354423 in eager but -4.125 when compiled; 18 of 18 elements differ, the first at [0, 0]
     link: https://github.com/pytorch/pytorch/issues/179804
@@ -177,14 +177,14 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/179804
   - case: backward-pre-hook-added-after-first-call
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: By default an empty table of module hooks is not guarded (skip_nnmodule_hook_guards).
     link: https://github.com/pytorch/pytorch/issues/117758
     intended: true
   - case: backward-pre-hook-added-after-first-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements point.grad, elements proj.bias.grad, elements proj.weight.grad, "elements score#2 args[0].grad", "elements score#2 globals['proj'].bias.grad", "elements score#2 globals['proj'].weight.grad", "expect point.grad.tolist() == [-30, -30]"]
     reason: By default an empty table of module hooks is not guarded (skip_nnmodule_hook_guards).
     link: https://github.com/pytorch/pytorch/issues/117758
@@ -197,12 +197,12 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/184340
   - case: bad-index-in-data-is-caught-in-call
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: An error that depends on tensor data is raised by the graph, outside the program's try block.
   - case: bad-index-in-data-is-caught-in-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: An error that depends on tensor data is raised by the graph, outside the program's try block.
   - case: bounded-deque-drops-oldest
@@ -219,26 +219,31 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/138194
   - case: branch-on-grad-fn
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Code compiled for a leaf is reused for a tensor with a history.
     link: https://github.com/pytorch/pytorch/pull/126960
   - case: branch-on-grad-fn
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements from_derived, elements pick#2 result, expect from_derived.sum().item() == 33]
     reason: Code compiled for a leaf is reused for a tensor with a history.
     link: https://github.com/pytorch/pytorch/pull/126960
   - case: call-method-replaced-on-class-inside-call
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [value]
     reason: Tracing goes on with the old __call__.
   - case: call-method-replaced-on-class-inside-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements out, elements update#1 result, "identity-lost update#1 args[0]", "expect out.tolist() == [1, 1]"]
     reason: Tracing goes on with the old __call__.
+  - case: cat-with-an-empty-tensor-is-contiguous
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [stride cache, stride extend#1 result]
+    reason: cache.stride() is (24, 12, 4, 1) in eager but (24, 4, 8, 1) when compiled
   - case: chained-scans-have-the-gradient-of-a-loop
     target: torch:inductor
     versions: ["2.13"]
@@ -247,22 +252,22 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/153679
   - case: chunk-of-argument-that-gained-history-is-a-view
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [alias]
     reason: The chunk is cut from a copy of the written argument.
   - case: chunk-of-argument-that-gained-history-is-a-view
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [alias-lost out, "alias-lost step#1 args[0]", expect out._base is table]
     reason: The chunk is cut from a copy of the written argument.
   - case: class-attribute-assigned-in-call
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: An instance does not see the new value of a class attribute.
   - case: class-attribute-assigned-in-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements advance#1 result, elements advance#2 result, elements first, elements second, "expect second.tolist() == [10, 10] and Schedule.step == 10"]
     reason: An instance does not see the new value of a class attribute.
   - case: class-attribute-changed-between-calls
@@ -282,6 +287,11 @@ failures:
     versions: ["2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [[complex(1.6808131, 0.0), complex(0.28697398, -1.5305278)], [complex(0.28697398, 1.5305278), complex(3.5461435, 0.0)]] in eager but [[complex(1.6808131, 0.0), complex(0.28697398, 5.9604645e-08)], [complex(0.28697398, 5.9604645e-08), complex(3.5461435, -3.7252903e-09)]] when compiled; 2 of 4 elements differ, the first at [0, 1]
+  - case: complex-polar-loses-conjugate
+    target: torch:aot_eager
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[complex(1.6808131, 0.0), complex(0.28697398, -1.5305278)], [complex(0.28697398, 1.5305278), complex(3.5461435, 0.0)]] in eager but [[complex(1.6808131, 0.0), complex(0.28697398, 5.9604645e-08)], [complex(0.28697398, 5.9604645e-08), complex(3.5461435, -3.7252903e-09)]] when compiled; 2 of 4 elements differ, the first at [0, 1]
   - case: copysign-of-integers-changes-layout
     target: torch:inductor
     versions: ["2.13", "2.16"]
@@ -294,7 +304,7 @@ failures:
     reason: "the statement runs in eager but raises BackendCompilerFailed when compiled, from RuntimeError: self.stride(0) must be divisible by 2 to view Float as ComplexFloat (different element sizes), but got 1"
   - case: crash-view-copy-of-transposed-with-out
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: "the statement runs in eager but raises TorchRuntimeError when compiled: RuntimeError when making fake tensor call: ValueError('Cannot view a tensor with shape torch.Size([3, 2]) and strides (1, 3) as a tensor with shape (6,)!')"
   - case: crash-view-copy-of-transposed-with-out
@@ -310,22 +320,22 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/193757
   - case: custom-backward-runs-under-a-returned-view
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: The result is rebuilt as a plain view of the input, without the Function's backward.
   - case: custom-backward-runs-under-a-returned-view
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements step#1 args[0].grad", elements x.grad, "expect x.grad.tolist() == [-1, -1]"]
     reason: The result is rebuilt as a plain view of the input, without the Function's backward.
   - case: custom-backward-runs-when-its-input-is-returned-too
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: The result is taken for its input, and the Function's backward is skipped.
   - case: custom-backward-runs-when-its-input-is-returned-too
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements step#1 args[0].grad", elements x.grad, "expect x.grad.tolist() == [-2, -2]"]
     reason: The result is taken for its input, and the Function's backward is skipped.
   - case: custom-batching-rule-is-used
@@ -342,12 +352,12 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/186330
   - case: custom-forward-stores-an-untracked-tensor
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [autograd]
     reason: The stored tensor requires a gradient.
   - case: custom-forward-stores-an-untracked-tensor
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["requires-grad history[0]", "expect not history[0].requires_grad"]
     reason: The stored tensor requires a gradient.
   - case: custom-function-marks-argument-dirty
@@ -357,37 +367,37 @@ failures:
     reason: The dirty argument does not get the Function's backward.
   - case: custom-function-returns-view-of-written-argument
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [alias]
     reason: The result is a copy of the written argument.
   - case: custom-function-returns-view-of-written-argument
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [alias-lost out, "alias-lost step#1 args[0]", expect out._base is weight]
     reason: The result is a copy of the written argument.
   - case: custom-function-that-returns-its-input-gives-a-view
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [identity]
     reason: The input itself is returned.
   - case: custom-function-that-returns-its-input-gives-a-view
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["identity-gained apply#1 args[0]", identity-gained out, expect out is not source]
     reason: The input itself is returned.
   - case: custom-function-with-a-break-keeps-its-history
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [autograd]
     reason: The result comes back untracked.
   - case: custom-function-with-a-break-keeps-its-history
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [requires-grad out, requires-grad step#1 result, expect out.requires_grad]
     reason: The result comes back untracked.
   - case: data-assigned-from-written-argument-shares-its-memory
     target: torch:aot_eager
-    versions: ["2.8", "2.16"]
+    versions: ["2.8"]
     facets: [alias]
     reason: The two tensors end with separate storages.
   - case: data-assigned-from-written-argument-shares-its-memory
@@ -397,7 +407,7 @@ failures:
     reason: The two tensors end with separate storages.
   - case: data-assigned-from-written-argument-shares-its-memory
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements running, "alias-lost adopt#1 globals['running']", alias-lost weights, "expect running.tolist() == [7, 7]"]
     reason: The two tensors end with separate storages.
   - case: data-assignment-changes-dtype
@@ -408,7 +418,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/152162
   - case: data-assignment-leaves-old-views-alone
     target: torch:aot_eager
-    versions: ["2.8", "2.16"]
+    versions: ["2.8"]
     facets: [value, alias]
     reason: A view taken before an assignment to .data follows the new memory.
     link: https://github.com/pytorch/pytorch/issues/94773
@@ -420,7 +430,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/94773
   - case: data-assignment-leaves-old-views-alone
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements before, elements swap_in#1 result, "alias-lost swap_in#1 args[1]", alias-gained before, "alias-gained swap_in#1 args[0]", "expect before.tolist() == [0, 0, 0, 0]"]
     reason: A view taken before an assignment to .data follows the new memory.
     link: https://github.com/pytorch/pytorch/issues/94773
@@ -432,32 +442,32 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/113030
   - case: deleted-attribute-comes-back-as-a-buffer
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [identity, state]
     reason: The old attribute stays.
   - case: deleted-attribute-comes-back-as-a-buffer
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [identity-gained block.scale, table block.scale, "table freeze#1 globals['block'].scale", expect block.scale is not old]
     reason: The old attribute stays.
   - case: detached-argument-gains-history-from-write
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [autograd]
     reason: The detached tensor comes back as a leaf.
   - case: detached-argument-gains-history-from-write
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [is-leaf fill#1 result, is-leaf out, expect out.requires_grad and not out.is_leaf]
     reason: The detached tensor comes back as a leaf.
   - case: detached-tensor-is-stored-written-and-returned
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [identity]
     reason: The stored tensor and the returned one come out as two objects.
   - case: detached-tensor-is-stored-written-and-returned
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [identity-lost state.total, "identity-lost step#1 globals['state'].total", expect out is state.total]
     reason: The stored tensor and the returned one come out as two objects.
   - case: detached-wrapper-on-device-has-its-own-shape
@@ -474,7 +484,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/197089
   - case: device-slice-keeps-its-offset-after-a-write
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["identity-lost bump#1 args[0]"]
     reason: after call 1 of bump, args[0] is the same object as result in eager but a separate object from result when compiled
   - case: device-view-outlives-freezing-its-base
@@ -491,12 +501,12 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/198094
   - case: dict-reordered-between-calls-stays-so
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [state]
     reason: The dict is written back in the order that it had at the first call.
   - case: dict-reordered-between-calls-stays-so
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["keys add#2 globals['totals']", keys totals, "expect list(totals) == [\"b\", \"a\"]"]
     reason: The dict is written back in the order that it had at the first call.
   - case: differentiable-input-and-list-item-both-written
@@ -511,24 +521,24 @@ failures:
     reason: The two inputs' new values are written back to the wrong tensors.
   - case: disjoint-inputs-after-overlapping-call
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: Code compiled for one overlap of mutated arguments is reused for another.
     link: https://github.com/pytorch/pytorch/issues/139789
   - case: disjoint-inputs-after-overlapping-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: Code compiled for one overlap of mutated arguments is reused for another.
     link: https://github.com/pytorch/pytorch/issues/139789
   - case: dtensor-gradient-is-placed-as-in-eager
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [shape, placement]
     reason: The incoming gradient is resharded to the placement of the result before the compiled backward runs.
   - case: dtensor-gradient-is-placed-as-in-eager
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [shape bias.grad._local_tensor, "shape shift#1 globals['bias'].grad._local_tensor", placement bias.grad, "expect bias.grad.placements == (Replicate(),)"]
     reason: The incoming gradient is resharded to the placement of the result before the compiled backward runs.
   - case: dtensor-sliced-with-dynamic-size
@@ -539,32 +549,32 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/152954
   - case: dtype-view-written-in-place-is-itself
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [identity]
     reason: The view and the result of writing it come out as two objects.
   - case: dtype-view-written-in-place-is-itself
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["identity-lost history[0]", "identity-lost update#1 globals['history'][0]", "expect history[0] is result"]
     reason: The view and the result of writing it come out as two objects.
   - case: each-read-of-data-is-a-new-tensor
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [identity]
     reason: Both reads come out as one object.
   - case: each-read-of-data-is-a-new-tensor
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [identity-gained second, "identity-gained twice#1 result[1]", expect first is not second]
     reason: Both reads come out as one object.
   - case: effects-before-failing-operator-are-kept
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value, state]
     reason: Writes and appends are applied after the graph, so they are lost when it raises.
   - case: effects-before-failing-operator-are-kept
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements count, "elements fetch#1 args[1]", "length fetch#1 args[0]", length trail, "expect trail == [\"fetch\"] and count.tolist() == [1]"]
     reason: Writes and appends are applied after the graph, so they are lost when it raises.
   - case: empty-with-out-takes-requested-shape
@@ -581,12 +591,12 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/182349
   - case: expanded-row-of-alias-of-written-state
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value, stride]
     reason: The expanded result has stride 0 in both dimensions.
   - case: expanded-row-of-alias-of-written-state
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements out, elements tile#1 result, stride out, stride tile#1 result, "expect out.tolist() == [[2, 3], [2, 3]]"]
     reason: The expanded result has stride 0 in both dimensions.
   - case: float-added-in-place-to-int-is-caught
@@ -603,14 +613,14 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/184990
   - case: forward-hook-added-after-first-call
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value, state]
     reason: By default an empty table of module hooks is not guarded (skip_nnmodule_hook_guards).
     link: https://github.com/pytorch/pytorch/issues/117758
     intended: true
   - case: forward-hook-added-after-first-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements Sequential#2 result, elements after, length widths, expect after.abs().sum().item() == 0, "expect widths == [2]"]
     reason: By default an empty table of module hooks is not guarded (skip_nnmodule_hook_guards).
     link: https://github.com/pytorch/pytorch/issues/117758
@@ -627,82 +637,82 @@ failures:
     reason: A module class's forward is not guarded.
   - case: getattr-finds-class-attribute-of-new-subclass
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: The default is returned.
   - case: getattr-finds-class-attribute-of-new-subclass
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [text level, text level_of#1 result, expect level == 3]
     reason: The default is returned.
   - case: global-comes-to-hide-a-builtin
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: A new global that hides a builtin goes unnoticed.
   - case: global-comes-to-hide-a-builtin
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements scale#2 result, elements second, "expect second.tolist() == [50, 50]"]
     reason: A new global that hides a builtin goes unnoticed.
   - case: global-pre-hook-fires-once-per-module
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Global module hooks fire for the compiled wrapper too.
     link: https://github.com/pytorch/pytorch/issues/149502
     intended: true
   - case: global-pre-hook-fires-once-per-module
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements out, "expect out.tolist() == [3, 3, 3]"]
     reason: Global module hooks fire for the compiled wrapper too.
     link: https://github.com/pytorch/pytorch/issues/149502
     intended: true
   - case: gradient-hook-reads-its-closure-late
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [value]
     reason: A hook on an intermediate uses the Python values that held when it was traced.
   - case: gradient-hook-reads-its-closure-late
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements loss_of#1 args[0].grad", elements w.grad, "expect w.grad.tolist() == [16, 16]"]
     reason: A hook on an intermediate uses the Python values that held when it was traced.
   - case: gradient-ignores-later-write-to-wrapper
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Backward computes the intermediate again, from the written wrapper.
   - case: gradient-ignores-later-write-to-wrapper
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements gain.grad.payload, "elements step#1 globals['gain'].grad.payload", "expect gain.grad.payload.tolist() == [2, 2]"]
     reason: Backward computes the intermediate again, from the written wrapper.
   - case: gradient-of-a-gradient
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: AOTAutograd declines double backward.
     link: https://github.com/pytorch/pytorch/pull/92348
     intended: true
   - case: gradient-of-a-gradient
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: AOTAutograd declines double backward.
     link: https://github.com/pytorch/pytorch/pull/92348
     intended: true
   - case: gradient-of-one-output-by-another
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [type]
     reason: A compiled region is one autograd node, so no gradient flows from one of its results into another.
     link: https://github.com/pytorch/pytorch/issues/132929
     intended: true
   - case: gradient-of-one-output-by-another
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [class sensitivity, "expect sensitivity is not None and sensitivity.tolist() == [9, 9]"]
     reason: A compiled region is one autograd node, so no gradient flows from one of its results into another.
     link: https://github.com/pytorch/pytorch/issues/132929
@@ -714,32 +724,32 @@ failures:
     reason: The gradient has another placement.
   - case: gradient-of-unevenly-resharded-dtensor-is-dense
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [stride]
     reason: The local tensor keeps the stride of the padded shard.
   - case: gradient-of-unevenly-resharded-dtensor-is-dense
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride weight.grad._local_tensor, "expect weight.grad.to_local().stride() == (3, 1)"]
     reason: The local tensor keeps the stride of the padded shard.
   - case: gradient-uses-state-as-written-once
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: The gradient is computed from state to which the write was applied twice.
   - case: gradient-uses-state-as-written-once
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements scaler.weight.grad, "elements step#1 globals['scaler'].weight.grad", "expect scaler.weight.grad.tolist() == [0, 2]"]
     reason: The gradient is computed from state to which the write was applied twice.
   - case: gradients-of-a-view-and-a-summand-are-separate
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [alias]
     reason: Both gradients share one storage.
   - case: gradients-of-a-view-and-a-summand-are-separate
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements b.grad, alias-gained b.grad, "expect b.grad.tolist() == [1, 1, 1, 1]"]
     reason: Both gradients share one storage.
   - case: gradients-of-two-sums-add-up-on-device
@@ -761,12 +771,12 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/186875
   - case: hook-from-the-call-runs-before-the-callers
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [value, stride]
     reason: The caller's hook sees the gradient before the call's hook has replaced it.
   - case: hook-from-the-call-runs-before-the-callers
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements seen[0]", "stride seen[0]", "expect seen[0].tolist() == [10, 10]"]
     reason: The caller's hook sees the gradient before the call's hook has replaced it.
   - case: hook-on-linear-result-is-dropped-by-a-write
@@ -781,26 +791,26 @@ failures:
     reason: The result is not a view, so its hook outlives the write.
   - case: hook-on-output-sees-inner-and-outer-uses
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: A compiled region is one autograd node, so no gradient flows from one of its results into another.
     link: https://github.com/pytorch/pytorch/issues/132929
     intended: true
   - case: hook-on-output-sees-inner-and-outer-uses
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["number seen[0][0]", "number seen[0][1]", "expect seen == [[6, 6]]"]
     reason: A compiled region is one autograd node, so no gradient flows from one of its results into another.
     link: https://github.com/pytorch/pytorch/issues/132929
     intended: true
   - case: hook-on-unused-intermediate-stays-silent
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [state]
     reason: The compiled backward hands the unused intermediate a gradient.
   - case: hook-on-unused-intermediate-stays-silent
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [length seen, "expect seen == []"]
     reason: The compiled backward hands the unused intermediate a gradient.
   - case: hook-on-view-before-its-base-is-written
@@ -815,32 +825,32 @@ failures:
     reason: The process dies of a segmentation fault.
   - case: hook-put-before-a-write-sees-the-old-tensors-gradient
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: The hook runs on the gradient of the written values.
   - case: hook-put-before-a-write-sees-the-old-tensors-gradient
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements source.grad, "expect source.grad.tolist() == [9, 9]"]
     reason: The hook runs on the gradient of the written values.
   - case: hook-put-on-idle-move-reaches-the-parameter
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [state]
     reason: The hook never reaches the Parameter.
   - case: hook-put-on-idle-move-reaches-the-parameter
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements weight.grad, "hook-count watch#1 globals['weight']._backward_hooks", hook-count weight._backward_hooks, "expect weight.grad.tolist() == [3, 3]"]
     reason: The hook never reaches the Parameter.
   - case: hook-sees-gradient-in-eagers-layout
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [stride]
     reason: The incoming gradient is given the strides of the result before the compiled backward runs.
   - case: hook-sees-gradient-in-eagers-layout
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["stride seen[0]", "expect seen[0].is_contiguous()"]
     reason: The incoming gradient is given the strides of the result before the compiled backward runs.
   - case: hooks-swap-parameter-and-restore-it
@@ -851,25 +861,25 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/159958
   - case: hooks-swap-parameter-and-restore-it
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [state]
     reason: A parameter that is deleted and assigned again in one call is missing afterwards.
     link: https://github.com/pytorch/pytorch/issues/159958
   - case: hooks-swap-parameter-and-restore-it
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["name-lost Sequential#1 module[0].bias", "name-lost Sequential#1 module[0].bias.grad", "name-lost net[0].bias", "expect getattr(net[0], \"bias\", None) is bias"]
     reason: A parameter that is deleted and assigned again in one call is missing afterwards.
     link: https://github.com/pytorch/pytorch/issues/159958
   - case: identity-of-two-arguments-changes
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Code compiled for two objects is reused when both arguments are one object.
     link: https://github.com/pytorch/pytorch/issues/196173
   - case: identity-of-two-arguments-changes
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements kept, elements transfer#2 result, text one.moves, "text transfer#2 args[0].moves", "expect kept.tolist() == [0, 0]", expect one.moves == 0]
     reason: Code compiled for two objects is reused when both arguments are one object.
     link: https://github.com/pytorch/pytorch/issues/196173
@@ -881,39 +891,39 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/197856
   - case: impossible-view-is-refused
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: An operator's error found while tracing is raised as TorchRuntimeError.
   - case: impossible-view-is-refused
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-class]
     reason: An operator's error found while tracing is raised as TorchRuntimeError.
   - case: independent-results-go-backward-separately
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error, autograd]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
   - case: independent-results-go-backward-separately
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained, grad-gained b.grad]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
   - case: index-add-keeps-a-transposed-layout
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [stride]
     reason: The written result comes back contiguous.
   - case: index-add-keeps-a-transposed-layout
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride out, stride step#1 result, "expect out.stride() == (1, 3)"]
     reason: The written result comes back contiguous.
   - case: index-reduce-in-place-loses-layout
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (1, 3) in eager but (3, 1) when compiled
   - case: index-reduce-in-place-loses-layout
@@ -923,13 +933,13 @@ failures:
     reason: result.stride() is (1, 3) in eager but (3, 1) when compiled
   - case: inner-tensor-also-passed-alone
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: A write through another path to a wrapper's inner tensor is not seen by the wrapper.
     link: https://github.com/pytorch/pytorch/issues/114415
   - case: inner-tensor-also-passed-alone
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements bump_then_read#1 result.right, elements out.right, "expect out.right.tolist() == [12]"]
     reason: A write through another path to a wrapper's inner tensor is not seen by the wrapper.
     link: https://github.com/pytorch/pytorch/issues/114415
@@ -945,44 +955,44 @@ failures:
     reason: An operator on the wrapper fails to dispatch when its inner tensor is a subclass.
   - case: inner-tensor-read-after-wrapper-is-written
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: The read gives the value from before the write.
   - case: inner-tensor-read-after-wrapper-is-written
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements bump#1 result, elements out, "expect out.tolist() == [6, 6]"]
     reason: The read gives the value from before the write.
   - case: inner-tensor-replaced-in-call
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Operators on a wrapper use its old inner tensor after that was replaced.
   - case: inner-tensor-replaced-in-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements out, elements rescale#1 result, "expect out.tolist() == [2, 4] and weight.scale.item() == 2"]
     reason: Operators on a wrapper use its old inner tensor after that was replaced.
   - case: inner-tensor-written-before-wrapper-is-read
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: A write through another path to a wrapper's inner tensor is not seen by the wrapper.
     link: https://github.com/pytorch/pytorch/issues/114415
   - case: inner-tensor-written-before-wrapper-is-read
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements out.left, elements skew#1 result.left, "expect out.left.tolist() == [12] and out.right.tolist() == [2]"]
     reason: A write through another path to a wrapper's inner tensor is not seen by the wrapper.
     link: https://github.com/pytorch/pytorch/issues/114415
   - case: input-marked-non-differentiable-comes-back-untracked
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [autograd]
     reason: The marked result still requires a gradient.
   - case: input-marked-non-differentiable-comes-back-untracked
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [requires-grad aside, "requires-grad step#1 result[1]", expect main.requires_grad and not aside.requires_grad]
     reason: The marked result still requires a gradient.
   - case: input-mutated-after-use-still-differentiates
@@ -999,7 +1009,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/185497
   - case: inputs-separate-after-sharing-memory
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [value]
     reason: A graph for aliased inputs is reused for separate ones.
   - case: inputs-separate-after-sharing-memory
@@ -1009,17 +1019,17 @@ failures:
     reason: A graph for aliased inputs is reused for separate ones.
   - case: inputs-separate-after-sharing-memory
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements bump#2 args[0]", "elements bump#2 args[1]", elements other, elements shared, "expect shared.tolist() == [4, 4] and other.tolist() == [2, 2]"]
     reason: A graph for aliased inputs is reused for separate ones.
   - case: inputs-share-memory-on-second-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements bump_then_read#2 result, elements together, "expect together.tolist() == [12, 12, 12]"]
     reason: A graph compiled for separate inputs is reused for inputs that share memory.
   - case: inputs-share-memory-on-second-call
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: A graph compiled for separate inputs is reused for inputs that share memory.
   - case: instance-attribute-comes-to-hide-method
@@ -1051,7 +1061,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/197859
   - case: integer-metadata-stays-an-int-under-dynamic
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [type]
     reason: A SymInt escapes from the call.
   - case: integer-metadata-stays-an-int-under-dynamic
@@ -1061,7 +1071,7 @@ failures:
     reason: A SymInt escapes from the call.
   - case: integer-metadata-stays-an-int-under-dynamic
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [class <lambda>#1 result.block, class out.block, expect type(out.block) is int]
     reason: A SymInt escapes from the call.
   - case: iterator-is-spent-after-list
@@ -1072,12 +1082,12 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/152262
   - case: leaf-then-non-leaf
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Code compiled for a leaf is reused for a tensor with a history.
   - case: leaf-then-non-leaf
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements pick#2 result, elements second, "expect first.tolist() == [2, 2] and second.tolist() == [0, 0]"]
     reason: Code compiled for a leaf is reused for a tensor with a history.
   - case: list-grows-while-iterated
@@ -1093,13 +1103,13 @@ failures:
     reason: result.stride() is (2, 1) in eager but (1, 3) when compiled
   - case: method-of-local-class-mutates-closure
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [state]
     reason: An append through the closure of a new object's method is lost.
     link: https://github.com/pytorch/pytorch/issues/197896
   - case: method-of-local-class-mutates-closure
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [length journal, length step#1 function.<closure>.Scribe.note.<closure>.journal, "expect journal == [5]"]
     reason: An append through the closure of a new object's method is lost.
     link: https://github.com/pytorch/pytorch/issues/197896
@@ -1139,7 +1149,7 @@ failures:
     reason: A move to "lazy" copies a tensor that is on "lazy:0".
   - case: multilabel-margin-loss-of-nan
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is 0.5 in eager but nan when compiled
   - case: multilabel-margin-loss-of-nan
@@ -1155,17 +1165,17 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/175943
   - case: narrowed-dtensor-is-returned
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [error]
     reason: The returned view is rebuilt with as_strided, which DTensor does not support.
   - case: narrowed-dtensor-is-returned
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: The returned view is rebuilt with as_strided, which DTensor does not support.
   - case: nearest-resize-keeps-an-axis-of-unchanged-length
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements stretch#1 result, elements stretched]
     reason: stretched[0, 0, 1, 0] is 2.0 in eager but 0.0 when compiled; 12 of 16 elements differ, the first at [0, 0, 1, 0]
     link: https://github.com/pytorch/pytorch/issues/198201
@@ -1187,17 +1197,17 @@ failures:
     reason: Code compiled for the argument 0.0 is reused for -0.0.
   - case: new-parameter-of-written-argument-is-a-parameter
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [type]
     reason: A plain tensor is returned.
   - case: new-parameter-of-written-argument-is-a-parameter
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [class out, class promote#1 result, is-parameter out, is-parameter promote#1 result, "expect isinstance(out, torch.nn.Parameter)"]
     reason: A plain tensor is returned.
   - case: numpy-running-total-of-int8-widens
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements running#1 result, elements totals, dtype running#1 result, dtype totals]
     reason: totals is [90, 180, 270, 360] in eager but [90, -76, 14, 104] when compiled; 3 of 4 elements differ, the first at [1]
     link: https://github.com/pytorch/pytorch/issues/198056
@@ -1215,26 +1225,26 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/174050
   - case: one-list-passed-twice-on-second-call
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Code compiled for two objects is reused when both arguments are one object.
     link: https://github.com/pytorch/pytorch/issues/196173
   - case: one-list-passed-twice-on-second-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements push_then_count#2 result, elements together, "expect apart.tolist() == [0, 0] and together.tolist() == [1, 1]"]
     reason: Code compiled for two objects is reused when both arguments are one object.
     link: https://github.com/pytorch/pytorch/issues/196173
   - case: only-one-of-two-like-modules-is-hooked
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: By default an empty table of module hooks is not guarded (skip_nnmodule_hook_guards).
     link: https://github.com/pytorch/pytorch/issues/117758
     intended: true
   - case: only-one-of-two-like-modules-is-hooked
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements apply#2 result, elements second, "expect first.tolist() == [2, 2] and second.tolist() == [10, 10]"]
     reason: By default an empty table of module hooks is not guarded (skip_nnmodule_hook_guards).
     link: https://github.com/pytorch/pytorch/issues/117758
@@ -1256,12 +1266,12 @@ failures:
     reason: The entry that was just moved to the end is the one evicted.
   - case: ordered-dict-reordered-between-calls
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [state]
     reason: The dict gets back the order that it had when the call was compiled.
   - case: ordered-dict-reordered-between-calls
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [keys cache, "keys refresh#3 globals['cache']", "expect list(cache) == [\"new\", \"old\"]"]
     reason: The dict gets back the order that it had when the call was compiled.
   - case: out-argument-of-wrong-dtype-is-rejected
@@ -1275,6 +1285,12 @@ failures:
     versions: ["2.13"]
     differences: [error-lost extremes#1, elements high, elements low, text rejected, expect rejected]
     reason: The dtype of the out= tensors is not checked, and they are written.
+    link: https://github.com/pytorch/pytorch/issues/137213
+  - case: out-argument-of-wrong-dtype-is-rejected
+    target: torch:aot_eager
+    versions: ["2.16"]
+    differences: [error-class extremes#1]
+    reason: "call 1 of extremes raises RuntimeError in eager but raises TorchRuntimeError when compiled: RuntimeError when making fake tensor call: RuntimeError('Expected out tensor to have dtype torch.float32 but got torch.float64 instead')"
     link: https://github.com/pytorch/pytorch/issues/137213
   - case: out-argument-on-device-is-resized
     target: torch
@@ -1294,59 +1310,59 @@ failures:
     reason: Tracing raises when the argument must be resized.
   - case: out-argument-that-aliases-an-operand-is-returned
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [identity]
     reason: The result is a new view, not the out= tensor.
   - case: out-argument-that-aliases-an-operand-is-returned
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [identity-lost result, "identity-lost square_into#1 args[0]", expect result is view]
     reason: The result is a new view, not the out= tensor.
   - case: output-reshaped-in-place-is-not-a-view
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: A result reshaped in place comes back as a view that autograd refuses to have written.
     link: https://github.com/pytorch/pytorch/issues/90507
   - case: output-reshaped-in-place-is-not-a-view
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: A result reshaped in place comes back as a view that autograd refuses to have written.
     link: https://github.com/pytorch/pytorch/issues/90507
   - case: overlap-moves-between-calls
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Code compiled for one overlap of mutated arguments is reused for another.
     link: https://github.com/pytorch/pytorch/issues/139789
   - case: overlap-moves-between-calls
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements bump_then_read#2 result, elements second, "expect first.tolist() == [10, 10, 0] and second.tolist() == [10, 0, 0]"]
     reason: Code compiled for one overlap of mutated arguments is reused for another.
     link: https://github.com/pytorch/pytorch/issues/139789
   - case: overlapping-inputs-after-disjoint-call
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Code compiled for one overlap of mutated arguments is reused for another.
     link: https://github.com/pytorch/pytorch/issues/139789
   - case: overlapping-inputs-after-disjoint-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements bump_then_weigh#2 result, elements together, "expect together.tolist() == [30, 42, 21]"]
     reason: Code compiled for one overlap of mutated arguments is reused for another.
     link: https://github.com/pytorch/pytorch/issues/139789
   - case: overridden-state-dict-through-compiled-module
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [state]
     reason: The compiled wrapper does not return what the module's own state_dict returns.
     link: https://github.com/pytorch/pytorch/issues/123625
   - case: overridden-state-dict-through-compiled-module
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [length keys, "expect keys == [\"format\"]"]
     reason: The compiled wrapper does not return what the module's own state_dict returns.
     link: https://github.com/pytorch/pytorch/issues/123625
@@ -1362,12 +1378,12 @@ failures:
     reason: The second call leaves the entry in the instance dict.
   - case: parameter-from-detached-wrapper-sees-later-write
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: The new Parameter misses the write to the memory that it shares.
   - case: parameter-from-detached-wrapper-sees-later-write
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements out.left, elements out.right, elements step#1 result.left, elements step#1 result.right, "expect out.left.tolist() == [4, 4]"]
     reason: The new Parameter misses the write to the memory that it shares.
   - case: parameter-is-returned-beside-written-aliases
@@ -1388,22 +1404,22 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/126960
   - case: piece-of-written-dtensor-shares-its-memory
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [alias]
     reason: The piece is a copy.
   - case: piece-of-written-dtensor-shares-its-memory
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements piece._local_tensor, "alias-lost bump_and_split#1 args[0]._local_tensor", alias-lost piece._local_tensor, "expect piece.to_local().tolist() == [[0, 0]]"]
     reason: The piece is a copy.
   - case: plain-gradient-for-wrapper-output
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: AOTAutograd declines a gradient whose subclass is not that of the result.
   - case: plain-gradient-for-wrapper-output
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: AOTAutograd declines a gradient whose subclass is not that of the result.
   - case: plain-parameter-holds-subclass-gradient
@@ -1420,12 +1436,12 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/127470
   - case: popitem-takes-another-key-on-each-call
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [state]
     reason: The second call reuses the graph of the first, and removes nothing.
   - case: popitem-takes-another-key-on-each-call
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [keys cache, "keys evict#2 globals['cache']", expect len(cache) == 0]
     reason: The second call reuses the graph of the first, and removes nothing.
   - case: property-setter-on-fresh-mapping
@@ -1445,9 +1461,15 @@ failures:
     differences: ["text deal#2 result[1][0]", "text deal#2 result[1][2]", "text deal#2 result[1][4]", "text deal#2 result[1][5]", "text deal#2 result[1][7]", "text second[1][0]", "text second[1][2]", "text second[1][4]", "text second[1][5]", "text second[1][7]"]
     reason: second[1][0] is 7 in eager but 0 when compiled
     link: https://github.com/pytorch/pytorch/issues/197085
+  - case: python-shuffle-draws-anew-on-each-call
+    target: torch:aot_eager
+    versions: ["2.16"]
+    differences: ["text deal#2 result[1][0]", "text deal#2 result[1][2]", "text deal#2 result[1][4]", "text deal#2 result[1][5]", "text deal#2 result[1][7]", "text second[1][0]", "text second[1][2]", "text second[1][4]", "text second[1][5]", "text second[1][7]"]
+    reason: second[1][0] is 7 in eager but 0 when compiled
+    link: https://github.com/pytorch/pytorch/issues/197085
   - case: recomputed-dropout-keeps-its-mask
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements signal.grad, "elements thin#1 args[0].grad", text same_mask]
     reason: signal.grad[0] is 0.0 in eager but 2.0 when compiled; 17 of 32 elements differ, the first at [0]
     link: https://github.com/pytorch/pytorch/issues/190758
@@ -1471,17 +1493,17 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/165385
   - case: removed-tensor-hook-does-not-run
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [error]
     reason: Removing a hook from an intermediate fails an internal assertion.
   - case: removed-tensor-hook-does-not-run
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: Removing a hook from an intermediate fails an internal assertion.
   - case: result-of-out-takes-operand-layout
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (3, 1) in eager but (1, 3) when compiled
   - case: result-of-out-takes-operand-layout
@@ -1491,23 +1513,23 @@ failures:
     reason: result.stride() is (3, 1) in eager but (1, 3) when compiled
   - case: retained-gradient-after-write-through-data
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: The retained gradient misses the use before retain_grad.
   - case: retained-gradient-after-write-through-data
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements derived.grad, "expect derived.grad.tolist() == [0, 0]"]
     reason: The retained gradient misses the use before retain_grad.
   - case: returned-generator-stays-lazy
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [state]
     reason: A returned generator has already been run to its end.
     link: https://github.com/pytorch/pytorch/issues/198190
   - case: returned-generator-stays-lazy
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["length stages#1 args[1]", length trail, "expect trail == [\"first\"]"]
     reason: A returned generator has already been run to its end.
     link: https://github.com/pytorch/pytorch/issues/198190
@@ -1525,32 +1547,32 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/198064
   - case: row-of-strided-alias-keeps-its-offset
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value, alias]
     reason: The row is rebuilt at the wrong offset of the shared base.
   - case: row-of-strided-alias-keeps-its-offset
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements out, elements step#1 result, alias-offset out, "alias-offset step#1 args[0]", "alias-offset step#1 args[1]", "expect out.tolist() == [4, 5]"]
     reason: The row is rebuilt at the wrong offset of the shared base.
   - case: saved-factor-follows-data-assignment
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Backward computes the factor again, and misses the assignment.
   - case: saved-factor-follows-data-assignment
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements step#1 args[1].grad", elements weight.grad, "expect weight.grad.tolist() == [2, 2]"]
     reason: Backward computes the factor again, and misses the assignment.
   - case: scatter-into-written-slice-keeps-its-stride
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [stride]
     reason: The result comes back contiguous.
   - case: scatter-into-written-slice-keeps-its-stride
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride out, stride patch#1 result, "expect out.stride() == (2,)"]
     reason: The result comes back contiguous.
   - case: second-row-of-wrapper-on-device
@@ -1573,12 +1595,12 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/186671
   - case: shallow-copy-has-an-attribute-added-since
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [state]
     reason: Nothing guards which attributes the copied object has.
   - case: shallow-copy-has-an-attribute-added-since
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [name-lost second.total, name-lost step#2 result.total, "expect hasattr(second, \"total\") and not hasattr(first, \"total\")"]
     reason: Nothing guards which attributes the copied object has.
   - case: shape-mismatch-is-caught-in-call
@@ -1617,55 +1639,55 @@ failures:
     reason: The inner tensors of the slice are rebuilt at the wrong offset.
   - case: strided-read-after-mutating-gapped-input
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: After a write, an argument with gaps is read as if it were dense.
     link: https://github.com/pytorch/pytorch/issues/133512
   - case: strided-read-after-mutating-gapped-input
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements double_and_sample#1 result, elements sample, "expect sample.tolist() == [2, 8]"]
     reason: After a write, an argument with gaps is read as if it were dense.
     link: https://github.com/pytorch/pytorch/issues/133512
   - case: subclass-attribute-set-in-dispatch
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value, identity]
     reason: Side effects inside __torch_dispatch__ are not replayed.
     link: https://github.com/pytorch/pytorch/issues/130028
     intended: true
   - case: subclass-attribute-set-in-dispatch
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements item.uses, "elements negate#1 args[0].uses", identity-gained item.uses, "expect item.uses.tolist() == [1, 1]"]
     reason: Side effects inside __torch_dispatch__ are not replayed.
     link: https://github.com/pytorch/pytorch/issues/130028
     intended: true
   - case: subclass-made-under-no-grad-is-a-leaf
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [autograd]
     reason: The result has a history.
   - case: subclass-made-under-no-grad-is-a-leaf
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [is-leaf out, is-leaf tag#1 result, expect out.is_leaf]
     reason: The result has a history.
   - case: subclass-method-updates-metadata
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: A method's change to the wrapper's metadata is lost.
     link: https://github.com/pytorch/pytorch/issues/128149
   - case: subclass-method-updates-metadata
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["text birthday#1 args[0].age", text item.age, expect item.age == 4 and out.age == 4]
     reason: A method's change to the wrapper's metadata is lost.
     link: https://github.com/pytorch/pytorch/issues/128149
   - case: subclass-overrides-reflected-operator
     target: torch:aot_eager
-    versions: ["2.8", "2.16"]
+    versions: ["2.8"]
     facets: [value, type]
     reason: The subclass's __radd__ is not tried first.
   - case: subclass-overrides-reflected-operator
@@ -1680,6 +1702,11 @@ failures:
     differences: [error-gained]
     reason: The first call checks aliasing in a dispatch mode that rejects a subclass without __torch_dispatch__.
     link: https://github.com/pytorch/pytorch/issues/193932
+  - case: subclass-overrides-reflected-operator
+    target: torch:aot_eager
+    versions: ["2.16"]
+    differences: [elements add#1 result, elements out, class add#1 result, class out, "expect out.tolist() == [100, 100]"]
+    reason: The subclass's __radd__ is not tried first.
   - case: subclass-overrides-tensor-method
     target: torch:aot_eager
     versions: ["2.14"]
@@ -1700,13 +1727,13 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/141548
   - case: subclass-with-permissive-getattr
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: The subclass is mistaken for a wrapper that can be flattened.
     link: https://github.com/pytorch/pytorch/issues/194323
   - case: subclass-with-permissive-getattr
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: The subclass is mistaken for a wrapper that can be flattened.
     link: https://github.com/pytorch/pytorch/issues/194323
@@ -1723,13 +1750,13 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/187284
   - case: tensor-hook-on-intermediate-after-graph-break
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: A hook added after a graph break misses the gradient from uses before it.
     link: https://github.com/pytorch/pytorch/issues/91468
   - case: tensor-hook-on-intermediate-after-graph-break
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements loss_of#1 args[0].grad", elements w.grad, "expect w.grad.tolist() == [9, 18]"]
     reason: A hook added after a graph break misses the gradient from uses before it.
     link: https://github.com/pytorch/pytorch/issues/91468
@@ -1783,25 +1810,25 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/193932
   - case: tracked-buffer-does-not-revive-old-graph
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: Backward follows a mutated argument into the previous step's freed graph.
     link: https://github.com/pytorch/pytorch/pull/186111
   - case: tracked-buffer-does-not-revive-old-graph
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: Backward follows a mutated argument into the previous step's freed graph.
     link: https://github.com/pytorch/pytorch/pull/186111
   - case: two-wrappers-share-inner-tensor
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: A write through another path to a wrapper's inner tensor is not seen by the wrapper.
     link: https://github.com/pytorch/pytorch/issues/114415
   - case: two-wrappers-share-inner-tensor
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements out.payload, elements write_then_read#1 result.payload, "expect out.payload.tolist() == [22] * 3"]
     reason: A write through another path to a wrapper's inner tensor is not seen by the wrapper.
     link: https://github.com/pytorch/pytorch/issues/114415
@@ -1819,12 +1846,12 @@ failures:
     reason: Arithmetic on the unpacked element gives zero.
   - case: unpacked-row-cannot-follow-a-write-to-its-base
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [autograd]
     reason: Unpacking is traced as indexing, whose results allow the later use.
   - case: unpacked-row-cannot-follow-a-write-to-its-base
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [text refused, "history-readable rows[0].grad_fn", expect refused]
     reason: Unpacking is traced as indexing, whose results allow the later use.
   - case: unsqueeze-in-place-through-noop-contiguous
@@ -1841,109 +1868,109 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/198100
   - case: unused-device-leaf-stays-readable
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [autograd]
     reason: The compiled backward gives zeros to a leaf that got no gradient.
   - case: unused-device-leaf-stays-readable
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [grad-gained a.grad]
     reason: The compiled backward gives zeros to a leaf that got no gradient.
   - case: unused-dtensor-result-of-custom-function
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: The compiled backward refuses the gradient of the unused result, whose type it guessed wrongly.
   - case: unused-dtensor-result-of-custom-function
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: The compiled backward refuses the gradient of the unused result, whose type it guessed wrongly.
   - case: unused-head-parameter-keeps-no-gradient
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [autograd]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
   - case: unused-head-parameter-keeps-no-gradient
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements side, grad-gained side.grad, "expect side.tolist() == [8, 8]"]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
   - case: unused-lookup-still-raises
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-lost probe#1, text raised, expect raised]
     reason: An unused operator is dropped, and its error with it.
   - case: unused-lookup-still-raises
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: An unused operator is dropped, and its error with it.
   - case: unused-output-leaves-grad-none
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [autograd]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
   - case: unused-output-leaves-grad-none
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [grad-gained right.grad, expect right.grad is None]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
   - case: unused-result-with-infinite-slope
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
   - case: unused-result-with-infinite-slope
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements loss_and_metric#1 args[0].grad", elements w.grad, "expect w.grad.tolist() == [2, 2]"]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
   - case: view-after-tensor-without-a-base
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: Nothing guards whether the argument has a base.
   - case: view-after-tensor-without-a-base
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements second, elements step#2 result, "expect second.tolist() == [1, 1, 1]"]
     reason: Nothing guards whether the argument has a base.
   - case: view-of-argument-stays-after-data-assignment
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: The view is rebuilt from the argument's new data.
   - case: view-of-argument-stays-after-data-assignment
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements exchange#1 result, elements out, "alias-lost exchange#1 args[1]", "alias-gained exchange#1 args[0]", "expect out.tolist() == [[1, 1], [1, 1]]"]
     reason: The view is rebuilt from the argument's new data.
   - case: view-of-intermediate-stays-after-data-assignment
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: The earlier view follows the assigned data.
   - case: view-of-intermediate-stays-after-data-assignment
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements out, elements step#1 result, "expect out.tolist() == [[1, 1, 1, 1]]"]
     reason: The earlier view follows the assigned data.
   - case: view-of-offset-alias-after-base-mutation
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value, alias]
     reason: A view of an argument that aliases a mutated one loses that argument's offset.
     link: https://github.com/pytorch/pytorch/issues/198095
   - case: view-of-offset-alias-after-base-mutation
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements negate_and_peek#1 result, elements row, "alias-offset negate_and_peek#1 args[0]", "alias-offset negate_and_peek#1 args[1]", alias-offset row, "expect row.tolist() == [-6, -7, -8]"]
     reason: A view of an argument that aliases a mutated one loses that argument's offset.
     link: https://github.com/pytorch/pytorch/issues/198095
@@ -1956,7 +1983,7 @@ failures:
     link: https://github.com/pytorch/xla/issues/9472
   - case: view-taken-before-data-assignment
     target: torch:aot_eager
-    versions: ["2.8", "2.16"]
+    versions: ["2.8"]
     facets: [value, alias]
     reason: A view taken before an assignment to .data follows the new memory.
     link: https://github.com/pytorch/pytorch/issues/94773
@@ -1968,7 +1995,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/94773
   - case: view-taken-before-data-assignment
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements old, elements retire#1 result, alias-gained old, "alias-gained retire#1 args[0]", "expect old.tolist() == [0, 1, 2, 3]"]
     reason: A view taken before an assignment to .data follows the new memory.
     link: https://github.com/pytorch/pytorch/issues/94773
@@ -1980,24 +2007,24 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/173926
   - case: view-under-no-grad-as-extra-output
     target: torch:aot_eager
-    versions: ["2.14", "2.16"]
+    versions: ["2.14"]
     facets: [autograd]
     reason: A view taken under no_grad is treated as differentiable.
     link: https://github.com/pytorch/pytorch/issues/173926
   - case: view-under-no-grad-as-extra-output
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [is-leaf logged, "is-leaf loss_and_log#1 result[1]"]
     reason: A view taken under no_grad is treated as differentiable.
     link: https://github.com/pytorch/pytorch/issues/173926
   - case: view-under-no-grad-is-a-leaf
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [autograd]
     reason: A view taken under no_grad is treated as differentiable.
   - case: view-under-no-grad-is-a-leaf
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [is-leaf tail, is-leaf tail_of#1 result, expect tail.is_leaf]
     reason: A view taken under no_grad is treated as differentiable.
   - case: weights-untied-between-calls
@@ -2007,67 +2034,67 @@ failures:
     reason: Code compiled for tied weights is reused after they are untied.
   - case: wrapper-around-detached-argument-shares-its-memory
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [alias]
     reason: The inner tensor is a copy.
   - case: wrapper-around-detached-argument-shares-its-memory
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements out.payload, alias-lost out.payload, "alias-lost wrap#1 args[0]", "expect out.payload.tolist() == [7, 7]"]
     reason: The inner tensor is a copy.
   - case: wrapper-around-wrapper-holds-that-object
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [identity]
     reason: The inner wrapper is rebuilt from its parts.
   - case: wrapper-around-wrapper-holds-that-object
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [identity-lost outer.payload, "identity-lost wrap#1 args[0]", expect outer.payload is inner]
     reason: The inner wrapper is rebuilt from its parts.
   - case: wrapper-built-in-call-keeps-tracked-inner-tensor
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [autograd]
     reason: The inner tensor has no history.
   - case: wrapper-built-in-call-keeps-tracked-inner-tensor
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [requires-grad out.payload, requires-grad wrap#1 result.payload, expect out.payload.requires_grad]
     reason: The inner tensor has no history.
   - case: wrapper-gradient-for-plain-output
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: AOTAutograd declines a gradient whose subclass is not that of the result.
   - case: wrapper-gradient-for-plain-output
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: AOTAutograd declines a gradient whose subclass is not that of the result.
   - case: wrapper-gradients-of-two-summands-are-separate
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [alias]
     reason: The two gradients are two wrappers around one inner tensor.
   - case: wrapper-gradients-of-two-summands-are-separate
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements wrapped.grad.payload, alias-gained wrapped.grad.payload, "expect wrapped.grad.payload.tolist() == [1, 1]"]
     reason: The two gradients are two wrappers around one inner tensor.
   - case: wrapper-with-one-tensor-in-both-slots
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: Two writes to the one inner tensor fail the check that the graph is functional.
   - case: wrapper-with-one-tensor-in-both-slots
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: Two writes to the one inner tensor fail the check that the graph is functional.
   - case: write-after-data-assignment-reaches-the-giver
     target: torch:aot_eager
-    versions: ["2.8", "2.16"]
+    versions: ["2.8"]
     facets: [value]
     reason: The first call's graph is reused although the inputs now share memory.
   - case: write-after-data-assignment-reaches-the-giver
@@ -2077,27 +2104,27 @@ failures:
     reason: The first call's graph is reused although the inputs now share memory.
   - case: write-after-data-assignment-reaches-the-giver
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements giver, elements taker, "elements update#2 args[0]", "elements update#2 args[1]", "expect giver.tolist() == [2, 2]"]
     reason: The first call's graph is reused although the inputs now share memory.
   - case: write-before-data-assignment-reaches-the-base
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value, state]
     reason: The write does not reach the base that the view had.
   - case: write-before-data-assignment-reaches-the-base
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements table, "expect table.tolist() == [2, 1]"]
     reason: The write does not reach the base that the view had.
   - case: write-reaches-dtensor-redistributed-in-vain
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: The two arguments are compiled as if they did not share memory.
   - case: write-reaches-dtensor-redistributed-in-vain
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements bump_and_sum#1 result._local_tensor, elements sums._local_tensor, "expect sums.to_local().tolist() == [4]"]
     reason: The two arguments are compiled as if they did not share memory.
   - case: write-through-eval-dropout-reaches-input
@@ -2114,34 +2141,34 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/195422
   - case: write-through-gapped-unfold-keeps-gaps
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [value]
     reason: A write through unfold zeroes the elements between the windows.
     link: https://github.com/pytorch/pytorch/issues/198102
   - case: write-through-gapped-unfold-keeps-gaps
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements scale_windows#1 args[0]", elements signal, "expect signal.tolist() == [10, 20, 3, 4, 50, 60, 7, 8, 90, 100]"]
     reason: A write through unfold zeroes the elements between the windows.
     link: https://github.com/pytorch/pytorch/issues/198102
   - case: write-to-tracked-leaf-is-refused
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [error]
     reason: An operator's error found while tracing is raised as TorchRuntimeError.
   - case: write-to-tracked-leaf-is-refused
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-class]
     reason: An operator's error found while tracing is raised as TorchRuntimeError.
   - case: written-base-is-returned-beside-its-view-argument
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [identity]
     reason: Another object is returned.
   - case: written-base-is-returned-beside-its-view-argument
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [identity-lost out, "identity-lost step#1 args[1]", expect out is whole]
     reason: Another object is returned.
   - case: written-strided-argument-is-squeezed
@@ -2156,12 +2183,12 @@ failures:
     reason: The values are written back as if the argument were contiguous.
   - case: written-view-follows-its-base-into-autograd
     target: torch:aot_eager
-    versions: ["2.8", "2.14", "2.16"]
+    versions: ["2.8", "2.14"]
     facets: [autograd]
     reason: The view stays a leaf.
   - case: written-view-follows-its-base-into-autograd
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
     differences: [is-leaf out, is-leaf step#1 result, expect not out.is_leaf]
     reason: The view stays a leaf.
   - case: written-view-of-offset-argument-under-dynamic

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/compare/endings.h"
 #include "core/examination.h"
 
 namespace lockstep::harness {
@@ -56,7 +57,14 @@ class PausedGraph {
     return text.empty() ? json() : json::parse(text);
   }
 
-  bool is_wrong(NodeRange piece) { return differs(piece, look(piece, Look::kTarget, {})); }
+  bool is_wrong(NodeRange piece) {
+    std::optional<core::Runs> compiled = look(piece, Look::kTarget, {});
+    const auto raised = compiled ? compiled->front().calls[0].raised : std::nullopt;
+    last_failure = !compiled ? "it dies or hangs" : raised ? core::headline(*raised) : "";
+    return differs(piece, std::move(compiled));
+  }
+
+  std::string last_failure;
 
   /// What PyTorch's bisector turns off to make the piece right.
   std::optional<std::string> pass_of(NodeRange piece) {
@@ -195,7 +203,11 @@ void GraphSearch::examine(const core::Ask& ask) {
   if (description.is_null()) return;
   const json& nodes = description["nodes"];
   const NodeRange whole{0, static_cast<int>(nodes.size())};
-  if (nodes.empty() || !graph.is_wrong(whole)) return;
+  if (nodes.empty()) return;
+  if (!graph.is_wrong(whole)) {
+    if (!graph.last_failure.empty()) obstacle_ = graph.last_failure;
+    return;
+  }
   const NodeRange culprit = bisect(whole, [&](NodeRange piece) { return graph.is_wrong(piece); });
   cause_ = cause_at(nodes, culprit);
   cause_->is_backward = description["is_backward"];

@@ -37,6 +37,8 @@ class GraphSearch {
   [[nodiscard]] const std::optional<core::Cause>& cause() const { return cause_; }
   [[nodiscard]] const std::vector<NodeProgram>& programs() const { return programs_; }
   [[nodiscard]] int graphs() const { return graphs_; }
+  /// Why a graph did not compile by itself, where the program's own did.
+  [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
   [[nodiscard]] int compiles() const { return compiles_; }
 
  private:
@@ -44,6 +46,7 @@ class GraphSearch {
   GraphSearchOptions options_;
   std::optional<core::Cause> cause_;
   std::vector<NodeProgram> programs_;
+  std::string obstacle_;
   int graphs_ = 0;
   int compiles_ = 0;
 };

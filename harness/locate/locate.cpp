@@ -94,6 +94,8 @@ class Search {
       cause.search.push_back(fmt::format("Compiled alone, none of {} of {} is wrong in this way.",
                                          core::counted(search.graphs(), "graph"),
                                          level == "aten" ? "ATen operators" : "Dynamo"));
+      if (!search.obstacle().empty())
+        cause.search.back() += " One could not be judged: " + search.obstacle();
     }
   }
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
-import importlib
+import functools
 import sys
 from typing import Any, Callable, Iterator, Sequence
 from unittest import mock
@@ -65,10 +65,12 @@ def passing_through(backend: Any) -> Any:
     return compile_graph
 
 
-def _inductor(graph: Any, inputs: Sequence[Any]) -> Any:
+def _whole(backend: Any, graph: Any, inputs: Sequence[Any]) -> Any:
+    """Compiles as if Dynamo had just captured the graph."""
     for node in graph.graph.nodes:
         node.meta = {}  # with sizes that were symbols in another trace
-    return importlib.import_module("torch._inductor.compile_fx").compile_fx(graph, inputs)
+    compiled = lookup_backend(backend)(graph, list(inputs))
+    return lambda *args: compiled(*args)  # it may bear the mark of a boxed function that it wraps
 
 
 def at_aten_graphs(backend: Any, intercept: Intercept) -> Any:
@@ -78,7 +80,7 @@ def at_aten_graphs(backend: Any, intercept: Intercept) -> Any:
         return lambda graph, _: _boxed(intercept(graph, compiler, name == "bw_compiler"))
 
     if backend == "inductor":
-        compilers = {name: stand_in(_inductor, name) for name in _COMPILERS}
+        compilers = {name: stand_in(functools.partial(_whole, backend), name) for name in _COMPILERS}
         return aot_autograd(**compilers, keep_inference_input_mutations=True)
 
     def replace(real: Any, graph: Any, inputs: Any, options: dict[str, Any]) -> Any:
@@ -93,12 +95,7 @@ def at_aten_graphs(backend: Any, intercept: Intercept) -> Any:
 
 
 def at_dynamo_graphs(backend: Any, intercept: Intercept) -> Any:
-    def compile_piece(graph: Any, inputs: Sequence[Any]) -> Any:
-        for node in graph.graph.nodes:
-            node.meta = {}
-        return lookup_backend(backend)(graph, list(inputs))
-
-    return lambda graph, _: intercept(graph, compile_piece, False)
+    return lambda graph, _: intercept(graph, functools.partial(_whole, backend), False)
 
 
 def run_compiled(compiler: Any, graph: Any, inputs: list[Any]) -> Any:

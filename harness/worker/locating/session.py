@@ -10,6 +10,7 @@ import importlib
 from typing import Any, Callable
 
 import torch
+from torch.utils._python_dispatch import _pop_mode
 
 from .. import failures, variations
 from ..forks import Parked, stop_clock
@@ -63,6 +64,8 @@ class GraphSession:
 
     def _answer(self, graph: _Graph, question: Message) -> None:
         self._wrappers.state.is_inside = True
+        while torch._C._len_torch_dispatch_stack():  # AOTAutograd watches a graph's first run
+            _pop_mode()
         if question["ask"] == "nodes":
             return self._note(graph.describe(self._filename))
         first, last = question["piece"]
