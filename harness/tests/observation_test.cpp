@@ -249,6 +249,15 @@ TEST(Observing, TakesTenMillionElements) {
   EXPECT_THAT(result.divergences.at(0).message, testing::StartsWith("x[9999999] is 0"));
 }
 
+TEST(Observing, ALibrarysTensorsAreNumbersUnlessTheProgramHoldsThemToo) {
+  const std::string held =
+      "_t = torch.ones(2, 2).t() if WRONG else torch.ones(2, 2)\n"
+      "x = torch.utils.data.TensorDataset(_t)\n";
+  EXPECT_EQ(judged(case_of(held)).verdict, Verdict::kConforms);
+  EXPECT_EQ(judged(case_of(held + "y = _t")).divergences.at(0).facet, Facet::kStride);
+  EXPECT_EQ(judged(case_of(held + "_t[0, 1] += WRONG")).divergences.at(0).path, "x.tensors[0]");
+}
+
 TEST(Observing, HashesAVocabularyAndStillSeesOneWrongWord) {
   const core::Result result =
       judged(case_of("words = {str(i): i for i in range(20000)}\nwords['777'] += WRONG"));

@@ -68,6 +68,7 @@ _OPEN_LIBRARY_CLASSES = (
     collections.ChainMap,
 )
 _WHOLE_CLASSES = (*_OPEN_LIBRARY_CLASSES, torch.Tensor, torch.nn.Module, types.FunctionType, type)
+_NOT_PLAIN = (torch.Tensor, torch.nn.Module, torch.optim.Optimizer)
 _COMPILER_PACKAGES = ("torch._", "torch.fx", "torch.distributed.", "torch.autograd", "unittest")
 _MOST_PROBE_DEPTH = 4
 _MOST_PROBED = 32
@@ -205,6 +206,12 @@ def flags_of(kind: type) -> int:
     """`is_partial` and `has_slots` of `core::Node`, as bits."""
     is_partial = _is_library(kind.__module__) and not issubclass(kind, _WHOLE_CLASSES)
     return is_partial | (not kind.__dictoffset__) << 1
+
+
+def is_installed(kind: type) -> bool:
+    """Whether it is an installed package's class, and no tensor, module or optimizer."""
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
+    return "-packages/" in file and not issubclass(kind, _NOT_PLAIN)
 
 
 def _leads_to_tensor(value: Any, depth: int) -> bool:

@@ -121,14 +121,23 @@ class Observer:
         walk = Walk(roots)
         seen: dict[int, tuple[Any, int]] = {}
         references = 0
+        kinds: list[type] = [dict]
+        in_library: set[int] = set()  # reached through an attribute of a library's object
         for index, node in enumerate(walk.nodes):
             edges: list[tuple[Any, ...]] = []
+            is_installed = bool(node[3]) and objects.is_installed(kinds[index])
             for slot, key, held in node[3]:
                 value = self._wrappers.unwrap(held)
                 if id(value) not in seen:
                     seen[id(value)] = (value, len(walk.nodes))
                     walk.arrivals.append((index, slot, key))
                     walk.nodes.append(self._node(value, walk, is_of_call))
+                    kinds.append(type(value))
+                    is_held = index in in_library or (slot == Slot.ATTRIBUTE and is_installed)
+                    if is_held and not issubclass(kinds[-1], torch.nn.Module):
+                        in_library.add(len(kinds) - 1)
+                        # These count as numbers: their layout is the library's business.
+                        (walk.nodes[-1][4] or {}).pop("strides", None)
                 edge = (slot, key, seen[id(value)][1])
                 edges.append(edge if value is held else (*edge, True))
             node[3] = edges

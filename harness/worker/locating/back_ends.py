@@ -80,7 +80,9 @@ def at_aten_graphs(backend: Any, intercept: Intercept) -> Any:
         return lambda graph, _: _boxed(intercept(graph, compiler, name == "bw_compiler"))
 
     if backend == "inductor":
-        compilers = {name: stand_in(functools.partial(_whole, backend), name) for name in _COMPILERS}
+        compilers = {
+            name: stand_in(functools.partial(_whole, backend), name) for name in _COMPILERS
+        }
         return aot_autograd(**compilers, keep_inference_input_mutations=True)
 
     def replace(real: Any, graph: Any, inputs: Any, options: dict[str, Any]) -> Any:
