@@ -107,8 +107,8 @@ function(lockstep_fuzzer name)
 endfunction()
 
 # lockstep_embed(TARGET FUNCTION FILES...) puts text files into the binary. It defines FUNCTION, a
-# qualified name that the target declares as `std::span<const core::EmbeddedFile> FUNCTION()`. The
-# paths are relative, and a file is named by its path without the first folder.
+# qualified name that the target declares as `std::span<const core::EmbeddedFile> FUNCTION()`.
+# A file is named by its path from the first one's folder.
 function(lockstep_embed target function)
   string(MAKE_C_IDENTIFIER ${function} stem)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${stem}.cpp)

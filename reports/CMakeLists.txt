@@ -9,7 +9,7 @@ lockstep_library(reports
   PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(lockstep_reports SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
 
-file(GLOB templates CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} templates/*)
+file(GLOB templates CONFIGURE_DEPENDS templates/*)
 lockstep_embed(lockstep_reports lockstep::reports::template_files ${templates})
 
 lockstep_tests(reports_tests

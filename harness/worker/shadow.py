@@ -12,6 +12,7 @@ import weakref
 from typing import Any, Callable, Iterator, NamedTuple
 
 import torch
+from torch._subclasses import FakeTensor
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map
 
@@ -130,7 +131,8 @@ class WithinCalls(TorchDispatchMode):  # type: ignore[misc]
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
-        if not isinstance(func, torch._ops.OpOverload):
+        # DTensor tries each operator on fake tensors, which belong to a mode below this one.
+        if not isinstance(func, torch._ops.OpOverload) or FakeTensor in types:
             return func(*args, **kwargs)
         if any(kind.__torch_dispatch__ is not torch.Tensor.__torch_dispatch__ for kind in types):
             return NotImplemented
@@ -231,7 +233,17 @@ class Shadowing(WithinCalls):
             pass  # not every operator has a float64 form
         for tensor in written:
             self._shadows.pop(tensor.untyped_storage(), None)
+        if known and func.namespace != "aten":
+            self._carry(known, result)
         return result
+
+    def _carry(self, known: Any, result: Any) -> None:
+        """A collective cannot run twice, but what went into its operands is still known."""
+        precision = Precision(*map(max, Precision(), *(found[1] for found in known)))
+        for real in tree_leaves(result):
+            is_float = is_plain(real) and real.dtype in _WIDER and real.numel()
+            if is_float and self.of(real) is None:
+                self._keep(real, real, precision)
 
     def _follow(
         self, func: Any, name: str, call: Any, known: Any, operands: list[Any], result: Any
