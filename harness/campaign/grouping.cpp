@@ -204,8 +204,8 @@ std::string name_for(const Reduced& reduced) {
   std::vector<std::string> words = {
       std::string(core::name_of(reduced.result.divergences[0].facet))};
   // A known operator names its cause whatever program met it first.
-  const fuzz::Features marks =
-      signature.node.empty() ? signature.features : fuzz::Features{signature.node};
+  const std::string op = signature.node.substr(0, signature.node.rfind(".default"));
+  const fuzz::Features marks = op.empty() ? signature.features : fuzz::Features{op};
   for (const std::string& feature : marks) {
     if (words.size() <= kFeaturesInName) words.push_back(feature.substr(feature.find('.') + 1));
   }

@@ -92,8 +92,8 @@ class PausedGraph {
     std::vector<core::LayerError> errors;
     std::vector<int> taps;
     for (int node = 0; node < std::ssize(nodes); ++node) {
-      const json& module = nodes[node]["module"];
-      if (module == "" || (node + 1 < std::ssize(nodes) && nodes[node + 1]["module"] == module))
+      const std::string module = nodes[node]["module"];
+      if (module.empty() || (node + 1 < std::ssize(nodes) && nodes[node + 1]["module"] == module))
         continue;
       taps.push_back(node);
       errors.push_back({module});
@@ -212,7 +212,8 @@ void GraphSearch::examine(const core::Ask& ask) {
   cause_ = cause_at(nodes, culprit);
   cause_->is_backward = description["is_backward"];
   if (cause_->op && !cause_->op->starts_with("aten.")) {
-    if (const json aten = graph.note("operator", culprit); aten.is_string() && aten != "")
+    if (const json aten = graph.note("operator", culprit);
+        aten.is_string() && !aten.get<std::string>().empty())
       cause_->op = aten;
   }
   if (options_.bisects_passes) {

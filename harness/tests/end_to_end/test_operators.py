@@ -88,7 +88,7 @@ def test_two_flawed_operators_are_two_small_findings(project):
     project.run("fuzz", *target, *search, "--out", "out")
     summary = project.json("out/summary.json")
     findings = {finding["id"].rsplit("-", 1)[0]: finding for finding in summary["findings"]}
-    assert sorted(findings) == ["value-flip", "value-tanh"]
+    assert sorted(findings) == ["value-flip", "value-tanh-backward"]
     for finding in findings.values():
         script = project.run(f"out/scripts/{finding['id']}.py", program=project.python)
         assert "AssertionError" in script.stderr

@@ -72,7 +72,8 @@ def test_the_planted_fault_is_found_from_no_seeds(project):
     assert (finding["severity"], finding["facet"]) == ("silent", "type")
     assert "ranks: 1" in (project.folder / "out" / finding["file"]).read_text()
     assert project.run("run", "out/findings", *fault).returncode == 1
-    assert project.run("run", "out/findings").returncode == 0
+    project.run("run", "out/findings", "--json", "results.json")
+    assert [result["verdict"] for result in project.results().values()] == ["conforms"]
 
 
 @pytest.mark.parametrize("target", ["reference", "torch"])
