@@ -121,7 +121,7 @@ TEST(Groups, GoByTheWrongOperatorWhereThatIsKnown) {
   const std::string gelu = add({"memory.set"}, "aten.gelu.default");
   EXPECT_NE(add({"memory.set"}, "aten.tanh.default"), gelu);
   EXPECT_EQ(add({"hooks.forward"}, "aten.gelu.default"), gelu);
-  EXPECT_THAT(gelu, testing::StartsWith("value-gelu-default-"));
+  EXPECT_THAT(gelu, testing::MatchesRegex("value-gelu-[0-9a-f]{6}"));
 }
 
 TEST(Groups, TrustTheCompilersOwnNames) {

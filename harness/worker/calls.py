@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import threading
 from typing import Any, Callable, ContextManager, Iterator
 from unittest import mock
 
@@ -69,7 +68,6 @@ class Recording(Evidence):
 
     def __init__(self, observer: Observer) -> None:
         self._observer = observer
-        self._lock = threading.RLock()
 
     @contextlib.contextmanager
     def around(self, call: Invocation) -> Iterator[None]:
@@ -77,14 +75,12 @@ class Recording(Evidence):
             yield
         finally:
             if call.moment["call"]["number"] <= _MOST_RECORDED_CALLS:
-                with self._lock:
-                    walk = self._observer.call(call.variables(), call.moment)
+                walk = self._observer.call(call.variables(), call.moment)
                 if walk.differentiable and (ends := Ends(walk, call.computed)).outputs:
                     Watch(ends, self.on_reach, call.moment)
 
     def after_backward(self, watch: Watch, returned: Any, now: Message) -> None:
-        with self._lock:
-            self._observer.call(watch.gradients(returned), after_backward(watch.details, now))
+        self._observer.call(watch.gradients(returned), after_backward(watch.details, now))
 
 
 class Calls:

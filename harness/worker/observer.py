@@ -18,7 +18,7 @@ from .objects import Held, Reader, Slot, Unreadable
 from .payloads import Payloads
 from .shadow import Shadowing
 from .tensors import TooLargeError
-from .wire import Channel, Message
+from .wire import Channel, Message, speaking
 from .wrappers import Wrappers
 
 _MOST_REFERENCES = 2_000_000
@@ -86,14 +86,16 @@ class Observer:
         ]
         if is_last:
             self._payloads.forget_weights()
-        self._previous = self._snapshot(roots, moment).identities
+        with speaking:
+            self._previous = self._snapshot(roots, moment).identities
 
     def call(self, variables: dict[str, Any], moment: Message) -> Walk:
         is_past_budget = (
             self._call_nodes > _MOST_CALL_NODES or self._payloads.small_bytes > _MOST_SMALL_BYTES
         )
-        walk = self._snapshot(_roots(variables), moment, is_silent=is_past_budget)
-        self._call_nodes += len(walk.nodes)
+        with speaking:
+            walk = self._snapshot(_roots(variables), moment, is_silent=is_past_budget)
+            self._call_nodes += len(walk.nodes)
         return walk
 
     def look(self, variables: dict[str, Any]) -> Walk:

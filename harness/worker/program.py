@@ -19,7 +19,7 @@ from .observer import Observer
 from .shadow import Shadowing, WithinCalls
 from .tensors import TooLargeError
 from .twins import Twins
-from .wire import Channel, Message
+from .wire import Channel, Message, speaking
 from .wrappers import Wrappers
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -147,8 +147,9 @@ class _Run:
 
 def _turn_of(request: Message, channel: Channel) -> Turn | None:
     def give_way() -> None:
-        channel.send({"gives_way": True})
-        channel.receive()
+        with speaking:
+            channel.send({"gives_way": True})
+            channel.receive()
 
     return None if request["job"] is None else Turn(request["job"], give_way)
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import collections
 import contextlib
-import threading
 import time
 import weakref
 from typing import Any, Callable, Iterator
@@ -19,7 +18,7 @@ from .forks import Parked, stop_clock
 from .gradients import Ends, Watch
 from .observer import Observer
 from .shadow import Shadowing
-from .wire import Channel, Message
+from .wire import Channel, Message, speaking
 from .wrappers import Wrappers
 
 _MOST_AWAITING_BACKWARD = 32
@@ -37,7 +36,6 @@ class Twins(Evidence):
         self._timeout = request["timeout"]
         self._seconds = 0.0
         self._checks_over_budget = 0
-        self._lock = threading.RLock()
         self._awaiting: collections.deque[weakref.ref[Parked]] = collections.deque()
 
     def _observer(self, request: Message, shadows: Shadowing | None = None) -> Observer:
@@ -53,7 +51,7 @@ class Twins(Evidence):
     def _pause(
         self, number: int, compiled: Callable[[Message], Any], eager: Parked, more: Message
     ) -> None:
-        with self._lock:
+        with speaking:
             start = time.perf_counter()
             self._channel.send({"pauses": number})
             while request := self._channel.receive():

@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 import json
+import os
 import socket
 import struct
+import threading
 from typing import Any, Dict
 
 Message = Dict[str, Any]
 
 _HEADER = struct.Struct("=cQ")
+
+# Any thread of a program may make a compiled call. One at a time talks to the harness, for a whole
+# snapshot or exchange, and no fork is made in the middle of another thread's.
+speaking = threading.RLock()
+os.register_at_fork(
+    before=speaking.acquire, after_in_parent=speaking.release, after_in_child=speaking.release
+)
 
 
 class Channel:
@@ -21,7 +30,8 @@ class Channel:
         # Lone surrogates are legal in Python's strings and not in JSON.
         text = json.dumps(message, ensure_ascii=False, separators=(",", ":"), check_circular=False)
         body = text.encode(errors="replace")
-        self.socket.sendall(_HEADER.pack(b"J", len(body)) + body)
+        with speaking:
+            self.socket.sendall(_HEADER.pack(b"J", len(body)) + body)
 
     def send_bytes(self, data: bytes | memoryview) -> None:
         self.socket.sendall(_HEADER.pack(b"B", len(data)))

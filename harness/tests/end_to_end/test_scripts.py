@@ -194,6 +194,27 @@ def test_scripts_run_as_python_runs_them(project):
     script_fails_only_when_compiled(project, project.results()["arguments"])
 
 
+BUSY_THREAD = """
+import threading, torch
+table = [torch.full((50,), float(i)) for i in range(300)]
+wave = torch.compile(lambda x: x.sin())
+def work():
+    for row in table[:40]:
+        wave(row)
+worker = threading.Thread(target=work)
+worker.start()
+""" + "size = len(table)\n" * 30 + "worker.join()\n"
+
+
+def test_a_thread_makes_calls_while_the_main_one_is_observed(project):
+    project.write("busy.py", BUSY_THREAD)
+    project.run("run", "busy.py", *RIGHT, *JSON)
+    result = project.results()["busy"]
+    assert (result["verdict"], result["calls"]) == ("conforms", 40)
+    project.run("run", "busy.py", *WRONG, *JSON)
+    assert verdicts(project) == {"busy": "diverges"}
+
+
 UNITTEST = """
 import torch, unittest
 
