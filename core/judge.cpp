@@ -309,6 +309,12 @@ class Trial {
     if (ending != Ending::kCompleted && ending != examination.baseline()[difference.rank].ending)
       return "the baseline disagrees with itself, and failed when run again: ";
     if (differ(request, repeat).any()) return std::nullopt;
+    if (difference.first().is_of_call) {
+      // Another thread's call may fall in a later statement this time.
+      request.watch = Watch::end_only();
+      repeat = examine(request);
+      if (differ(request, repeat).any()) return std::nullopt;
+    }
     // A draw from a few values comes out the same twice, now and then.
     examination.add_noise(repeat.baseline());
     for (int run = 0; run < kFurtherVariedRuns; ++run)

@@ -194,7 +194,8 @@ def test_scripts_run_as_python_runs_them(project):
     script_fails_only_when_compiled(project, project.results()["arguments"])
 
 
-BUSY_THREAD = """
+BUSY_THREAD = (
+    """
 import threading, torch
 table = [torch.full((50,), float(i)) for i in range(300)]
 wave = torch.compile(lambda x: x.sin())
@@ -203,7 +204,10 @@ def work():
         wave(row)
 worker = threading.Thread(target=work)
 worker.start()
-""" + "size = len(table)\n" * 30 + "worker.join()\n"
+"""
+    + "size = len(table)\n" * 30
+    + "worker.join()\n"
+)
 
 
 def test_a_thread_makes_calls_while_the_main_one_is_observed(project):
