@@ -15,7 +15,8 @@ function(lockstep_case case file)
     add_test("${test}" "${lockstep_program}" run "${file}" "--case=${case}" --target "${target}"
       ${lockstep_options})
   endif()
-  lockstep_describe_test("${test}" SKIP_REGULAR_EXPRESSION "\nno case was executed;\nnothing was compiled")
+  lockstep_describe_test("${test}"
+    SKIP_REGULAR_EXPRESSION "\n(no case was executed|nothing was compiled)")
 endfunction()
 
 # This test fails if a case cannot be read, or if there is none.

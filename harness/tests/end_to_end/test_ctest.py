@@ -18,6 +18,7 @@ def test_each_case_and_target_is_a_test(project):
         include("{project.root}/cmake/LockstepCases.cmake")
         lockstep_add_cases(alone CASES cases TARGETS torch SELECT --filter good)
         lockstep_add_cases(batch CASES cases TARGETS torch BATCH)
+        lockstep_add_cases(idle CASES cases/good.yaml TARGETS compiled)
         """,
     )
     assert project.run("-S", ".", "-B", "build", program="cmake").returncode == 0
@@ -32,4 +33,7 @@ def test_each_case_and_target_is_a_test(project):
         "batch/torch/good[N=1]": "Passed",
         "batch/torch/good[N=[2]]": "Passed",
         "batch/torch/skipped": "Skipped",
+        "idle/readable": "Passed",
+        "idle/compiled/good[N=1]": "Skipped",
+        "idle/compiled/good[N=[2]]": "Skipped",
     }
