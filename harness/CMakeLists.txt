@@ -3,20 +3,22 @@ find_package(SQLite3 REQUIRED)
 
 lockstep_library(harness
   SOURCES
-    descriptor.cpp interrupt.cpp parallel.cpp reduction.cpp repro.cpp repro_compiler.cpp self_test.cpp shard.cpp
-    targets.cpp terminal.cpp whole_tensors.cpp
     campaign/campaign.cpp campaign/grouping.cpp campaign/known_causes.cpp campaign/ledger.cpp
     campaign/merge.cpp campaign/operator_service.cpp
     campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp
     campaign/store.cpp campaign/triage.cpp
     locate/graph_search.cpp locate/locate.cpp locate/stages.cpp locate/suspect_code.cpp
+    reproduce/reduction.cpp reproduce/repro.cpp reproduce/repro_compiler.cpp
     suite/case_names.cpp suite/discovery.cpp suite/known_entry.cpp suite/known_failures.cpp
-    suite/known_text.cpp suite/result_text.cpp suite/suite_runner.cpp
+    suite/known_text.cpp suite/result_text.cpp suite/shard.cpp suite/suite_runner.cpp
+    system/descriptor.cpp system/interrupt.cpp system/parallel.cpp system/terminal.cpp
+    targets/self_test.cpp targets/targets.cpp targets/whole_tensors.cpp
     torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
     torch/crew.cpp torch/output_log.cpp torch/torch_target.cpp
   PUBLIC lockstep_core lockstep_fuzz lockstep_reports Threads::Threads
   PRIVATE lockstep_compiled nlohmann_json::nlohmann_json SQLite::SQLite3 yaml-cpp)
-file(GLOB_RECURSE worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} worker/*.py)
+file(GLOB_RECURSE worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  ../python/lockstep/worker/*.py)
 lockstep_embed(lockstep_harness lockstep::harness::worker_files ${worker_files})
 
 add_executable(lockstep

@@ -5,7 +5,7 @@
 
 #include "fuzz/generator/generator.h"
 #include "harness/benchmarks/cpu_time.h"
-#include "harness/targets.h"
+#include "harness/targets/targets.h"
 
 namespace lockstep::harness {
 namespace {

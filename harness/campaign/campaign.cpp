@@ -15,9 +15,9 @@
 #include "harness/campaign/program_source.h"
 #include "harness/campaign/publish.h"
 #include "harness/campaign/triage.h"
-#include "harness/exit_status.h"
-#include "harness/interrupt.h"
-#include "harness/parallel.h"
+#include "harness/system/exit_status.h"
+#include "harness/system/interrupt.h"
+#include "harness/system/parallel.h"
 #include "reports/escape.h"
 #include "reports/wording.h"
 

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "fuzz/generator/generator.h"
-#include "harness/shard.h"
-#include "harness/targets.h"
-#include "harness/terminal.h"
+#include "harness/suite/shard.h"
+#include "harness/system/terminal.h"
+#include "harness/targets/targets.h"
 
 namespace lockstep::harness {
 

@@ -10,7 +10,7 @@
 #include "core/text.h"
 #include "fuzz/syntax/vocabulary.h"
 #include "harness/locate/stages.h"
-#include "harness/reduction.h"
+#include "harness/reproduce/reduction.h"
 
 namespace lockstep::harness {
 namespace {

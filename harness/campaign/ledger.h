@@ -8,7 +8,7 @@
 #include "core/case.h"
 #include "harness/campaign/grouping.h"
 #include "harness/campaign/store.h"
-#include "harness/shard.h"
+#include "harness/suite/shard.h"
 
 namespace lockstep::harness {
 

@@ -11,8 +11,8 @@
 #include "core/files.h"
 #include "harness/campaign/publish.h"
 #include "harness/campaign/store.h"
-#include "harness/exit_status.h"
-#include "harness/shard.h"
+#include "harness/suite/shard.h"
+#include "harness/system/exit_status.h"
 #include "reports/escape.h"
 #include "reports/wording.h"
 

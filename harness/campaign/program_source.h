@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "fuzz/generator/generator.h"
-#include "harness/targets.h"
+#include "harness/targets/targets.h"
 
 namespace lockstep::harness {
 

@@ -6,7 +6,7 @@
 
 #include "harness/campaign/records.h"
 #include "harness/campaign/sqlite.h"
-#include "harness/descriptor.h"
+#include "harness/system/descriptor.h"
 
 namespace lockstep::harness {
 

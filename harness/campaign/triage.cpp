@@ -6,7 +6,7 @@
 #include "harness/campaign/grouping.h"
 #include "harness/locate/locate.h"
 #include "harness/locate/stages.h"
-#include "harness/reduction.h"
+#include "harness/reproduce/reduction.h"
 
 namespace lockstep::harness {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "harness/campaign/records.h"
-#include "harness/targets.h"
+#include "harness/targets/targets.h"
 
 namespace lockstep::harness {
 

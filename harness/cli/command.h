@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "harness/suite/discovery.h"
-#include "harness/targets.h"
+#include "harness/targets/targets.h"
 
 namespace lockstep::harness {
 

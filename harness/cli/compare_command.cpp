@@ -2,8 +2,8 @@
 
 #include "core/outputs.h"
 #include "harness/cli/command.h"
-#include "harness/exit_status.h"
-#include "harness/terminal.h"
+#include "harness/system/exit_status.h"
+#include "harness/system/terminal.h"
 #include "reports/comparison.h"
 #include "reports/html.h"
 #include "reports/json.h"

@@ -4,8 +4,8 @@
 
 #include "core/text.h"
 #include "harness/cli/command.h"
-#include "harness/exit_status.h"
-#include "harness/terminal.h"
+#include "harness/system/exit_status.h"
+#include "harness/system/terminal.h"
 #include "reports/escape.h"
 
 namespace lockstep::harness {

@@ -2,7 +2,7 @@
 
 #include "compiled_engine/faults/faults.h"
 #include "harness/cli/command.h"
-#include "harness/exit_status.h"
+#include "harness/system/exit_status.h"
 
 namespace lockstep::harness {
 namespace {

@@ -10,8 +10,8 @@
 #include "harness/campaign/operator_service.h"
 #include "harness/campaign/program_source.h"
 #include "harness/cli/generator_options.h"
-#include "harness/exit_status.h"
-#include "harness/interrupt.h"
+#include "harness/system/exit_status.h"
+#include "harness/system/interrupt.h"
 #include "reports/escape.h"
 
 namespace lockstep::harness {

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "harness/cli/command.h"
-#include "harness/exit_status.h"
 #include "harness/suite/result_text.h"
-#include "harness/terminal.h"
+#include "harness/system/exit_status.h"
+#include "harness/system/terminal.h"
 #include "reports/escape.h"
 
 namespace lockstep::harness {

@@ -8,9 +8,9 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "harness/cli/command.h"
-#include "harness/exit_status.h"
-#include "harness/interrupt.h"
-#include "harness/terminal.h"
+#include "harness/system/exit_status.h"
+#include "harness/system/interrupt.h"
+#include "harness/system/terminal.h"
 
 namespace lockstep::harness {
 namespace {

@@ -5,9 +5,9 @@
 #include "core/outputs.h"
 #include "core/text.h"
 #include "harness/cli/command.h"
-#include "harness/exit_status.h"
-#include "harness/reduction.h"
+#include "harness/reproduce/reduction.h"
 #include "harness/suite/result_text.h"
+#include "harness/system/exit_status.h"
 
 namespace lockstep::harness {
 namespace {

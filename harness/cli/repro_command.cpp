@@ -2,9 +2,9 @@
 
 #include "core/files.h"
 #include "harness/cli/command.h"
-#include "harness/exit_status.h"
-#include "harness/repro.h"
-#include "harness/terminal.h"
+#include "harness/reproduce/repro.h"
+#include "harness/system/exit_status.h"
+#include "harness/system/terminal.h"
 
 namespace lockstep::harness {
 namespace {

@@ -7,8 +7,8 @@
 #include "harness/cli/command.h"
 #include "harness/cli/run_reports.h"
 #include "harness/cli/stored_files.h"
-#include "harness/shard.h"
 #include "harness/suite/result_text.h"
+#include "harness/suite/shard.h"
 #include "harness/suite/suite_runner.h"
 
 namespace lockstep::harness {

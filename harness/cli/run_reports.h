@@ -6,7 +6,7 @@
 
 #include "core/outputs.h"
 #include "core/result.h"
-#include "harness/terminal.h"
+#include "harness/system/terminal.h"
 
 namespace lockstep::harness {
 

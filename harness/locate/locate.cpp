@@ -12,7 +12,7 @@
 #include "harness/locate/graph_search.h"
 #include "harness/locate/stages.h"
 #include "harness/locate/suspect_code.h"
-#include "harness/reduction.h"
+#include "harness/reproduce/reduction.h"
 #include "reports/escape.h"
 
 namespace lockstep::harness {

@@ -4,7 +4,7 @@
 
 #include "core/cause.h"
 #include "core/judge.h"
-#include "harness/targets.h"
+#include "harness/targets/targets.h"
 
 namespace lockstep::harness {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "harness/reduction.h"
+#include "harness/reproduce/reduction.h"
 
 namespace lockstep::harness {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/judge.h"
-#include "harness/targets.h"
+#include "harness/targets/targets.h"
 
 namespace lockstep::harness {
 

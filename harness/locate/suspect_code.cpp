@@ -7,7 +7,7 @@
 #include <set>
 
 #include "core/text.h"
-#include "harness/reduction.h"
+#include "harness/reproduce/reduction.h"
 
 namespace lockstep::harness {
 namespace {

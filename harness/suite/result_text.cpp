@@ -11,7 +11,7 @@
 #include "core/compare/rules.h"
 #include "core/files.h"
 #include "core/text.h"
-#include "harness/exit_status.h"
+#include "harness/system/exit_status.h"
 #include "reports/escape.h"
 #include "reports/wording.h"
 

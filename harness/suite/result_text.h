@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/result.h"
-#include "harness/terminal.h"
+#include "harness/system/terminal.h"
 
 namespace lockstep::harness {
 

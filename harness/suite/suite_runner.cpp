@@ -7,11 +7,11 @@
 
 #include "core/files.h"
 #include "core/text.h"
-#include "harness/interrupt.h"
 #include "harness/locate/locate.h"
-#include "harness/parallel.h"
-#include "harness/repro.h"
+#include "harness/reproduce/repro.h"
 #include "harness/suite/result_text.h"
+#include "harness/system/interrupt.h"
+#include "harness/system/parallel.h"
 #include "reports/wording.h"
 
 namespace lockstep::harness {

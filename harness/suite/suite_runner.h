@@ -7,8 +7,8 @@
 #include "core/result.h"
 #include "harness/suite/discovery.h"
 #include "harness/suite/known_failures.h"
-#include "harness/targets.h"
-#include "harness/terminal.h"
+#include "harness/system/terminal.h"
+#include "harness/targets/targets.h"
 
 namespace lockstep::harness {
 

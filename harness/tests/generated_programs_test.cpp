@@ -4,7 +4,7 @@
 
 #include "core/text.h"
 #include "fuzz/generator/generator.h"
-#include "harness/reduction.h"
+#include "harness/reproduce/reduction.h"
 
 namespace lockstep::harness {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "core/judge.h"
-#include "harness/repro.h"
+#include "harness/reproduce/repro.h"
 #include "harness/torch/torch_target.h"
 
 namespace lockstep::harness {

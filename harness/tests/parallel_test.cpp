@@ -1,4 +1,4 @@
-#include "harness/parallel.h"
+#include "harness/system/parallel.h"
 
 #include <gmock/gmock.h>
 

@@ -3,9 +3,9 @@
 #include <filesystem>
 
 #include "core/tests/temporary_folder.h"
-#include "harness/shard.h"
 #include "harness/suite/discovery.h"
-#include "harness/targets.h"
+#include "harness/suite/shard.h"
+#include "harness/targets/targets.h"
 
 namespace lockstep::harness {
 namespace {

@@ -1,9 +1,9 @@
-#include "harness/whole_tensors.h"
+#include "harness/targets/whole_tensors.h"
 
 #include <gmock/gmock.h>
 
 #include "fuzz/generator/generator.h"
-#include "harness/targets.h"
+#include "harness/targets/targets.h"
 
 namespace lockstep::harness {
 namespace {

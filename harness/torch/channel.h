@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include "harness/descriptor.h"
+#include "harness/system/descriptor.h"
 
 namespace lockstep::harness {
 

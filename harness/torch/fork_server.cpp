@@ -20,7 +20,7 @@
 #include "core/files.h"
 #include "core/target.h"
 #include "core/text.h"
-#include "harness/interrupt.h"
+#include "harness/system/interrupt.h"
 #include "harness/torch/output_log.h"
 
 namespace lockstep::harness {

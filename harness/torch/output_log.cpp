@@ -10,7 +10,7 @@
 #include <string>
 
 #include "core/text.h"
-#include "harness/terminal.h"
+#include "harness/system/terminal.h"
 #include "reports/escape.h"
 
 namespace lockstep::harness {

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <utility>
 
-#include "harness/interrupt.h"
+#include "harness/system/interrupt.h"
 #include "harness/torch/messages.h"
 #include "harness/torch/output_log.h"
 

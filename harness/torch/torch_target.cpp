@@ -7,7 +7,7 @@
 #include <map>
 #include <mutex>
 
-#include "harness/self_test.h"
+#include "harness/targets/self_test.h"
 #include "harness/torch/crew.h"
 #include "harness/torch/fork_server.h"
 #include "harness/torch/messages.h"

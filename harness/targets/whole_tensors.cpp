@@ -1,4 +1,4 @@
-#include "harness/whole_tensors.h"
+#include "harness/targets/whole_tensors.h"
 
 #include <fmt/core.h>
 

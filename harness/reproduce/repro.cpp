@@ -1,4 +1,4 @@
-#include "harness/repro.h"
+#include "harness/reproduce/repro.h"
 
 #include <fmt/core.h>
 
@@ -9,8 +9,8 @@
 #include "core/text.h"
 #include "core/wording/checks.h"
 #include "fuzz/syntax/tree.h"
-#include "harness/repro_compiler.h"
-#include "harness/whole_tensors.h"
+#include "harness/reproduce/repro_compiler.h"
+#include "harness/targets/whole_tensors.h"
 #include "reports/wording.h"
 
 namespace lockstep::harness {

@@ -8,7 +8,7 @@
 #include "core/case.h"
 #include "core/judge.h"
 #include "core/target.h"
-#include "harness/whole_tensors.h"
+#include "harness/targets/whole_tensors.h"
 
 namespace lockstep::harness {
 

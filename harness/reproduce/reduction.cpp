@@ -1,4 +1,4 @@
-#include "harness/reduction.h"
+#include "harness/reproduce/reduction.h"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "fuzz/operator_programs.h"
-#include "harness/interrupt.h"
+#include "harness/system/interrupt.h"
 #include "reference_engine/target.h"
 
 namespace lockstep::harness {

@@ -1,4 +1,4 @@
-#include "harness/descriptor.h"
+#include "harness/system/descriptor.h"
 
 #include <fcntl.h>
 #include <sys/socket.h>

@@ -7,7 +7,7 @@
 
 #include "core/judge.h"
 #include "fuzz/reducer/reduce.h"
-#include "harness/targets.h"
+#include "harness/targets/targets.h"
 
 namespace lockstep::harness {
 

@@ -1,4 +1,4 @@
-#include "harness/repro_compiler.h"
+#include "harness/reproduce/repro_compiler.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "harness/targets.h"
+#include "harness/targets/targets.h"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@
 #include "core/files.h"
 #include "core/needs.h"
 #include "core/text.h"
-#include "harness/parallel.h"
+#include "harness/system/parallel.h"
 #include "harness/torch/torch_target.h"
 #include "reference_engine/cuda/emulator.h"
 #include "reference_engine/cuda/gpu.h"

@@ -1,4 +1,4 @@
-#include "harness/terminal.h"
+#include "harness/system/terminal.h"
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>

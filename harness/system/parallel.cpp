@@ -1,4 +1,4 @@
-#include "harness/parallel.h"
+#include "harness/system/parallel.h"
 
 #include <sched.h>
 
@@ -11,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-#include "harness/interrupt.h"
+#include "harness/system/interrupt.h"
 
 namespace lockstep::harness {
 namespace {

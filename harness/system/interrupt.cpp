@@ -1,4 +1,4 @@
-#include "harness/interrupt.h"
+#include "harness/system/interrupt.h"
 
 #include <atomic>
 #include <csignal>

@@ -1,4 +1,4 @@
-#include "harness/shard.h"
+#include "harness/suite/shard.h"
 
 #include <fmt/core.h>
 

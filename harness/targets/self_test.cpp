@@ -1,4 +1,4 @@
-#include "harness/self_test.h"
+#include "harness/targets/self_test.h"
 
 #include <algorithm>
 
