@@ -1,6 +1,7 @@
 #pragma once
 
-// The form of the programs that are written from PyTorch's databases (harness/worker/operators/).
+// The form of the programs that are written from PyTorch's databases
+// (python/lockstep/worker/operators/).
 
 #include <string_view>
 

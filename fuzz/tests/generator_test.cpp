@@ -47,7 +47,7 @@ TEST(Generator, ASeedMeansTheSameEverywhere) {
     for (const Generated& program : programs({.seed = seed}, 100))
       text += program.test_case.source();
   }
-  EXPECT_EQ(language::hash_text(text), 7043565636459328496U);
+  EXPECT_EQ(language::hash_text(text), 1959743229980104512U);
 }
 
 TEST(Generator, ProgramsDifferByIndexAndBySeed) {

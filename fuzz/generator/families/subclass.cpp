@@ -115,8 +115,9 @@ void read_metadata(Writer& w) {
 void write_metadata(Writer& w) {
   const Variable type = w.find(Kind::kWrapper);
   if (type.recipe.find("$extra") != std::string::npos && !w.in_function()) {
+    const std::string extra = w.literal({2});
     return w.use({{"$t.extra = $extra if $t.extra is None else None"}}, w.tensor(is_wrapper),
-                 {{"extra", w.literal({2})}});
+                 {{"extra", extra}});
   }
   w.require(type.recipe.ends_with(", $level)"));
   w.use({{"$t.meta = 8"}, {"$t.meta += 1"}}, w.tensor(is_wrapper));
