@@ -6,6 +6,7 @@ lockstep_library(core
     compare/comparator.cpp compare/edges.cpp compare/elements.cpp compare/endings.cpp
     compare/findings.cpp compare/leaves.cpp compare/rounding.cpp compare/values.cpp compare/walk.cpp
     wording/checks.cpp wording/sentences.cpp
+  PUBLIC nlohmann_json::nlohmann_json
   PRIVATE yaml-cpp)
 
 lockstep_tests(core_tests

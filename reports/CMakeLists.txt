@@ -5,8 +5,7 @@ lockstep_library(reports
     html/absorbed.cpp html/campaign_report.cpp html/cause_view.cpp html/comparison_report.cpp html/heat_map.cpp
     html/highlight.cpp html/object_drawing.cpp html/result_page.cpp html/run_report.cpp
     html/site.cpp html/step_chart.cpp
-  PUBLIC lockstep_core
-  PRIVATE nlohmann_json::nlohmann_json)
+  PUBLIC lockstep_core)
 target_include_directories(lockstep_reports SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
 
 file(GLOB templates CONFIGURE_DEPENDS templates/*)

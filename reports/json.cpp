@@ -8,19 +8,18 @@
 
 #include "core/files.h"
 #include "core/text.h"
-#include "reports/json_fields.h"
+#include "reports/campaign_fields.h"
 
 namespace lockstep::reports {
 namespace {
 
-using codec::Json;
-using codec::Mismatch;
+using core::json::decode;
+using core::json::dump;
+using core::json::encode;
+using core::json::Json;
+using core::json::Mismatch;
 
 constexpr int kMostDepth = 32;
-
-std::string dump(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 /// Writes the top-level object. Its lists go out an item at a time, so only one item's tree exists.
 class DocumentWriter {
@@ -36,7 +35,7 @@ class DocumentWriter {
     text_ += fmt::format(",\n\"{}\": [", key);
     for (const T& item : items) {
       text_ += &item == items.data() ? "\n" : ",\n";
-      text_ += dump(codec::encode(item));
+      text_ += dump(encode(item));
     }
     text_ += ']';
   }
@@ -55,7 +54,7 @@ class DocumentReader {
  public:
   template <typename T>
   void list(const std::string& key, std::vector<T>& items) {
-    lists_[key] = [&items](const Json& json) { codec::decode(json, items.emplace_back()); };
+    lists_[key] = [&items](const Json& json) { decode(json, items.emplace_back()); };
   }
 
   /// What is left of the document: everything but the items of those lists.
@@ -119,7 +118,7 @@ void reading(std::string_view text, const std::string& file, std::string_view ki
 }  // namespace
 
 std::string to_json(const core::SuiteResults& suite) {
-  DocumentWriter writer(codec::encode(suite));
+  DocumentWriter writer(encode(suite));
   writer.list("errors", suite.errors);
   writer.list("results", suite.results);
   return writer.finish();
@@ -131,7 +130,7 @@ core::SuiteResults parse_results(std::string_view json, const std::string& file)
     DocumentReader reader;
     reader.list("errors", suite.errors);
     reader.list("results", suite.results);
-    codec::decode(reader.read(json, "results"), suite);
+    decode(reader.read(json, "results"), suite);
   });
   return suite;
 }
@@ -141,7 +140,7 @@ core::SuiteResults read_results(const std::string& file) {
 }
 
 std::string to_json(const CampaignSummary& campaign) {
-  DocumentWriter writer(codec::encode(campaign));
+  DocumentWriter writer(encode(campaign));
   writer.list("findings", campaign.findings);
   writer.list("families", campaign.families);
   writer.list("progress", campaign.progress);
@@ -157,7 +156,7 @@ CampaignSummary parse_summary(std::string_view json, const std::string& file) {
     reader.list("families", campaign.families);
     reader.list("progress", campaign.progress);
     reader.list("pairs", campaign.pairs);
-    codec::decode(reader.read(json, "findings"), campaign);
+    decode(reader.read(json, "findings"), campaign);
   });
   return campaign;
 }
@@ -171,14 +170,6 @@ std::variant<core::SuiteResults, CampaignSummary> read_run_or_campaign(const std
   // Inside a string a quote is escaped, so this can only be a key, and only a summary has it.
   if (json.find("\"programs\":") != std::string::npos) return parse_summary(json, file);
   return parse_results(json, file);
-}
-
-std::string to_json(const core::Result& result) { return dump(codec::encode(result)); }
-
-core::Result parse_result(std::string_view json, const std::string& file) {
-  core::Result result;
-  reading(json, file, "a result", [&] { codec::decode(Json::parse(json), result); });
-  return result;
 }
 
 }  // namespace lockstep::reports

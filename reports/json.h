@@ -29,8 +29,4 @@ CampaignSummary parse_summary(std::string_view json, const std::string& file);
 /// Whichever of the two a file holds.
 std::variant<core::SuiteResults, CampaignSummary> read_run_or_campaign(const std::string& file);
 
-/// One result alone. `file` only names its origin in an error.
-std::string to_json(const core::Result& result);
-core::Result parse_result(std::string_view json, const std::string& file);
-
 }  // namespace lockstep::reports

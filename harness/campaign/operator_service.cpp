@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include "core/json/codec.h"
 
 #include "core/files.h"
 #include "core/text.h"
@@ -13,6 +13,7 @@
 namespace lockstep::harness {
 namespace {
 
+using core::json::dump;
 using Json = nlohmann::json;
 
 constexpr int kMostAttempts = 10;
@@ -37,10 +38,6 @@ Json settings_of(const fuzz::Policy& policy) {
           {"features", features},
           {"weights", weights},
           {"wrap", fuzz::wrap_prelude(policy)}};
-}
-
-std::string text_of(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 [[noreturn]] void fail(const std::string& python, const std::string& cause) {
@@ -73,7 +70,7 @@ bool is_of_operator_source(std::string_view name) {
 
 OperatorService::OperatorService(const std::string& python, const fuzz::Policy& policy) {
   try {
-    server_ = std::make_shared<ForkServer>(python, text_of({{"operators", settings_of(policy)}}));
+    server_ = std::make_shared<ForkServer>(python, dump({{"operators", settings_of(policy)}}));
   } catch (const core::TargetError& error) {
     fail(python, error.what());
   }
@@ -111,8 +108,7 @@ std::optional<fuzz::Generated> OperatorService::program(const fuzz::Policy& poli
     for (const std::string& feature : cause) avoided[feature] += repeats;
   }
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
-    const auto reply =
-        ask(text_of({{"index", number}, {"attempt", attempt}, {"avoided", avoided}}));
+    const auto reply = ask(dump({{"index", number}, {"attempt", attempt}, {"avoided", avoided}}));
     if (!reply) continue;
     const Json written = Json::parse(*reply);
     if (written.empty()) break;
@@ -130,7 +126,7 @@ std::optional<fuzz::Generated> OperatorService::program(const fuzz::Policy& poli
 }
 
 bool OperatorService::runs(const std::string& source) {
-  const auto reply = ask(text_of({{"rehearse", source}}));
+  const auto reply = ask(dump({{"rehearse", source}}));
   return reply && Json::parse(*reply)["runs"].get<bool>();
 }
 

@@ -5,55 +5,34 @@
 #include <sys/file.h>
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "core/files.h"
-#include "reports/json.h"
-
-// The stored form of each record is JSON with its members' names as keys.
-namespace lockstep::core {
-NLOHMANN_JSON_SERIALIZE_ENUM(Severity, {{Severity::kSilent, "silent"},
-                                        {Severity::kCrash, "crash"},
-                                        {Severity::kRefusal, "refusal"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Failure, line, end_line, type)
-}  // namespace lockstep::core
+#include "harness/campaign/record_fields.h"
 
 namespace lockstep::harness {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Signature, severity, effect, stage, features,
-                                                internals, node)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Hit, program, seconds, signature, drawn, case_yaml)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, origin, seed, fault, is_copy, programs,
-                                                invalid, unsupported, left_out, flaky, dropped,
-                                                seconds, budget_used, search_seconds,
-                                                target_seconds, triage_seconds, next_program,
-                                                unfinished, families, pairs, progress)
-
 namespace {
 
 namespace fs = std::filesystem;
-using nlohmann::json;
+namespace json = core::json;
 
 constexpr const char* kFileName = "campaign.sqlite";
 
-struct ReducedRecord : Reduced {
-  /// A result's stored form leaves this out, and the script of a case that `raises` needs it.
-  core::Failure raised;
-};
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ReducedRecord, hit, origin, shown_by, not_shown_by,
-                                                raised)
-
 template <typename Record>
 std::string encode(const Record& record) {
-  return json(record).dump(-1, ' ', false, json::error_handler_t::replace);
+  return json::dump(json::encode(record));
 }
 
 template <typename Record>
-Record decode(const std::string& text, const Database& database) {
+void decode(const std::string& text, Record& record, const Database& database) {
+  const auto damaged = [&](const std::exception& error) {
+    return core::InputError({database.file()}, std::string("a record is damaged: ") + error.what());
+  };
   try {
-    return json::parse(text).get<Record>();
-  } catch (const json::exception& error) {
-    throw core::InputError({database.file()}, std::string("a record is damaged: ") + error.what());
+    json::decode(json::Json::parse(text), record);
+  } catch (const json::Json::exception& error) {
+    throw damaged(error);
+  } catch (const json::Mismatch& error) {
+    throw damaged(error);
   }
 }
 
@@ -111,11 +90,13 @@ Store::Store(const std::string& folder, Access access)
 
 std::vector<Tally> Store::tallies() {
   std::vector<Tally> tallies;
-  database_.run(
-      "SELECT record, target FROM tallies ORDER BY origin", {}, [&](const Database::Row& row) {
-        tallies.push_back(decode<Tally>(row.text(0), database_));
-        tallies.back().target = reports::parse_result(row.text(1), database_.file()).target;
-      });
+  database_.run("SELECT record, target FROM tallies ORDER BY origin", {},
+                [&](const Database::Row& row) {
+                  decode(row.text(0), tallies.emplace_back(), database_);
+                  core::Result holder;
+                  decode(row.text(1), holder, database_);
+                  tallies.back().target = holder.target;
+                });
   return tallies;
 }
 
@@ -123,16 +104,17 @@ std::vector<Hit> Store::hits(const std::string& origin) {
   std::vector<Hit> hits;
   database_.run(
       "SELECT record FROM hits WHERE origin = ? ORDER BY program", {origin},
-      [&](const Database::Row& row) { hits.push_back(decode<Hit>(row.text(0), database_)); });
+      [&](const Database::Row& row) { decode(row.text(0), hits.emplace_back(), database_); });
   return hits;
 }
 
 void Store::for_each_reduced(const std::function<void(Reduced)>& visit) {
   database_.run("SELECT record, count, result FROM reduced ORDER BY rowid", {},
                 [&](const Database::Row& row) {
-                  auto reduced = decode<ReducedRecord>(row.text(0), database_);
+                  ReducedRecord reduced;
+                  decode(row.text(0), reduced, database_);
                   reduced.count = row.integer(1);
-                  reduced.result = reports::parse_result(row.text(2), database_.file());
+                  decode(row.text(2), reduced.result, database_);
                   if (!reduced.raised.type.empty()) reduced.result.raised = reduced.raised;
                   visit(std::move(reduced));
                 });
@@ -140,9 +122,8 @@ void Store::for_each_reduced(const std::function<void(Reduced)>& visit) {
 
 void Store::save(const Tally& tally) {
   // As a result with nothing but a target, to share that stored form and its version.
-  database_.run(
-      "REPLACE INTO tallies VALUES (?, ?, ?)",
-      {tally.origin, encode(tally), reports::to_json(core::Result{.target = tally.target})});
+  database_.run("REPLACE INTO tallies VALUES (?, ?, ?)",
+                {tally.origin, encode(tally), encode(core::Result{.target = tally.target})});
 }
 
 void Store::save(const std::string& origin, const Hit& hit) {
@@ -151,9 +132,9 @@ void Store::save(const std::string& origin, const Hit& hit) {
 
 void Store::save(const Reduced& reduced) {
   const ReducedRecord record{reduced, reduced.result.raised.value_or(core::Failure())};
-  database_.run("REPLACE INTO reduced VALUES (?, ?, ?, ?, ?)",
-                {reduced.origin, reduced.hit.program, reduced.count, encode(record),
-                 reports::to_json(reduced.result)});
+  database_.run(
+      "REPLACE INTO reduced VALUES (?, ?, ?, ?, ?)",
+      {reduced.origin, reduced.hit.program, reduced.count, encode(record), encode(reduced.result)});
 }
 
 void Store::save_count(const Reduced& reduced) {

@@ -6,8 +6,8 @@
 
 #include <atomic>
 #include <filesystem>
-#include <nlohmann/json.hpp>
 #include <random>
+#include "core/json/codec.h"
 
 #include "core/target.h"
 
@@ -76,7 +76,7 @@ std::optional<std::string> Crew::enter_view(const ViewPlan& plan, const ViewOpti
                             {"source", source},
                             {"first_rank", nullptr}};
   for (const auto& child : children_) {
-    child->channel().send(message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+    child->channel().send(core::json::dump(message));
     const auto reply = await_reply(child->channel(), kMostViewSeconds, true);
     // A process that has died runs nothing, and its supervisor says so.
     if (!reply && child->channel().is_closed()) continue;

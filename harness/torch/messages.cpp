@@ -2,19 +2,17 @@
 
 #include <array>
 #include <map>
-#include <nlohmann/json.hpp>
+
+#include "core/json/codec.h"
 
 namespace lockstep::harness {
 namespace {
 
+using core::json::dump;
 using nlohmann::json;
 using TensorData = std::vector<std::shared_ptr<const std::string>>;
 
 constexpr std::array kWidenings = {"", "calls", "everything"};
-
-std::string dump(const json& message) {
-  return message.dump(-1, ' ', false, json::error_handler_t::replace);
-}
 
 template <typename T>
 void read(const json& object, const char* key, T& into) {

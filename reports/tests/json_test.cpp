@@ -48,8 +48,8 @@ TEST(Json, ARunSurvivesTheRoundTrip) {
 }
 
 TEST(Json, AResultAndACampaignSurviveTheRoundTrip) {
-  const std::string result = to_json(samples::wrong_alias("a"));
-  EXPECT_EQ(to_json(parse_result(result, "campaign.db")), result);
+  const std::string results = to_json(core::SuiteResults{{samples::wrong_alias("a")}});
+  EXPECT_EQ(to_json(parse_results(results, "run.json")), results);
   const std::string summary = to_json(samples::campaign());
   EXPECT_EQ(to_json(parse_summary(summary, "summary.json")), summary);
   EXPECT_THAT(summary, HasSubstr(R"("severity":"silent","facet":"alias","stage":"aot_eager",)"));

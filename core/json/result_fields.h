@@ -1,15 +1,14 @@
 #pragma once
 
-// The keys of the stored formats. They are promises: add to them, and never rename one.
+// The keys of a stored result. They are promises: add to them, and never rename one.
 
+#include "core/json/codec.h"
 #include "core/result.h"
-#include "reports/campaign.h"
-#include "reports/json_codec.h"
 
-namespace lockstep::reports::codec {
+namespace lockstep::core::json {
 
 template <>
-struct Fields<core::TargetInfo> {
+struct Fields<TargetInfo> {
   static void list(auto& field, auto& info) {
     field("name", info.name);
     field("version", info.version);
@@ -22,7 +21,7 @@ struct Fields<core::TargetInfo> {
 };
 
 template <>
-struct Fields<core::ValueDifference> {
+struct Fields<ValueDifference> {
   static void list(auto& field, auto& values) {
     field("shape", values.shape);
     field("first_index", values.first_index);
@@ -38,7 +37,7 @@ struct Fields<core::ValueDifference> {
 };
 
 template <>
-struct Fields<core::Holding> {
+struct Fields<Holding> {
   static void list(auto& field, auto& holding) {
     field("path", holding.path);
     field("object", holding.object);
@@ -49,7 +48,7 @@ struct Fields<core::Holding> {
 };
 
 template <>
-struct Fields<core::Call> {
+struct Fields<Call> {
   static void list(auto& field, auto& call) {
     field("callee", call.callee);
     field("ordinal", call.ordinal);
@@ -61,7 +60,7 @@ struct Fields<core::Call> {
 };
 
 template <>
-struct Fields<core::Divergence> {
+struct Fields<Divergence> {
   static void list(auto& field, auto& divergence) {
     field("line", divergence.where.line);
     field("path", divergence.path);
@@ -92,7 +91,7 @@ struct Fields<core::Divergence> {
 };
 
 template <>
-struct Fields<core::KnownAs> {
+struct Fields<KnownAs> {
   static void list(auto& field, auto& known) {
     field("reason", known.reason);
     field("link", known.link);
@@ -101,7 +100,7 @@ struct Fields<core::KnownAs> {
 };
 
 template <>
-struct Fields<core::LayerError> {
+struct Fields<LayerError> {
   static void list(auto& field, auto& layer) {
     field("module", layer.module);
     field("error", layer.error);
@@ -109,7 +108,7 @@ struct Fields<core::LayerError> {
 };
 
 template <>
-struct Fields<core::Cause> {
+struct Fields<Cause> {
   static void list(auto& field, auto& cause) {
     field("stage", cause.stage);
     field("operator", cause.op);
@@ -128,7 +127,7 @@ struct Fields<core::Cause> {
 };
 
 template <>
-struct Fields<core::Result> {
+struct Fields<Result> {
   static void list(auto& field, auto& result) {
     field("case", result.case_name, Presence::kRequired);
     field("target", result.target.name, Presence::kRequired);
@@ -162,7 +161,7 @@ struct Fields<core::Result> {
 };
 
 template <>
-struct Fields<core::CaseError> {
+struct Fields<CaseError> {
   static void list(auto& field, auto& error) {
     field("file", error.where.file);
     field("line", error.where.line);
@@ -171,7 +170,7 @@ struct Fields<core::CaseError> {
 };
 
 template <>
-struct Fields<core::SuiteResults> {
+struct Fields<SuiteResults> {
   static void list(auto& field, auto& suite) {
     field("strict", suite.strict);
     field("interrupted", suite.interrupted);
@@ -180,69 +179,4 @@ struct Fields<core::SuiteResults> {
   }
 };
 
-template <>
-struct Fields<Finding> {
-  static void list(auto& field, auto& finding) {
-    field("id", finding.id);
-    field("title", finding.title);
-    field("file", finding.file, Presence::kRequired);
-    field("script", finding.script_file);
-    field("draft", finding.draft_file);
-    field("severity", finding.severity, Presence::kRequired);
-    field("facet", finding.facet, Presence::kRequired);
-    field("stage", finding.stage);
-    field("count", finding.count);
-    field("first_seen_seconds", finding.first_seen_seconds);
-    field("shown_by", finding.shown_by);
-    field("not_shown_by", finding.not_shown_by);
-    field("features", finding.features);
-    field("fault", finding.fault);
-    field("cause", finding.result.cause);
-    field("result", finding.result);
-  }
-};
-
-template <>
-struct Fields<Progress> {
-  static void list(auto& field, auto& progress) {
-    field("seconds", progress.seconds);
-    field("programs", progress.programs);
-    field("findings", progress.findings);
-  }
-};
-
-template <>
-struct Fields<FamilyYield> {
-  static void list(auto& field, auto& family) {
-    field("name", family.name);
-    field("programs", family.programs);
-    field("invalid", family.invalid);
-    field("findings", family.findings);
-  }
-};
-
-template <>
-struct Fields<FeaturePair> {
-  static void list(auto& field, auto& pair) {
-    field("first", pair.first);
-    field("second", pair.second);
-    field("programs", pair.programs);
-  }
-};
-
-template <>
-struct Fields<CampaignSummary> {
-  static void list(auto& field, auto& campaign) {
-    field("programs", campaign.programs, Presence::kRequired);
-    field("invalid", campaign.invalid);
-    field("unsupported", campaign.unsupported);
-    field("unreduced", campaign.unreduced);
-    field("seconds", campaign.seconds);
-    field("target_seconds", campaign.target_seconds);
-    field("seed", campaign.seed);
-    field("target", campaign.target.name);
-    field("target_info", campaign.target);
-  }
-};
-
-}  // namespace lockstep::reports::codec
+}  // namespace lockstep::core::json

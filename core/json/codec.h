@@ -4,16 +4,19 @@
 // and both directions walk that list.
 
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "core/result.h"
 
-namespace lockstep::reports::codec {
+namespace lockstep::core::json {
 
 using Json = nlohmann::ordered_json;
 
@@ -33,9 +36,25 @@ inline constexpr bool kIsOptional = false;
 template <typename T>
 inline constexpr bool kIsOptional<std::optional<T>> = true;
 template <typename T>
-inline constexpr bool kIsVector = false;
+inline constexpr bool kIsList = false;
 template <typename T>
-inline constexpr bool kIsVector<std::vector<T>> = true;
+inline constexpr bool kIsList<std::vector<T>> = true;
+template <typename T, typename Less>
+inline constexpr bool kIsList<std::set<T, Less>> = true;
+template <typename T>
+inline constexpr bool kIsMap = false;
+template <typename T, typename Less>
+inline constexpr bool kIsMap<std::map<std::string, T, Less>> = true;
+template <typename T>
+inline constexpr bool kIsPair = false;
+template <typename First, typename Second>
+inline constexpr bool kIsPair<std::pair<First, Second>> = true;
+
+/// On one line. Programs print and raise any bytes; those that are not UTF-8 become U+FFFD.
+template <typename Tree = nlohmann::json>
+std::string dump(const Tree& json) {
+  return json.dump(-1, ' ', false, Tree::error_handler_t::replace);
+}
 
 /// JSON has no NaN or infinity, so they are written as strings.
 inline Json encode_double(double value) {
@@ -55,14 +74,14 @@ template <typename Enum>
 Enum decode_enum(const Json& json) {
   const auto name = json.get<std::string>();
   std::optional<Enum> value;
-  if constexpr (std::is_same_v<Enum, core::Facet>) {
-    value = core::facet_named(name);
-  } else if constexpr (std::is_same_v<Enum, core::Kind>) {
-    value = core::kind_named(name).value_or(core::Kind::kUnknown);  // a later release may add some
-  } else if constexpr (std::is_same_v<Enum, core::Verdict>) {
-    value = core::verdict_named(name);
+  if constexpr (std::is_same_v<Enum, Facet>) {
+    value = facet_named(name);
+  } else if constexpr (std::is_same_v<Enum, Kind>) {
+    value = kind_named(name).value_or(Kind::kUnknown);  // a later release may add some
+  } else if constexpr (std::is_same_v<Enum, Verdict>) {
+    value = verdict_named(name);
   } else {
-    value = core::severity_named(name);
+    value = severity_named(name);
   }
   if (!value) throw Mismatch("unknown name " + json.dump());
   return *value;
@@ -75,13 +94,19 @@ Json encode(const T& value) {
   } else if constexpr (std::is_integral_v<T> || std::is_same_v<T, std::string>) {
     return value;
   } else if constexpr (std::is_enum_v<T>) {
-    return core::name_of(value);
+    return name_of(value);
   } else if constexpr (kIsOptional<T>) {
     return value ? encode(*value) : Json();
-  } else if constexpr (kIsVector<T>) {
+  } else if constexpr (kIsList<T>) {
     Json array = Json::array();
     for (const auto& item : value) array.push_back(encode<typename T::value_type>(item));
     return array;
+  } else if constexpr (kIsPair<T>) {
+    return Json::array({encode(value.first), encode(value.second)});
+  } else if constexpr (kIsMap<T>) {
+    Json object = Json::object();
+    for (const auto& [key, item] : value) object[key] = encode(item);
+    return object;
   } else {
     Json object = Json::object();
     const auto write = [&](const char* key, const auto& member, Presence = {}) {
@@ -104,13 +129,19 @@ void decode(const Json& json, T& value) {
     value = decode_enum<T>(json);
   } else if constexpr (kIsOptional<T>) {
     if (!json.is_null()) decode(json, value.emplace());
-  } else if constexpr (kIsVector<T>) {
+  } else if constexpr (kIsList<T>) {
     if (!json.is_array()) throw Mismatch("expected a list");
     for (const Json& element : json) {
       typename T::value_type item{};
       decode(element, item);
-      value.push_back(std::move(item));
+      value.insert(value.end(), std::move(item));
     }
+  } else if constexpr (kIsPair<T>) {
+    decode(json.at(0), value.first);
+    decode(json.at(1), value.second);
+  } else if constexpr (kIsMap<T>) {
+    if (!json.is_object()) throw Mismatch("expected an object");
+    for (const auto& [key, item] : json.items()) decode(item, value[key]);
   } else {
     if (!json.is_object()) throw Mismatch("expected an object");
     const auto read = [&](const char* key, auto& member, Presence presence = {}) {
@@ -124,4 +155,4 @@ void decode(const Json& json, T& value) {
   }
 }
 
-}  // namespace lockstep::reports::codec
+}  // namespace lockstep::core::json
