@@ -38,6 +38,10 @@ provide_torch() {
   # What PyTorch's operator and module databases import.
   "$LOCKSTEP_PYTHON" -c 'import expecttest, setuptools' 2>/dev/null ||
     "$LOCKSTEP_PYTHON" -m pip install -q expecttest setuptools
+  # The one other compiler that the default tests run. pip show does not import it.
+  "$LOCKSTEP_PYTHON" -m pip show -q onnxruntime 2>/dev/null ||
+    "$LOCKSTEP_PYTHON" -m pip install -q --no-deps -r ci/pins/onnxruntime.txt
+  "$LOCKSTEP_PYTHON" -c 'import packaging' 2>/dev/null || "$LOCKSTEP_PYTHON" -m pip install -q packaging
 }
 
 create_torch_environment() {

@@ -47,6 +47,19 @@ const Observation* ended_in(const Runs& runs, Ending ending) {
   return found == runs.end() ? nullptr : &*found;
 }
 
+/// Eager supplies these for such a compiler, so they differ only in the wake of a wrong result.
+std::set<Facet> unpromised_facets(const TargetInfo& target) {
+  constexpr std::pair<std::string_view, Facet> kFacets[] = {{"autograd", Facet::kAutograd},
+                                                            {"aliases", Facet::kAlias},
+                                                            {"aliases", Facet::kIdentity},
+                                                            {"strides", Facet::kStride}};
+  std::set<Facet> facets;
+  for (const auto& [name, facet] : kFacets) {
+    if (std::ranges::count(target.unpromised, name) > 0) facets.insert(facet);
+  }
+  return facets;
+}
+
 CompareOptions compare_options(const Case& test_case, const TargetInfo& baseline,
                                const TargetInfo& target, const JudgeOptions& judging) {
   CompareOptions options{
@@ -54,6 +67,7 @@ CompareOptions compare_options(const Case& test_case, const TargetInfo& baseline
       .strict = judging.strict,
       .baseline_device = baseline.device,
       .target_device = target.device,
+      .unpromised = unpromised_facets(target),
       .asks_for_full_graph = test_case.source().find("fullgraph") != std::string::npos,
       .goes_on = judging.goes_on,
       // A twin is PyTorch's eager, and a rank's copy would join its collectives.
@@ -102,6 +116,7 @@ class Trial {
     Runs target = run_target(request_);
     if (!can_judge(target)) return;
     result_.counts = target[0].counts;
+    result_.not_compared = target[0].not_compared;
     Examination examination = examine(request_, std::move(baseline), std::move(target));
     Difference difference = differ(request_, examination);
     if (!difference.any() && is_deferred_device()) {
@@ -340,6 +355,10 @@ class Trial {
       result_.verdict = Verdict::kDiverges;
       result_.severity = result_.divergences[0].severity;
       result_.graphs = target[difference.rank].graphs;
+    } else if (!target[0].fallbacks.empty()) {
+      decide(Verdict::kUnsupported,
+             fmt::format("{} fell back for {}, so agreeing proves little", target_.info().name,
+                         shorten(join(target[0].fallbacks, ", "), 200)));
     } else if (noise != result_.tolerated.end() && result_.counts.calls > 0 &&
                result_.unchecked_calls >= result_.counts.calls) {
       decide(Verdict::kFlaky,

@@ -67,8 +67,10 @@ std::optional<std::string> unmet_need(const Case& test_case, const TargetInfo& b
     if (const auto versions = torch_versions(need)) {
       // Our own engines follow the newest PyTorch, so only real ones have a version to check.
       for (const TargetInfo* side : {&baseline, &target}) {
-        if (side->python.empty() || versions->contains(side->version)) continue;
-        return fmt::format("needs {}, and this is {}", need, side->version);
+        const std::string& version =
+            side->torch_version.empty() ? side->version : side->torch_version;
+        if (side->python.empty() || versions->contains(version)) continue;
+        return fmt::format("needs {}, and this is {}", need, version);
       }
     } else if (need != target.device &&
                std::ranges::count(target.capabilities, capability_for(need)) == 0) {

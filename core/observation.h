@@ -181,6 +181,8 @@ struct Observation {
   std::vector<TestOutcome> tests;
   std::vector<ExpectOutcome> expects;  // one per line, unless Watch::last stopped the program
   CompileCounts counts;
+  std::vector<std::string> not_compared;    // of TargetInfo::unpromised, what the calls did
+  std::vector<std::string> fallbacks;       // what a back end quietly left to another
   std::vector<std::string> graphs;          // the compiler's graphs as text, if asked for
   std::vector<std::string> compiler_lines;  // a function and a line number each, if asked for
   std::uint64_t path = 0;  // a hash of the branches taken, where widening can change them

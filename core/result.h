@@ -41,7 +41,8 @@ struct Result {
   std::string reason;  // why it is flaky, invalid, unsupported or skipped
   CompileCounts counts;
   int unchecked_calls = 0;  // of counts.calls, those that could not be compared on equal inputs
-  int tests = 0;            // that passed on the baseline
+  std::vector<std::string> not_compared;  // what the calls did that the target does not promise
+  int tests = 0;                          // that passed on the baseline
   std::optional<Failure> raised;  // how the baseline ended, in a case that `raises`; not stored
   std::vector<Divergence> divergences;  // the first is the headline
   std::vector<Divergence> tolerated;    // each with the rule that set it aside

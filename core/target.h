@@ -123,13 +123,18 @@ struct Request {
 
 struct TargetInfo {
   std::string name;     // "torch:aot_eager"
-  std::string version;  // of PyTorch, or of Lockstep for its own engines
+  std::string version;  // of the compiler: PyTorch, an adapter's first package, or Lockstep
   std::string device = "cpu";
   std::string python;                     // the interpreter; empty for our engines
   std::string instruction_set;            // "AVX2"
   bool compiles = false;                  // whether torch.compile does anything
   bool forks = false;                     // whether it can take Request::call_checks
   std::vector<std::string> capabilities;  // what a case may name in `needs`, such as "cuda"
+  std::string torch_version;              // empty for our engines
+  /// What a compiler of exported programs does not promise, such as "autograd".
+  std::vector<std::string> unpromised;
+  std::vector<std::string> packages;  // "onnxscript 0.7.2"
+  std::string tracker;                // where its bugs are reported
 };
 
 /// A target that cannot be started, or that stopped working: the message has the cause and cure.

@@ -8,11 +8,11 @@ lockstep_library(harness
     campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp
     campaign/store.cpp campaign/triage.cpp
     locate/graph_search.cpp locate/locate.cpp locate/stages.cpp locate/suspect_code.cpp
-    reproduce/reduction.cpp reproduce/repro.cpp reproduce/repro_compiler.cpp
+    reproduce/reduction.cpp reproduce/repro.cpp reproduce/repro_adapter.cpp reproduce/repro_compiler.cpp
     suite/case_names.cpp suite/discovery.cpp suite/known_entry.cpp suite/known_failures.cpp
     suite/known_text.cpp suite/result_text.cpp suite/shard.cpp suite/suite_runner.cpp
     system/descriptor.cpp system/interrupt.cpp system/parallel.cpp system/terminal.cpp
-    targets/self_test.cpp targets/targets.cpp targets/whole_tensors.cpp
+    targets/declaration.cpp targets/self_test.cpp targets/targets.cpp targets/whole_tensors.cpp
     torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
     torch/crew.cpp torch/output_log.cpp torch/torch_target.cpp
   PUBLIC lockstep_core lockstep_fuzz lockstep_reports Threads::Threads

@@ -44,13 +44,16 @@ std::string_view note_on_indices(const std::string& source) {
 std::string checks(const Finding& finding) {
   const std::optional<core::Cause>& cause = finding.result.cause;
   const auto functions = cause ? cause->functions : std::nullopt;
-  std::string text = bullet("First back end that shows it", finding.stage) +
-                     bullet("Cause", cause ? sentence_of(*cause) : "") +
-                     bullet("Run by this program and not by its passing neighbours",
-                            functions ? core::join(*functions, ", ") : "") +
-                     bullet("Shown by", core::join(finding.shown_by, ", ")) +
-                     bullet("Not shown by", core::join(finding.not_shown_by, ", ")) +
-                     bullet("Needs", core::join(finding.features, ", "));
+  std::string text =
+      bullet(finding.result.target.unpromised.empty() ? "First back end that shows it"
+                                                      : "First stage that shows it",
+             finding.stage) +
+      bullet("Cause", cause ? sentence_of(*cause) : "") +
+      bullet("Run by this program and not by its passing neighbours",
+             functions ? core::join(*functions, ", ") : "") +
+      bullet("Shown by", core::join(finding.shown_by, ", ")) +
+      bullet("Not shown by", core::join(finding.not_shown_by, ", ")) +
+      bullet("Needs", core::join(finding.features, ", "));
   if (!text.empty()) text += '\n';
   text +=
       "- [x] Floats are compared at the default tolerances of `torch.testing` unless the script "
@@ -77,9 +80,24 @@ std::string error_logs(const core::Result& result) {
 }
 
 std::string versions(const core::TargetInfo& target) {
+  if (!target.unpromised.empty()) {
+    return bullet("Packages", core::join(target.packages, ", ")) +
+           bullet("PyTorch, which exports the program", target.torch_version) +
+           bullet("Device", target.device) + bullet("Instruction set", target.instruction_set);
+  }
   return bullet("Version", target.version) + bullet("Device", target.device) +
          bullet("Instruction set", target.instruction_set) +
          "\n<!-- Paste the output of `python -m torch.utils.collect_env` here. -->\n";
+}
+
+/// A program that is wrong as soon as it is exported is PyTorch's to fix.
+std::string tracker_of(const Finding& finding) {
+  const core::Result& result = finding.result;
+  const bool is_of_export =
+      (result.cause ? result.cause->stage.value_or("") : finding.stage) == "export";
+  const std::string link =
+      is_of_export ? "https://github.com/pytorch/pytorch/issues" : result.target.tracker;
+  return is_web_link(link) ? fmt::format("\nFor the tracker at <{}>.\n", visible_line(link)) : "";
 }
 
 }  // namespace
@@ -95,7 +113,7 @@ std::string to_draft(const Finding& finding) {
       markdown_escaped(headline),
       markdown_block(result.script.empty() ? result.source : result.script, "python"),
       differences(result), checks(finding), earlier_reports(result), error_logs(result),
-      versions(result.target));
+      versions(result.target) + tracker_of(finding));
 }
 
 std::string to_draft(const core::Result& result) {

@@ -59,6 +59,8 @@ std::vector<std::string> notes_on_calls(const core::Result& result) {
   note(result.counts.calls - result.unchecked_calls, "call", " checked");
   note(result.unchecked_calls, "call", " not checked");
   note(result.counts.eager_calls, "call", " fell back to eager");
+  if (!result.not_compared.empty())
+    notes.push_back("not promised, so not compared: " + core::join(result.not_compared, " "));
   return notes;
 }
 

@@ -20,6 +20,7 @@ struct CompareOptions {
   /// Where these differ, a name of the one device equals a name of the other.
   std::string baseline_device = "cpu";
   std::string target_device = "cpu";
+  std::set<Facet> unpromised;
   bool asks_for_full_graph = false;  // so Dynamo may refuse to break a graph
   bool goes_on = false;              // past the first statement that differs
   /// Calls that two whole runs cannot settle will be checked against twins.

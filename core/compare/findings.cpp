@@ -76,6 +76,7 @@ Divergence* Findings::add(Mismatch mismatch, std::string_view rule, std::optiona
     (*spreads_)[place] = spread.value_or(kUnbounded);
     return nullptr;
   }
+  if (options_.unpromised.contains(facet)) rule = kContractRule;
   if (rule.empty() && call() && call()->is_unreliable) {
     doubt(call()->number);
     return nullptr;

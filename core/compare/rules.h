@@ -13,5 +13,7 @@ inline constexpr std::string_view kSampleRule = "sample";
 /// These two are free by contract, and off under `--strict`.
 inline constexpr std::string_view kViewStridesRule = "view-strides";
 inline constexpr std::string_view kWrapperKeysRule = "wrapper-keys";
+/// A facet that the target does not promise.
+inline constexpr std::string_view kContractRule = "contract";
 
 }  // namespace lockstep::core

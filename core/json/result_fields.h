@@ -17,6 +17,10 @@ struct Fields<TargetInfo> {
     field("instruction_set", info.instruction_set);
     field("compiles", info.compiles);
     field("capabilities", info.capabilities);
+    field("torch_version", info.torch_version);
+    field("unpromised", info.unpromised);
+    field("packages", info.packages);
+    field("tracker", info.tracker);
   }
 };
 
@@ -139,6 +143,7 @@ struct Fields<Result> {
     field("calls", result.counts.calls);
     field("eager_calls", result.counts.eager_calls);
     field("unchecked_calls", result.unchecked_calls);
+    field("not_compared", result.not_compared);
     field("tests", result.tests);
     field("reason", result.reason);
     field("known", result.known);

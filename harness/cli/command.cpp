@@ -6,7 +6,8 @@ void Usage::add_target_options(TargetOptions& options) {
   arguments.insert(
       arguments.end(),
       {{"--target", &options.targets, "T",
-        "compiled (the default), reference, torch or torch:BACKEND; repeatable"},
+        "compiled (the default), reference, torch, torch:BACKEND, export, export:strict, aoti, "
+        "onnxruntime, openvino, tvm, iree, executorch or adapter:MODULE:CLASS; repeatable"},
        {"--python", &options.pythons, "EXE",
         "A Python with PyTorch (default: $LOCKSTEP_PYTHON, else python3); repeatable"},
        {"--against", &options.against, "T",

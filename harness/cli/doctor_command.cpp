@@ -37,6 +37,7 @@ class DoctorCommand final : public Command {
       if (!examine({"torch"}, options_.device)) continue;
       examine({"torch:eager", "torch:aot_eager", "torch:inductor"}, options_.device);
       if (!tries_devices) continue;
+      examine(own_adapters(), "");
       for (const char* device : {"lazy", "cuda", "xla"}) examine({"torch"}, device);
     }
     return kExitSuccess;
@@ -63,6 +64,8 @@ class DoctorCommand final : public Command {
     try {
       const core::TargetInfo info = TargetPool(options_, {}).start({spec, spec}).target->info();
       std::vector<std::string> facts = {info.version, info.instruction_set, info.python};
+      if (info.torch_version != info.version && !info.torch_version.empty())
+        facts.push_back("torch " + info.torch_version);
       facts.insert(facts.end(), info.capabilities.begin(), info.capabilities.end());
       std::erase(facts, "");
       terminal_.print(terminal_.painted("works    ", Terminal::Colour::kGreen) +

@@ -1,15 +1,11 @@
 #include "harness/locate/stages.h"
 
 #include <algorithm>
-#include <array>
 
 #include "harness/reproduce/reduction.h"
 
 namespace lockstep::harness {
 namespace {
-
-/// The last is AOTAutograd as the target's back end sets it up.
-constexpr std::array<std::string_view, 3> kFrontEnd = {"eager", "aot_eager", "aot_autograd"};
 
 class Staged final : public core::Target {
  public:
@@ -31,20 +27,16 @@ class Staged final : public core::Target {
 
 }  // namespace
 
-bool is_front_end(const std::string& stage) { return std::ranges::count(kFrontEnd, stage) > 0; }
-
 std::vector<std::string> stages_of(const std::string& target, const std::string& device) {
-  if (!target.starts_with(kTorchPrefix)) return {device == "cpu" ? target : device};
-  const std::string own = target.substr(kTorchPrefix.size());
-  std::vector<std::string> stages(kFrontEnd.begin(), std::ranges::find(kFrontEnd, own));
-  if (own == "inductor") stages.pop_back();  // which sets AOTAutograd up as `aot_eager` does
-  stages.push_back(own);
+  std::vector<std::string> stages = declaration_of(target).stages;
+  if (stages.empty()) stages = {device == "cpu" ? target : device};
   return stages;
 }
 
 Pair at_stage(const Pair& pair, const std::string& stage) {
   const core::TargetInfo& target = pair.target->info();
-  if (!is_front_end(stage) || stage == stages_of(target.name, target.device).back()) return pair;
+  const std::vector<std::string> stages = stages_of(target.name, target.device);
+  if (std::find(stages.begin(), stages.end() - 1, stage) == stages.end() - 1) return pair;
   return {pair.baseline, std::make_shared<Staged>(pair.target, stage)};
 }
 

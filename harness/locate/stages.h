@@ -19,7 +19,4 @@ Pair at_stage(const Pair& pair, const std::string& stage);
 std::string stage_of(const core::Case& test_case, const core::Result& result, const Pair& pair,
                      core::JudgeOptions judging);
 
-/// Whether this stage is Dynamo's or AOTAutograd's.
-bool is_front_end(const std::string& stage);
-
 }  // namespace lockstep::harness

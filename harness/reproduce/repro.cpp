@@ -96,8 +96,9 @@ std::string test_runner(const core::Result& result) {
   return "if __name__ == \"__main__\":\n" + indented(run);
 }
 
-std::string setup(const core::Case& test_case, const core::TargetInfo& target,
-                  const std::string& body, const std::string& call_check) {
+std::string setup(const core::Case& test_case, const core::Result& result, const std::string& body,
+                  const std::string& call_check) {
+  const core::TargetInfo& target = result.target;
   std::string text;
   if (imports_sibling(test_case, body)) {
     text += fmt::format(
@@ -114,7 +115,7 @@ std::string setup(const core::Case& test_case, const core::TargetInfo& target,
     text += "import torch._lazy.ts_backend\ntorch._lazy.ts_backend.init()\n";
   if (target.device == "xla") text += "import torch_xla\n";
   if (contains(body, "compile") || contains(body, "optimize") || !call_check.empty())
-    text += compiler_setup(target, body, call_check);
+    text += compiler_setup(result, body, call_check);
   for (const auto& [name, value] : test_case.config) {
     const std::size_t dot = name.rfind('.');
     text += fmt::format("setattr(pkgutil.resolve_name({}), {}, {})\n",
@@ -247,7 +248,7 @@ std::string repro_script(const core::Case& test_case, const core::Result& result
   // Before a `__main__` block of the file's own, which would run every test.
   body.insert(std::min(body.rfind("\nif __name__ =="), body.size() - 1) + 1, runner);
   const std::string preamble = core::helpers_for(checks.before + checks.after + call_check) +
-                               setup(test_case, result.target, body, call_check);
+                               setup(test_case, result, body, call_check);
   const std::string future = take_future_imports(body);
   return header(result) + future + imports(preamble + checks.before + checks.after + runner) +
          preamble + "\n" + body;

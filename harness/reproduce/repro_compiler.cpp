@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "harness/reproduce/repro_adapter.h"
 
 namespace lockstep::harness {
 namespace {
@@ -58,6 +59,23 @@ result = run(*args, **kwargs)
 outputs = [tensor for tensor in leaves(result) if torch.is_tensor(tensor) and tensor.requires_grad]
 torch.manual_seed(0)
 torch.autograd.backward(outputs, [torch.randn_like(tensor) for tensor in outputs])
+)";
+
+/// PyTorch's own wrapper stands for a module, and TORCHDYNAMO_DISABLE still switches it off.
+constexpr std::string_view kThroughAdapter = R"(real = torch._dynamo.optimize("eager")
+def compile(model=None, **options):
+    if model is None:
+        return compile
+    compiled = real(model)
+    if compiled is model:
+        return model
+    call = lambda *args, **kwargs: run_compiled(model, *args, **kwargs)
+    if isinstance(model, torch.nn.Module):
+        compiled.forward = call
+    else:
+        compiled = functools.wraps(model)(call)
+    return {}
+torch.compile = compile
 )";
 
 bool contains(std::string_view text, std::string_view part) {
@@ -119,21 +137,26 @@ std::string check_of_call(const core::Result& result) {
   return text;
 }
 
-std::string compiler_setup(const core::TargetInfo& target, const std::string& source,
+std::string compiler_setup(const core::Result& judged, const std::string& source,
                            const std::string& call_check) {
+  const core::TargetInfo& target = judged.target;
   if (!target.compiles) {
     return "torch.compile = lambda model=None, **_: (lambda f: f) if model is None else model\n";
   }
-  const std::string backend =
-      target.python.empty() ? "aot_eager" : target.name.substr(target.name.find(':') + 1);
-  const std::string expression =
-      contains(backend, ":") ? fmt::format("pkgutil.resolve_name({})", core::python_quoted(backend))
-                             : core::python_quoted(backend);
+  const Declaration declared =
+      declaration_of(target.python.empty() ? "torch:aot_eager" : target.name);
+  std::string expression = core::python_quoted(declared.entry);
   std::string text;
-  if (contains(backend, ":"))
+  if (declared.is_users) {
+    expression = fmt::format("pkgutil.resolve_name({})", expression);
     text = "sys.path.append(os.getcwd())  # where the back end may live\n";
-  if (backend == "inductor") {
+  } else if (declared.is_inductor) {
     text = "import torch._inductor.config\ntorch._inductor.config.fallback_random = True\n";
+  } else if (!declared.stand_in.empty()) {
+    expression = "_backend";
+    text = "def _make_backend():\n" +
+           indented(adapter_source("compilers/" + declared.stand_in) + "return backend()\n") +
+           "_backend = _make_backend()\n";
   }
   // In a function, so that the program's own names cannot clash with these.
   const auto redirect = [&](std::string_view replacement) {
@@ -141,7 +164,15 @@ std::string compiler_setup(const core::TargetInfo& target, const std::string& so
            "_choose_compiler()\n";
   };
   const std::string result = call_check.empty() ? "{}" : "checked(model, {})";
-  if (contains(source, "_dynamo.optimize") || contains(source, "import optimize")) {
+  const bool optimizes =
+      contains(source, "_dynamo.optimize") || contains(source, "import optimize");
+  if (declared.kind == Declaration::Kind::kAdapter) {
+    return redirect(
+        adapter_setup(declared, judged) +
+        fmt::format(kThroughAdapter, fmt::format(fmt::runtime(result), "compiled")) +
+        (optimizes ? "torch._dynamo.optimize = lambda backend=None, **options: compile\n" : ""));
+  }
+  if (optimizes) {
     return redirect(fmt::format(
         "real = torch._dynamo.optimize\n"
         "torch._dynamo.optimize = lambda backend=None, **options: lambda model: {}\n",
@@ -161,7 +192,7 @@ std::string compiler_setup(const core::TargetInfo& target, const std::string& so
                   "    options.update(backend={}{})\n"
                   "    return {}\n"
                   "torch.compile = compile\n",
-                  expression, backend == "inductor" ? "" : ", mode=None, options=None",
+                  expression, declared.is_inductor ? "" : ", mode=None, options=None",
                   fmt::format(fmt::runtime(result), "real(model, **options)")));
 }
 

@@ -13,7 +13,7 @@ namespace lockstep::harness {
 std::string check_of_call(const core::Result& result);
 
 /// Python that makes every way into `torch.compile` lead to this target, and through `call_check`.
-std::string compiler_setup(const core::TargetInfo& target, const std::string& source,
+std::string compiler_setup(const core::Result& result, const std::string& source,
                            const std::string& call_check);
 
 }  // namespace lockstep::harness

@@ -141,6 +141,9 @@ std::string totals(const std::vector<const Result*>& results) {
     all.counts.calls += result->counts.calls;
     all.counts.eager_calls += result->counts.eager_calls;
     all.unchecked_calls += result->unchecked_calls;
+    for (const std::string& name : result->not_compared) {
+      if (std::ranges::count(all.not_compared, name) == 0) all.not_compared.push_back(name);
+    }
     std::set<std::string> rules;
     for (const core::Divergence& tolerated : result->tolerated) rules.insert(tolerated.rule);
     for (const std::string& rule : rules) ++absorbed[rule];

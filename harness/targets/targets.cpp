@@ -27,20 +27,10 @@ namespace cuda = reference::cuda;
 constexpr std::string_view kEmulatedCuda = "emulated-cuda";
 constexpr std::array<std::string_view, 5> kDevices = {"cpu", "cuda", kEmulatedCuda, "lazy", "xla"};
 
-bool is_torch(const std::string& name) {
-  return name == "torch" || (name.starts_with(kTorchPrefix) && name.size() > kTorchPrefix.size());
-}
+bool is_torch(const std::string& name) { return declaration_of(name).needs_python(); }
 
 bool is_device(std::string_view name) {
   return std::find(kDevices.begin(), kDevices.end(), name) != kDevices.end();
-}
-
-void check_name(const std::string& name) {
-  if (is_torch(name) || name == "compiled" || name == "reference") return;
-  constexpr std::array<std::string_view, 6> kCommon = {
-      "compiled", "reference", "torch", "torch:eager", "torch:aot_eager", "torch:inductor"};
-  throw core::InputError({}, fmt::format("there is no target `{}`; did you mean `{}`?", name,
-                                         core::nearest(name, kCommon)));
 }
 
 compiled::Fault planted_fault(const std::string& name) {
@@ -100,7 +90,6 @@ reference::TargetDevice engine_device(const TargetSpec& spec) {
 PairSpec pair_for(const std::string& name, const std::string& python,
                   const TargetOptions& options) {
   if (options.against == kAgainstWhole) {
-    check_name(name);
     TargetSpec engine{name, is_torch(name) ? python : "", chosen_device(options), options.fault};
     PairSpec sides{engine, engine};
     sides.baseline.whole_check = WholeCheck::kBaseline;
@@ -109,14 +98,12 @@ PairSpec pair_for(const std::string& name, const std::string& python,
   }
   std::string against = options.against;
   if (against.empty()) against = name == "compiled" ? "reference" : "torch";
-  check_name(name);
-  check_name(against);
   // An eager target is there to check its device; lazy and xla are compilers in themselves.
   const std::string device = chosen_device(options);
   const bool is_held_against_cpu = device == "lazy" || device == "xla" || device == kEmulatedCuda ||
                                    (name == "torch" && options.against.empty());
   // Our engines take their random numbers from the CPU's generator on every device.
-  const bool draws_on_cpu = is_held_against_cpu || !is_torch(name) || !is_torch(against);
+  const bool draws_on_cpu = !is_torch(name) || !is_torch(against) || is_held_against_cpu;
   const auto side = [&](const std::string& target, const std::string& place, std::string fault) {
     return TargetSpec{target, is_torch(target) ? python : "", place, std::move(fault),
                       draws_on_cpu && place != "cpu"};
@@ -129,8 +116,9 @@ PairSpec pair_for(const std::string& name, const std::string& python,
 bool can_share_process(const PairSpec& pair) {
   TargetSpec eager = pair.target;
   eager.name = "torch";
-  return pair.baseline == eager && pair.target.name.starts_with(kTorchPrefix) &&
-         pair.target.name.find(':', kTorchPrefix.size()) == std::string::npos;
+  const Declaration declared = declaration_of(pair.target.name);
+  return pair.baseline == eager && declared.kind == Declaration::Kind::kBackEnd &&
+         !declared.is_users;
 }
 
 }  // namespace
@@ -217,8 +205,10 @@ std::shared_ptr<core::Target> TargetPool::launch(const TargetSpec& spec) const {
     throw core::TargetError(fmt::format("`{}` has no device {}: only `reference` and `compiled` do",
                                         spec.name, spec.device));
   }
+  if (declaration_of(spec.name).kind == Declaration::Kind::kAdapter && spec.device != "cpu")
+    throw core::TargetError(fmt::format("`{}` runs on the CPU only", spec.name));
   return start_torch({.python = spec.python,
-                      .backend = spec.name.substr(std::min(spec.name.size(), kTorchPrefix.size())),
+                      .name = spec.name,
                       .device = spec.device,
                       .memory_bytes = static_cast<std::size_t>(memory_mib_) << 20,
                       .draw_on_cpu = spec.draws_on_cpu,

@@ -2,18 +2,15 @@
 
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/case.h"
 #include "core/judge.h"
 #include "core/target.h"
+#include "harness/targets/declaration.h"
 #include "harness/targets/whole_tensors.h"
 
 namespace lockstep::harness {
-
-/// What precedes the back end in the name of a `torch.compile` target.
-inline constexpr std::string_view kTorchPrefix = "torch:";
 
 /// The options that choose targets and say how to judge them, as the user gave them.
 struct TargetOptions {

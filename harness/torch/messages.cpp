@@ -53,6 +53,7 @@ void decode_failure(const json& fields, core::Failure& failure) {
   read(fields, "message", failure.message);
   read(fields, "cause", failure.cause);
   read(fields, "trace", failure.trace);
+  read(fields, "refusal", failure.refusal);
   read(fields, "is_own_check", failure.is_own_check);
 }
 
@@ -109,12 +110,17 @@ void decode_ending(const json& message, core::Observation& observation) {
   read(message, "compiler_lines", observation.compiler_lines);
   read(message, "calls", observation.counts.calls);
   read(message, "eager_calls", observation.counts.eager_calls);
+  read(message, "not_compared", observation.not_compared);
+  read(message, "fallbacks", observation.fallbacks);
 }
 
 }  // namespace
 
 std::string encode_settings(const TorchOptions& options) {
-  return dump({{"backend", options.backend},
+  const Declaration& declared = options.declaration;
+  return dump({{"backend", declared.kind == Declaration::Kind::kBackEnd ? declared.entry : ""},
+               {"adapter", declared.kind == Declaration::Kind::kAdapter ? options.name : ""},
+               {"stand_in", declared.stand_in},
                {"device", options.device},
                {"draw_on_cpu", options.draw_on_cpu},
                {"distributed", options.preload_distributed},
@@ -129,6 +135,10 @@ void decode_description(const std::string& text, core::TargetInfo& info) {
   read(message, "instruction_set", info.instruction_set);
   read(message, "forks", info.forks);
   read(message, "capabilities", info.capabilities);
+  read(message, "torch_version", info.torch_version);
+  read(message, "unpromised", info.unpromised);
+  read(message, "packages", info.packages);
+  read(message, "tracker", info.tracker);
 }
 
 std::string encode_request(const core::Request& request, bool compiles, int rank,

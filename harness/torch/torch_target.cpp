@@ -20,8 +20,8 @@ namespace fs = std::filesystem;
 
 /// A warm process grows with every program that it compiles.
 constexpr int kMostProgramsInProcess = 300;
-/// Inductor's grow faster, and a search keeps a batch of them.
-constexpr int kMostProgramsOnInductor = 30;
+/// Those that load machine code grow faster, and a search keeps a batch of them.
+constexpr int kMostProgramsOnCodeGenerator = 30;
 /// Every mesh with two axes leaves threads and sockets behind.
 constexpr int kMostProgramsInGroup = 100;
 
@@ -31,10 +31,10 @@ class TorchTarget final : public core::Target {
  public:
   explicit TorchTarget(const TorchOptions& options)
       : options_(options),
-        info_{.name = target_name(options),
+        info_{.name = options.name,
               .device = options.device,
               .python = options.python,
-              .compiles = !options.backend.empty()},
+              .compiles = options.declaration.kind != Declaration::Kind::kEager},
         server_(std::make_shared<ForkServer>(options.python, encode_settings(options))) {
     decode_description(server_->description(), info_);
   }
@@ -44,10 +44,6 @@ class TorchTarget final : public core::Target {
     const std::lock_guard lock(compiler.mutex_);
     return std::unique_ptr<TorchTarget>(
         new TorchTarget(compiler.options_, compiler.info_, compiler.server_));
-  }
-
-  static std::string target_name(const TorchOptions& options) {
-    return options.backend.empty() ? "torch" : "torch:" + options.backend;
   }
 
   [[nodiscard]] const core::TargetInfo& info() const override { return info_; }
@@ -85,7 +81,9 @@ class TorchTarget final : public core::Target {
   }
 
   [[nodiscard]] int most_programs(const core::Request& request) const {
-    if (info_.compiles && options_.backend == "inductor") return kMostProgramsOnInductor;
+    const Declaration& declared = options_.declaration;
+    if (info_.compiles && (declared.is_inductor || declared.kind == Declaration::Kind::kAdapter))
+      return kMostProgramsOnCodeGenerator;
     return request.ranks > 0 ? kMostProgramsInGroup : kMostProgramsInProcess;
   }
 
@@ -163,6 +161,7 @@ std::string cure_for(const std::string& cause, const TorchOptions& options) {
     return "In a campaign, a back end can write only in the working directory, the temporary "
            "folder and TORCHINDUCTOR_CACHE_DIR.";
   }
+  if (mentions("Install it with: ")) return "Without --no-deps, pip may replace your torch.";
   if (mentions("--device")) return "Choose another --device, or a --python that supports this one.";
   if (mentions("no back end"))
     return "Name one of those, or your own as torch:package.module:function.";
@@ -171,10 +170,14 @@ std::string cure_for(const std::string& cause, const TorchOptions& options) {
            "set CXX.";
   }
   if (mentions("compiled no graph")) return "Unset TORCHDYNAMO_DISABLE and TORCH_COMPILE_DISABLE.";
-  if (options.backend.find(':') != std::string::npos && !mentions("'torch'") &&
-      !mentions("cannot be run")) {
-    return "Check that this Python can import the back end (from the working directory or "
-           "PYTHONPATH) and that it compiles a trivial function.";
+  const Declaration& declared = options.declaration;
+  const bool is_adapter = declared.kind == Declaration::Kind::kAdapter;
+  if ((declared.is_users || is_adapter) && !mentions("'torch'") && !mentions("cannot be run")) {
+    if (!declared.is_users) return "Check that this release of it works with this torch.";
+    return fmt::format(
+        "Check that this Python can import the {} (from the working directory or PYTHONPATH) and "
+        "that it compiles a trivial function.",
+        is_adapter ? "adapter" : "back end");
   }
   return "Name a Python with torch 2.3 or later in --python or LOCKSTEP_PYTHON; "
          "`python3 -m pip install torch` installs one.";
@@ -192,9 +195,9 @@ std::unique_ptr<core::Target> start_torch(const TorchOptions& options) {
     self_test(*target);
     return target;
   } catch (const core::TargetError& error) {
-    throw core::TargetError(fmt::format("cannot start {} with {}: {}\n{}",
-                                        TorchTarget::target_name(options), options.python,
-                                        error.what(), cure_for(error.what(), options)));
+    throw core::TargetError(fmt::format("cannot start {} with {}: {}\n{}", options.name,
+                                        options.python, error.what(),
+                                        cure_for(error.what(), options)));
   }
 }
 

@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "core/target.h"
+#include "harness/targets/declaration.h"
 
 namespace lockstep::harness {
 
 struct TorchOptions {
   std::string python;
-  std::string backend;  // empty for eager
+  std::string name = "torch";
+  Declaration declaration = declaration_of(name);
   std::string device = "cpu";
   std::size_t memory_bytes = std::size_t{8} << 30;  // for each process
   bool draw_on_cpu = false;                         // for a device that is held against the CPU

@@ -18,7 +18,8 @@ import torch._dynamo
 import torch._inductor.config
 from torch._dynamo.output_graph import OutputGraph
 
-from . import kernels, shortcuts
+from . import adapters, kernels, shortcuts
+from .adapters.stages import exporter_at
 from .locating.back_ends import passing_through
 from .wire import Message
 
@@ -30,16 +31,23 @@ _GRAPH_CACHES = (
 )
 
 
-def _resolve(backend: str) -> Any:
+def _resolve(settings: Message, note_fallback: Callable[[str], None]) -> Any:
+    backend = settings["backend"]
+    if backend and settings["stand_in"]:
+        home = f"{adapters.__name__}.compilers.{settings['stand_in']}"
+        return importlib.import_module(home).backend(note_fallback)
     if ":" not in backend:
         return backend
     module, _, name = backend.partition(":")
     return functools.reduce(getattr, name.split("."), importlib.import_module(module))
 
 
-def prepare(backend: str) -> None:
-    """Fails if there is no such back end."""
-    resolved = _resolve(backend)
+def prepare(settings: Message) -> None:
+    """Fails if there is no such back end or adapter."""
+    backend = settings["backend"]
+    if settings["adapter"]:
+        adapters.load(settings["adapter"])
+    resolved = _resolve(settings, print)
     if not isinstance(resolved, str):
         if not callable(resolved):
             raise TypeError(f"{backend} is not a function")
@@ -77,21 +85,34 @@ def own_graph_caches() -> Iterator[None]:
 class Compiler:
     """The target's compiler while one program runs."""
 
-    def __init__(self, backend: str, stage: str, keep_graphs: bool) -> None:
-        self.backend = _resolve(backend)
-        if stage:
+    def __init__(self, settings: Message, stage: str, keep_graphs: bool) -> None:
+        self._fallbacks: dict[str, None] = {}
+        self.backend = _resolve(settings, self._fallbacks.setdefault)
+        self.exporter = exporter_at(settings["adapter"], stage) if settings["adapter"] else None
+        if self.exporter:
+            self.exporter.on_export = lambda program: self._keep(program.graph_module)
+        elif stage:
             self.backend = passing_through(self.backend) if stage == "aot_autograd" else stage
-        self.graphs_run = 0
+        self._stage = stage
+        self._graphs_run = 0
         self._keep_graphs = keep_graphs
         self._graph_count = 0
         self._cache_hits = 0
         self._graphs: list[str] = []
 
+    @property
+    def graphs_run(self) -> int:
+        return self.exporter.graphs_run if self.exporter else self._graphs_run
+
+    def _keep(self, graph: Any) -> None:
+        if self._keep_graphs and len(self._graphs) < _MOST_GRAPHS_KEPT:
+            self._graphs.append(graph.code.strip())
+
     @contextlib.contextmanager
     def installed(self, patch_internals: bool, turn: kernels.Turn | None) -> Iterator[None]:
         torch._dynamo.utils.counters.clear()
         with contextlib.ExitStack() as patches:
-            if self.backend not in _WITHOUT_INDUCTOR:
+            if self.exporter or self.backend not in _WITHOUT_INDUCTOR:
                 patches.enter_context(own_graph_caches())
             if patch_internals and self.backend:
                 counting = self._counting(OutputGraph.call_user_compiler)
@@ -104,8 +125,7 @@ class Compiler:
 
     def _counting(self, call_backend: Callable[..., Any]) -> Callable[..., Any]:
         def compile_graph(output: Any, graph: Any, *rest: Any) -> Any:
-            if self._keep_graphs and len(self._graphs) < _MOST_GRAPHS_KEPT:
-                self._graphs.append(graph.code.strip())
+            self._keep(graph)
             compiled = call_backend(output, graph, *rest)
             self._graph_count += 1
             has_run = False
@@ -113,7 +133,7 @@ class Compiler:
             def run_graph(*inputs: Any, **named: Any) -> Any:
                 nonlocal has_run
                 self._cache_hits += has_run
-                self.graphs_run += 1
+                self._graphs_run += 1
                 has_run = True
                 return compiled(*inputs, **named)
 
@@ -122,9 +142,12 @@ class Compiler:
         return compile_graph
 
     def report(self) -> Message:
+        exporter = self.exporter
         return {
-            "graphs": self._graph_count,
+            "graphs": exporter.graphs if exporter else self._graph_count,
             "breaks": sum(torch._dynamo.utils.counters["graph_break"].values()),
-            "cache_hits": self._cache_hits,
+            "cache_hits": exporter.cache_hits if exporter else self._cache_hits,
+            "not_compared": sorted(exporter.not_compared) if exporter else [],
+            "fallbacks": [] if self._stage else list(self._fallbacks),
             "graph_texts": self._graphs,
         }

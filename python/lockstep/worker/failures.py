@@ -7,6 +7,7 @@ import os
 import traceback
 from typing import Any
 
+from .adapters.errors import CompilerError, RefusalError
 from .wire import Message
 
 WORKER_FOLDER = os.path.dirname(__file__)
@@ -67,12 +68,15 @@ def _is_own_check(error: BaseException, filename: str) -> bool:
 
 def describe(error: BaseException, filename: str) -> Message:
     inner = _innermost(error)
+    if is_of_compiler := isinstance(error, CompilerError):
+        inner = error.__cause__ or error
     return {
         "type": type(error).__name__,
         "bases": [base.__name__ for base in type(error).__mro__[1:]],
         "message": _text(error),
-        "cause": _cause(error, inner, filename),
+        "cause": _text(error) if is_of_compiler else _cause(error, inner, filename),
         "trace": _trace(inner if inner.__traceback__ else error, filename),
+        "refusal": isinstance(error, RefusalError),
         "is_own_check": _is_own_check(error, filename),
     }
 

@@ -10,6 +10,7 @@ import types
 from typing import Any
 
 from . import entries, failures, main_module, test_files, variations
+from .adapters.stages import intercepted
 from .calls import Calls, Evidence, Recording
 from .compiler import Compiler, apply_setting
 from .kernels import Turn
@@ -67,8 +68,8 @@ class _Run:
         ]
         self._device = settings["device"]
         self._mode = _mode_of(request)
-        self._compiler = Compiler(settings["backend"], request["stage"], request["keep_graphs"])
-        self._wrappers = Wrappers(request["is_varied"])
+        self._compiler = Compiler(settings, request["stage"], request["keep_graphs"])
+        self._wrappers = Wrappers(request["is_varied"], self._compiler.exporter)
         shadows = self._mode if isinstance(self._mode, Shadowing) else None
         self._observer = Observer(channel, self._wrappers, name, request["wanted"], shadows)
         self._calls = Calls(self._wrappers, self._compiler, self._evidence(), self._mode, name)
@@ -83,6 +84,9 @@ class _Run:
             return self._compiler.backend
         session = GraphSession(self._channel, self._wrappers, self._request, self._filename)
         session.current_call = lambda: (self._calls.sites.calls, self._calls.sites.last_owner)
+        if exporter := self._compiler.exporter:
+            exporter.adapter = intercepted(exporter.adapter, session.intercept)
+            return ""
         return session.around(self._compiler.backend)
 
     def run(self) -> Message:

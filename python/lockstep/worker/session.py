@@ -68,5 +68,5 @@ def serve(channel: Channel, settings: Message) -> None:
         if request["ranks"] and not torch.distributed.is_initialized():
             ending["reusable"] = False
         channel.send(ending)
-        if ending["reusable"] and backend:
+        if ending["reusable"] and (backend or settings["adapter"]):
             torch._dynamo.reset()

@@ -15,8 +15,8 @@ from pathlib import Path
 import torch
 import torch._dynamo
 
-from . import compiler, devices, entries
-from .warm_up import warm_up
+from . import adapters, compiler, devices, entries
+from .warm_up import warm_up, warm_up_adapter
 from .wire import Message
 
 # Programs would otherwise pay for these imports in every fork. Releases differ in which they have.
@@ -63,10 +63,10 @@ def prepare(settings: Message) -> Message:
         raise RuntimeError(f"torch {torch.__version__} is older than 2.3")
     backend = settings["backend"]
     torch.set_num_threads(1)
-    if backend == "inductor":
+    if backend == "inductor" or settings["adapter"] == "aoti":
         _repair_conda_toolchain()
     entries.install()  # before a user's back end can import the real ones
-    compiler.prepare(backend)
+    compiler.prepare(settings)
     has_gpu = torch.cuda.is_available()
     devices.check(settings["device"], has_gpu)
     capabilities = [name for name in settings["modules"] if importlib.util.find_spec(name)]
@@ -83,12 +83,17 @@ def prepare(settings: Message) -> Message:
     if forks:
         with compiler.own_graph_caches():
             warm_up(backend)
+            if settings["adapter"]:
+                warm_up_adapter(settings["adapter"])
     description = {
         "version": torch.__version__,
+        "torch_version": torch.__version__,
         "instruction_set": _instruction_set(backend),
         "capabilities": capabilities,
         "forks": forks,
     }
+    if settings["adapter"]:
+        description.update(adapters.describe(settings["adapter"]))
     gc.collect()
     gc.freeze()  # or each child's collector would copy every page
     gc.set_threshold(50_000)

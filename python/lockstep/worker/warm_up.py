@@ -7,6 +7,8 @@ import contextlib
 import torch
 import torch._dynamo
 
+from . import adapters
+
 _PROGRAM = """
 import collections, dataclasses, torch
 from torch.utils._pytree import tree_map_only
@@ -69,4 +71,13 @@ def warm_up(backend: str) -> None:
     _run(_PROGRAM, backend if backend in ("", "eager") else "aot_eager")
     if backend == "inductor":
         _run(_INDUCTOR_PROGRAM, backend)
+    torch._dynamo.reset()
+
+
+def warm_up_adapter(target: str) -> None:
+    """A user's compiler may crash or keep state, so it first runs in a child."""
+    with contextlib.suppress(Exception):
+        model = torch.nn.Sequential(torch.nn.Linear(2, 2), torch.nn.ReLU())
+        compiled = adapters.compiled(target if adapters.is_ours(target) else "export", model)
+        compiled(torch.ones(2, 2))
     torch._dynamo.reset()

@@ -86,8 +86,9 @@ def _has_own_hooks(attributes: Any) -> bool:
 
 
 class Wrappers:
-    def __init__(self, is_varied: bool) -> None:
+    def __init__(self, is_varied: bool, exporter: Any = None) -> None:
         self.is_varied = is_varied
+        self._exporter = exporter  # compiles each call, where torch.compile has done nothing
         self.state = State()
         self.on_call: OnCall | None = None
         # By the wrapper's id: the wrapper, what it wraps, and the attributes it began with.
@@ -108,6 +109,8 @@ class Wrappers:
             yield
 
     def call(self, plain: Any, compiled: Any, args: Any, named: Any, tables: Any = None) -> Any:
+        if self._exporter and not self.state.is_inside:
+            compiled = functools.partial(self._exporter.call, compiled)
         if self.state.is_inside or self.on_call is None:
             return (plain if self.state.is_eager else compiled)(*args, **named)
         return self.on_call(plain, compiled, args, named, tables and _has_own_hooks(tables))
@@ -126,7 +129,7 @@ class Wrappers:
         return wrapper
 
     def wrap(self, plain: Any, compiled: Any) -> Any:
-        if self.on_call and not isinstance(plain, type):
+        if (self.on_call or self._exporter) and not isinstance(plain, type):
             if not isinstance(compiled, torch.nn.Module):
                 compiled = self.observed(self.unwrap(plain), compiled)
             elif compiled is plain:

@@ -43,9 +43,9 @@ class GraphSession:
 
     def around(self, backend: Any) -> Any:
         at = back_ends.at_aten_graphs if self._level == "aten" else back_ends.at_dynamo_graphs
-        return at(backend, self._intercept)
+        return at(backend, self.intercept)
 
-    def _intercept(self, graph: Any, compiler: Any, is_backward: bool) -> Any:
+    def intercept(self, graph: Any, compiler: Any, is_backward: bool) -> Any:
         def run(*inputs: Any) -> Any:
             number, owner = self.current_call()
             if number >= self._wanted_call:

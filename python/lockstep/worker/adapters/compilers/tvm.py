@@ -1,0 +1,41 @@
+"""Apache TVM's Relax, compiled with LLVM."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from typing import Any
+
+import torch
+
+
+class Tvm:
+    packages = ("apache-tvm", "apache-tvm-ffi", "ml_dtypes")
+    tracker = "https://github.com/apache/tvm/issues"
+    refusals = (
+        ("NotImplementedError", ""),
+        ("Exception", "(?i)unsupported|not supported|only supports?|not support"),
+    )
+
+    def __init__(self) -> None:
+        os.environ["TVM_NUM_THREADS"] = "1"
+        self.tvm = importlib.import_module("tvm")
+        self.frontend = importlib.import_module("tvm.relax.frontend.torch")
+
+    def compile(self, program: Any) -> Any:
+        built = self.tvm.compile(self.frontend.from_exported_program(program), target="llvm")
+        main = self.tvm.relax.VirtualMachine(built, self.tvm.cpu())["main"]
+
+        def run(*inputs: Any) -> list[Any]:
+            # A fresh tensor has the alignment and the strides that TVM checks for.
+            fresh = [torch.empty(x.shape, dtype=x.dtype).copy_(x) for x in inputs]
+            return self.tensors(main(*map(self.tvm.runtime.from_dlpack, fresh)))
+
+        return run
+
+    def tensors(self, value: Any) -> list[Any]:
+        if hasattr(value, "__dlpack__"):
+            return [torch.from_dlpack(value)]
+        if not hasattr(value, "__len__"):
+            return [value]
+        return [tensor for part in value for tensor in self.tensors(part)]
