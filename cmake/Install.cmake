@@ -1,7 +1,6 @@
-# What `cmake --install` and the Debian package hold: the program, the suite, the manual, and the
-# files behind find_package(Lockstep).
+# What `cmake --install`, the wheel and the Debian package hold: the program, the suite, the manual,
+# and the files behind find_package(Lockstep).
 
-include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Lockstep)

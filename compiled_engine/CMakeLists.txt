@@ -20,8 +20,8 @@ lockstep_library(backend
     trace/input_set.cpp
     trace/tracer.cpp
   PUBLIC lockstep_cuda lockstep_tensor)
-# g++ vectorises loops of unknown length only at -O3.
-set_source_files_properties(cpu/loop.cpp cpu/vector_kernels.cpp PROPERTIES
+# g++ vectorises loops of unknown length only at -O3, and crashes there on headers precompiled at -O1.
+set_source_files_properties(cpu/loop.cpp cpu/vector_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 
 # Capture, which deals in Python objects, and the target that joins the two halves.

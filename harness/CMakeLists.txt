@@ -1,6 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(SQLite3 REQUIRED)
-
 lockstep_library(harness
   SOURCES
     campaign/campaign.cpp campaign/grouping.cpp campaign/known_causes.cpp campaign/ledger.cpp
@@ -10,6 +7,7 @@ lockstep_library(harness
     locate/graph_search.cpp locate/locate.cpp locate/stages.cpp locate/suspect_code.cpp
     reproduce/reduction.cpp reproduce/repro.cpp reproduce/repro_adapter.cpp reproduce/repro_compiler.cpp
     suite/case_names.cpp suite/discovery.cpp suite/known_entry.cpp suite/known_failures.cpp
+    suite/installed_suite.cpp
     suite/known_text.cpp suite/result_text.cpp suite/shard.cpp suite/suite_runner.cpp
     system/descriptor.cpp system/interrupt.cpp system/parallel.cpp system/terminal.cpp
     targets/declaration.cpp targets/self_test.cpp targets/targets.cpp targets/whole_tensors.cpp
@@ -42,12 +40,19 @@ add_executable(lockstep
   cli/stored_files.cpp)
 lockstep_common_settings(lockstep)
 lockstep_warnings(lockstep)
+lockstep_precompile(lockstep source)
 target_link_libraries(lockstep PRIVATE lockstep_harness lockstep_compiled CLI11::CLI11 ${allocator})
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${Lockstep_BINARY_DIR})
 # Parsing the command line takes no time, and optimising CLI11 takes long.
-set_source_files_properties(cli/main.cpp PROPERTIES
+set_source_files_properties(cli/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 add_executable(Lockstep::lockstep ALIAS lockstep)
+
+# Where `@suite` is. The path is relative, so that an installation can be moved.
+file(RELATIVE_PATH suite ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/lockstep/cases)
+set_source_files_properties(suite/installed_suite.cpp PROPERTIES
+  COMPILE_DEFINITIONS LOCKSTEP_SUITE_FROM_PROGRAM="${suite}")
+file(CREATE_LINK ${Lockstep_SOURCE_DIR}/cases ${Lockstep_BINARY_DIR}/lockstep-suite SYMBOLIC)
 
 lockstep_tests(harness_tests
   SOURCES tests/campaign_test.cpp tests/known_failures_test.cpp tests/graph_search_test.cpp tests/parallel_test.cpp

@@ -1,5 +1,3 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
-
 # Tensors, operators, dispatch and autograd. Nothing here knows about Python.
 lockstep_library(tensor
   SOURCES

@@ -1,12 +1,10 @@
-find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
-
 lockstep_library(reports
   SOURCES comparison.cpp draft.cpp escape.cpp json.cpp junit.cpp matrix.cpp template.cpp wording.cpp
     html/absorbed.cpp html/campaign_report.cpp html/cause_view.cpp html/comparison_report.cpp html/heat_map.cpp
     html/highlight.cpp html/object_drawing.cpp html/result_page.cpp html/run_report.cpp
     html/site.cpp html/step_chart.cpp
-  PUBLIC lockstep_core)
-target_include_directories(lockstep_reports SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
+  PUBLIC lockstep_core
+  PRIVATE kainjow::mustache)
 
 file(GLOB templates CONFIGURE_DEPENDS templates/*)
 lockstep_embed(lockstep_reports lockstep::reports::template_files ${templates})

@@ -1,6 +1,6 @@
 #include "reports/template.h"
 
-#include <kainjow/mustache.hpp>
+#include <mustache.hpp>
 #include <span>
 #include <stdexcept>
 

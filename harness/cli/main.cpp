@@ -8,6 +8,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "harness/cli/command.h"
+#include "harness/suite/installed_suite.h"
 #include "harness/system/exit_status.h"
 #include "harness/system/interrupt.h"
 #include "harness/system/terminal.h"
@@ -26,6 +27,7 @@ constexpr const char* kFooter =
     "Exit status: 0, all as expected; 1, a new divergence, an invalid or flaky case, or a known\n"
     "failure that now passes; 2, bad usage or an unreadable case; 3, a target could not be "
     "started.\n"
+    "In place of a path, @suite names the suite of cases that came with the program.\n"
     "`lockstep COMMAND --help` has each command's options and examples.";
 
 template <typename T>
@@ -40,6 +42,8 @@ void declare(CLI::App& app, const Argument& argument, T& into) {
       option->check([](const std::string& text) {
         return text.starts_with('-') ? "must not be negative" : "";
       });
+    } else {
+      option->transform(with_suite_path);
     }
   }
 }

@@ -67,3 +67,16 @@ def test_a_misspelt_need_is_an_error_and_a_missing_module_skips(project):
     run = project.run("run", "cases")
     assert run.returncode == 2
     assert "cases/needs.yaml:1: unknown need `cdua`; did you mean `cuda`?" in run.stderr
+
+
+def test_the_suite_has_a_name_in_any_folder(project):
+    listed = project.run("list", "@suite/hooks", "--case", "hook-removes-itself")
+    assert str(project.root / "cases/hooks/hook-removes-itself.yaml") in listed.stdout
+    assert project.run("list", "@suite/no-such-topic").returncode == 2
+
+
+def test_a_program_that_was_parted_from_its_suite_says_so(project):
+    alone = shutil.copy(project.program, project.folder / "tmp")
+    done = project.run("run", "@suite", program=alone)
+    assert done.returncode == 2
+    assert "the suite is not installed at" in done.stderr
