@@ -27,6 +27,7 @@ add_subdirectory(fuzz)
 add_subdirectory(reports)
 add_subdirectory(harness)
 add_subdirectory(cases)
+add_subdirectory(docs)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Install.cmake)

@@ -1,3 +1,12 @@
+// A segment of plain tensors is compiled with the forward graph, for contiguous gradients, and
+// again for others. One with subclasses or a custom Function is captured when its first gradient
+// arrives, and ends wherever a gradient leaves it, which keeps dispatch and collectives in eager
+// order.
+//
+// Nodes run eagerly under `create_graph=True` or a dispatch mode, if they raise or break the graph,
+// if they were made at a break, and in a plain segment that gradients leave early if the pass has
+// `inputs` or meets a spoilt tensor. Hooks, and sums of gradients that meet, run between segments.
+
 #include "compiled_engine/autodiff/segment.h"
 
 #include <algorithm>

@@ -1,3 +1,11 @@
+// Capture follows calls, modules and hooks in the ordinary VM; it models none of them. Shapes and
+// numbers are specialised, and a cache hit executes no instruction of the function.
+//
+// A graph break ends a stretch: its instruction runs eagerly, and capture starts again after it.
+// What reads a tensor's data, or touches state outside the heap, breaks; `lockstep explain` names
+// the cause. An exception is no break: the stretch ends before the instruction that raises, which
+// then raises eagerly with every earlier effect in place.
+
 #include <algorithm>
 
 #include "compiled_engine/capture/epilogue.h"

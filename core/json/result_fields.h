@@ -1,12 +1,14 @@
 #pragma once
 
 // The keys of a stored result. They are promises: add to them, and never rename one.
+// The comments below are the table in docs/reports.md: after a change, run `ci/manual --update`.
 
 #include "core/json/codec.h"
 #include "core/result.h"
 
 namespace lockstep::core::json {
 
+/// `target_info`, `baseline_info`
 template <>
 struct Fields<TargetInfo> {
   static void list(auto& field, auto& info) {
@@ -14,16 +16,17 @@ struct Fields<TargetInfo> {
     field("version", info.version);
     field("device", info.device);
     field("python", info.python);
-    field("instruction_set", info.instruction_set);
+    field("instruction_set", info.instruction_set);  // or the GPU
     field("compiles", info.compiles);
     field("capabilities", info.capabilities);
     field("torch_version", info.torch_version);
-    field("unpromised", info.unpromised);
+    field("unpromised", info.unpromised);  // facets
     field("packages", info.packages);
     field("tracker", info.tracker);
   }
 };
 
+/// `values`, for the heat map; NaN and the infinities are `"nan"`, `"inf"` and `"-inf"`
 template <>
 struct Fields<ValueDifference> {
   static void list(auto& field, auto& values) {
@@ -40,6 +43,7 @@ struct Fields<ValueDifference> {
   }
 };
 
+/// An item of `baseline_objects` or `target_objects`, for the drawing
 template <>
 struct Fields<Holding> {
   static void list(auto& field, auto& holding) {
@@ -47,22 +51,24 @@ struct Fields<Holding> {
     field("object", holding.object);
     field("type", holding.type);
     field("storage", holding.storage);
-    field("offset", holding.offset);
+    field("offset", holding.offset);  // in elements
   }
 };
 
+/// `call`
 template <>
 struct Fields<Call> {
   static void list(auto& field, auto& call) {
     field("callee", call.callee);
-    field("ordinal", call.ordinal);
-    field("number", call.number);
+    field("ordinal", call.ordinal);  // among the callee's calls
+    field("number", call.number);    // among all calls
     field("file", call.file);
     field("line", call.line);
-    field("backward", call.backward);
+    field("backward", call.backward);  // which pass, or 0
   }
 };
 
+/// A difference, in `divergences` or `tolerated`
 template <>
 struct Fields<Divergence> {
   static void list(auto& field, auto& divergence) {
@@ -73,27 +79,28 @@ struct Fields<Divergence> {
     field("target", divergence.target);
     field("message", divergence.message);
     field("file", divergence.where.file);
-    field("source_line", divergence.source_line);
+    field("source_line", divergence.source_line);  // in the result's `source`
     field("source_end_line", divergence.source_end_line);
     field("statement", divergence.statement);
     field("rank", divergence.rank);
     field("kind", divergence.mismatch.kind);
     field("call", divergence.call);
-    field("of_call", divergence.is_of_call);
-    field("on_equal_inputs", divergence.on_equal_inputs);
-    field("known", divergence.is_known);
+    field("of_call", divergence.is_of_call);               // `path` is the call's, not a variable's
+    field("on_equal_inputs", divergence.on_equal_inputs);  // a twin showed it
+    field("known", divergence.is_known);                   // a known failure covers it
     field("severity", divergence.severity);
     field("statement_index", divergence.statement_index);
-    field("check", divergence.check);
+    field("check", divergence.check);  // the script's assertion
     field("check_setup", divergence.check_setup);
-    field("trace", divergence.trace);
-    field("rule", divergence.rule);
+    field("trace", divergence.trace);  // the target's
+    field("rule", divergence.rule);    // that tolerated it
     field("values", divergence.values);
     field("baseline_objects", divergence.baseline_objects);
     field("target_objects", divergence.target_objects);
   }
 };
 
+/// `known`
 template <>
 struct Fields<KnownAs> {
   static void list(auto& field, auto& known) {
@@ -103,14 +110,16 @@ struct Fields<KnownAs> {
   }
 };
 
+/// An item of `layers`
 template <>
 struct Fields<LayerError> {
   static void list(auto& field, auto& layer) {
     field("module", layer.module);
-    field("error", layer.error);
+    field("error", layer.error);  // relative
   }
 };
 
+/// [`cause`](locating.md)
 template <>
 struct Fields<Cause> {
   static void list(auto& field, auto& cause) {
@@ -130,24 +139,25 @@ struct Fields<Cause> {
   }
 };
 
+/// A result
 template <>
 struct Fields<Result> {
   static void list(auto& field, auto& result) {
     field("case", result.case_name, Presence::kRequired);
     field("target", result.target.name, Presence::kRequired);
     field("verdict", result.verdict, Presence::kRequired);
-    field("severity", result.severity);
+    field("severity", result.severity);  // null unless it diverges
     field("graphs", result.counts.graphs);
     field("breaks", result.counts.breaks);
     field("cache_hits", result.counts.cache_hits);
     field("calls", result.counts.calls);
-    field("eager_calls", result.counts.eager_calls);
-    field("unchecked_calls", result.unchecked_calls);
-    field("not_compared", result.not_compared);
-    field("tests", result.tests);
-    field("reason", result.reason);
+    field("eager_calls", result.counts.eager_calls);   // that ran no graph
+    field("unchecked_calls", result.unchecked_calls);  // not compared
+    field("not_compared", result.not_compared);  // the facets that the target does not promise
+    field("tests", result.tests);                // that pass on the baseline
+    field("reason", result.reason);  // for a verdict other than `conforms` or `diverges`
     field("known", result.known);
-    field("divergences", result.divergences);
+    field("divergences", result.divergences);  // the headline first
     field("tolerated", result.tolerated);
     field("cause", result.cause);
     field("target_info", result.target);
@@ -156,15 +166,16 @@ struct Fields<Result> {
     field("about", result.about);
     field("link", result.link);
     field("tags", result.tags);
-    field("source", result.source);
+    field("source", result.source);  // with the includes
     field("args", result.args);
     field("graph_texts", result.graphs);
-    field("script", result.script);
-    field("replay", result.replay);
+    field("script", result.script);  // stand-alone
+    field("replay", result.replay);  // the command
     field("seconds", result.seconds);
   }
 };
 
+/// An item of `errors`, for an unreadable case
 template <>
 struct Fields<CaseError> {
   static void list(auto& field, auto& error) {
@@ -174,13 +185,14 @@ struct Fields<CaseError> {
   }
 };
 
+/// A run
 template <>
 struct Fields<SuiteResults> {
   static void list(auto& field, auto& suite) {
     field("strict", suite.strict);
     field("interrupted", suite.interrupted);
     field("target_errors", suite.target_errors);
-    field("shards", suite.shards);
+    field("shards", suite.shards);  // like `["2/4"]`; empty for a whole run
   }
 };
 

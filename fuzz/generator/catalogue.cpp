@@ -1,3 +1,11 @@
+// To add a family:
+// 1. Write its pieces in a file of families/; writer.h explains patterns such as `$t`. A piece need
+//    not check every precondition, since all that it wrote is taken back if a statement fails. Draw
+//    at most once among the arguments of a call, whose order C++ leaves open.
+// 2. Give each piece its stages and traits, from piece.h, where the family is also declared.
+// 3. List it below, and give its features their words in fuzz/features.cpp.
+// 4. Run the tests named Generat*. One holds a hash of the programs, which you update.
+
 #include <array>
 #include <set>
 

@@ -1,5 +1,6 @@
 // libFuzzer's input is a program. Whatever it is, it must parse or be refused, print back to the
-// same tree, and run to an end within its budgets.
+// same tree, and run to an end within its budgets. Build it with
+// `cmake --preset libfuzzer -DLOCKSTEP_COVERED=language`; pieces of tests/programs/ make a corpus.
 
 #include <cstdint>
 #include <cstdio>

@@ -1,3 +1,14 @@
+// An operator is one entry in its family's file, made with definition.h:
+// - its ATen schema, from which `torch.NAME`, `Tensor.NAME` and `torch.ops.aten.NAME` come;
+// - a rule for the checks and each result's layout, which also runs on tensors without data;
+// - a kernel, on 64-bit scalars that round when stored, so that one serves every dtype;
+// - a derivative, as calls of other operators, so that it can be traced and differentiated again.
+//
+// On `cuda`, a pointwise operator needs a row in cuda/sources.cpp, and one in
+// compiled_engine/cuda/fused_kernel.cpp to be fused; any other needs an entry in cuda/.
+// operator_tests writes calls from each schema and holds them against PyTorch. A new entry, like
+// LOCKSTEP_OPERATOR_SEED=N, changes the calls, and may show a corner case of another operator.
+
 #include "reference_engine/operators/table.h"
 
 #include <stdexcept>

@@ -1,4 +1,10 @@
-"""What ATen's contracts leave open. A program that depends on it has no one right answer."""
+"""What ATen's contracts leave open. A program that depends on it has no one right answer.
+
+Such a program writes to one place twice or to memory that the same operator reads; breaks an
+unchecked precondition, as of a sorted sequence; casts a float that its integer cannot hold; may
+overflow or meet `inf - inf` inside an operator; exposes gaps in memory that the compiler lays out;
+or draws random numbers twice in a call, or into a tensor that is not contiguous.
+"""
 
 from __future__ import annotations
 
