@@ -13,8 +13,8 @@ lockstep_library(harness
     targets/declaration.cpp targets/self_test.cpp targets/targets.cpp targets/whole_tensors.cpp
     torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
     torch/crew.cpp torch/output_log.cpp torch/torch_target.cpp
-  PUBLIC lockstep_core lockstep_fuzz lockstep_reports Threads::Threads
-  PRIVATE lockstep_compiled SQLite::SQLite3 yaml-cpp)
+  PUBLIC lockstep_core lockstep_fuzz lockstep_reports Threads::Threads yaml-cpp
+  PRIVATE lockstep_compiled SQLite::SQLite3)
 file(GLOB_RECURSE worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
   ../python/lockstep/worker/*.py)
 lockstep_embed(lockstep_harness lockstep::harness::worker_files ${worker_files})

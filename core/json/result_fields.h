@@ -20,9 +20,9 @@ struct Fields<TargetInfo> {
     field("compiles", info.compiles);
     field("capabilities", info.capabilities);
     field("torch_version", info.torch_version);
-    field("unpromised", info.unpromised);  // facets
+    field("unpromised", info.unpromised);
     field("packages", info.packages);
-    field("tracker", info.tracker);
+    field("tracker", info.tracker);  // for its bugs
   }
 };
 
@@ -153,7 +153,7 @@ struct Fields<Result> {
     field("calls", result.counts.calls);
     field("eager_calls", result.counts.eager_calls);   // that ran no graph
     field("unchecked_calls", result.unchecked_calls);  // not compared
-    field("not_compared", result.not_compared);  // the facets that the target does not promise
+    field("not_compared", result.not_compared);  // what the target does not promise
     field("tests", result.tests);                // that pass on the baseline
     field("reason", result.reason);  // for a verdict other than `conforms` or `diverges`
     field("known", result.known);
