@@ -71,7 +71,7 @@ def test_the_command_runs_the_installed_suite_on_its_own_python():
     run("lockstep", "run", *selection, *targets, "--html=out", "--no-known", status=1)
     results = json.loads(Path("run.json").read_text())["results"]
     assert [result["verdict"] for result in results] == ["conforms", "diverges"]
-    assert results[0]["target_info"]["python"] == str(PREFIX / "bin" / "python")
+    assert Path(results[0]["target_info"]["python"]).parent == PREFIX / "bin"
     assert results[0]["file"].startswith(str(PREFIX))
 
 

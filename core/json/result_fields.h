@@ -153,8 +153,8 @@ struct Fields<Result> {
     field("calls", result.counts.calls);
     field("eager_calls", result.counts.eager_calls);   // that ran no graph
     field("unchecked_calls", result.unchecked_calls);  // not compared
-    field("not_compared", result.not_compared);  // what the target does not promise
-    field("tests", result.tests);                // that pass on the baseline
+    field("not_compared", result.not_compared);        // what the target does not promise
+    field("tests", result.tests);                      // that pass on the baseline
     field("reason", result.reason);  // for a verdict other than `conforms` or `diverges`
     field("known", result.known);
     field("divergences", result.divergences);  // the headline first
