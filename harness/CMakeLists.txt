@@ -1,6 +1,6 @@
 lockstep_library(harness
   SOURCES
-    campaign/campaign.cpp campaign/grouping.cpp campaign/known_causes.cpp campaign/ledger.cpp
+    campaign/appetite.cpp campaign/campaign.cpp campaign/common_cause.cpp campaign/grouping.cpp campaign/known_causes.cpp campaign/ledger.cpp
     campaign/merge.cpp campaign/operator_service.cpp
     campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp
     campaign/store.cpp campaign/triage.cpp
@@ -55,7 +55,7 @@ set_source_files_properties(suite/installed_suite.cpp PROPERTIES
 file(CREATE_LINK ${Lockstep_SOURCE_DIR}/cases ${Lockstep_BINARY_DIR}/lockstep-suite SYMBOLIC)
 
 lockstep_tests(harness_tests
-  SOURCES tests/campaign_test.cpp tests/known_failures_test.cpp tests/graph_search_test.cpp tests/parallel_test.cpp
+  SOURCES tests/campaign_test.cpp tests/compilers_test.cpp tests/known_failures_test.cpp tests/graph_search_test.cpp tests/parallel_test.cpp
     tests/suite_test.cpp tests/whole_tensors_test.cpp
   LINK lockstep_harness)
 lockstep_tests(observation_tests SOURCES tests/observation_test.cpp LINK lockstep_harness

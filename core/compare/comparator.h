@@ -21,6 +21,8 @@ struct CompareOptions {
   std::string baseline_device = "cpu";
   std::string target_device = "cpu";
   std::set<Facet> unpromised;
+  /// The usual tolerance of float64 would let a result pass that was rounded to float32.
+  bool tells_single_from_double = false;
   bool asks_for_full_graph = false;  // so Dynamo may refuse to break a graph
   bool goes_on = false;              // past the first statement that differs
   /// Calls that two whole runs cannot settle will be checked against twins.

@@ -65,7 +65,11 @@ class LeafComparison {
   /// Whether they agree, or a rule covers them. `whole` is the tensor that these are samples of.
   bool values(const TensorFacts& baseline, const TensorFacts& target, const TensorFacts* wide,
               Kind kind, const TensorFacts* whole = nullptr) {
-    ValueComparison found = compare_values(baseline, target, wide, findings_.options().tolerance);
+    const CompareOptions& options = findings_.options();
+    // A Python float may well come from a float32.
+    ValueComparison found =
+        compare_values(baseline, target, wide, options.tolerance,
+                       options.tells_single_from_double && kind == Kind::kElements);
     if (!found.difference) {
       if (found.spread.largest > 0) findings_.note_inexact(found.spread.relative);
       return true;

@@ -11,20 +11,28 @@ namespace lockstep::core {
 namespace {
 
 constexpr std::int64_t kWindow = 16;
+constexpr double kUsualDoubleTolerance = 1e-7;
+constexpr double kFinerDoubleTolerance = 1e-10;
 
 /// Decides, number by number, what is beyond the tolerance.
 class Arbiter {
  public:
-  Arbiter(const TensorFacts& baseline, const TensorFacts& target, const Tolerance& tolerance)
+  Arbiter(const TensorFacts& baseline, const TensorFacts& target, const Tolerance& tolerance,
+          bool tells_single_from_double)
       : baseline_(baseline), target_(target) {
     if (!are_floats()) return;
     for (std::int64_t i = 0; i < baseline_.size(); ++i) {
       if (std::isfinite(baseline_[i])) scale_ = std::max<double>(scale_, std::abs(baseline_[i]));
     }
-    rtol_ = tolerance.rtol.value_or(std::max(baseline_.rtol(), target_.rtol()));
+    const auto usual = [&](double ours, double theirs) {
+      const double wider = std::max(ours, theirs);
+      const bool is_finer = tells_single_from_double && wider == kUsualDoubleTolerance;
+      return is_finer ? kFinerDoubleTolerance : wider;
+    };
+    rtol_ = tolerance.rtol.value_or(usual(baseline_.rtol(), target_.rtol()));
     // The default is meant for numbers near 1, and would swallow a tensor of tiny ones whole.
     atol_ =
-        tolerance.atol.value_or(std::max(baseline_.atol(), target_.atol()) * std::min(scale_, 1.0));
+        tolerance.atol.value_or(usual(baseline_.atol(), target_.atol()) * std::min(scale_, 1.0));
   }
 
   /// Infinite unless both are finite floats.
@@ -83,9 +91,10 @@ void fill_window(const Arbiter& arbiter, std::int64_t first, ValueDifference& di
 }  // namespace
 
 ValueComparison compare_values(const TensorFacts& baseline, const TensorFacts& target,
-                               const TensorFacts* wide, const Tolerance& tolerance) {
+                               const TensorFacts* wide, const Tolerance& tolerance,
+                               bool tells_single_from_double) {
   if (baseline.dtype == target.dtype && *baseline.data == *target.data) return {};
-  const Arbiter arbiter(baseline, target, tolerance);
+  const Arbiter arbiter(baseline, target, tolerance, tells_single_from_double);
   const Elements& expected = arbiter.baseline();
   // Real against complex: the dtypes differ, and that is the finding.
   if (expected.size() != arbiter.target().size()) return {};

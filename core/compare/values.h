@@ -17,8 +17,10 @@ struct ValueComparison {
 };
 
 /// Compares the data of two tensors of one shape. `wide` is the float64 run's, if there was one.
+/// The last is as in CompareOptions.
 ValueComparison compare_values(const TensorFacts& baseline, const TensorFacts& target,
-                               const TensorFacts* wide, const Tolerance& tolerance);
+                               const TensorFacts* wide, const Tolerance& tolerance,
+                               bool tells_single_from_double = false);
 
 /// A Python float or complex as a tensor without dimensions, so that the same rules apply.
 std::optional<TensorFacts> as_tensor(const Node& scalar);

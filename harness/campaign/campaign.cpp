@@ -11,6 +11,7 @@
 #include "core/case_file.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "harness/campaign/appetite.h"
 #include "harness/campaign/ledger.h"
 #include "harness/campaign/program_source.h"
 #include "harness/campaign/publish.h"
@@ -93,8 +94,12 @@ std::vector<PairSpec> releases_of(const TargetOptions& options) {
 SourceOptions source_options(const CampaignSettings& settings, const PairSpec& pair) {
   SourceOptions options{.corpus = settings.corpus, .seeds = settings.seeds, .may_do_without = true};
   if (!pair.baseline.python.empty()) options.python = pair.target.python;
-  if (pair.target.name == "torch:eager" || pair.target.name == "torch:aot_eager")
+  const Declaration declared = declaration_of(pair.target.name);
+  if (!declared.stages.empty() && is_front_end(declared.stages.back()))
     options.operator_share = kOperatorShareInFrontEnd;
+  // The scenarios are about objects, of which such a compiler promises nothing.
+  options.is_choosy = declared.kind == Declaration::Kind::kAdapter;
+  if (options.is_choosy) options.operator_share = 1;
   // These ask about devices and ranks, which the scenarios are written for.
   if (pair.target.device != pair.baseline.device || pair.target.whole_check != WholeCheck::kNone)
     options.operator_share = 0;
@@ -195,7 +200,8 @@ class Campaign {
     const Stopwatch watch;
     const Sources::Drawn program = sources_.draw(*policy, number);
     SearchTimes times;
-    const core::Result result = try_program(program.test_case, turn, times);
+    core::Result result = try_program(program.test_case, turn, times);
+    if (!result.target.unpromised.empty()) take_note_of_refusal(program, result);
     const double search_seconds = watch.seconds();
     std::optional<Hit> hit;
     if (result.verdict == core::Verdict::kDiverges) {
@@ -218,6 +224,14 @@ class Campaign {
       ledger_.add_hit(std::move(*hit));
     }
     return true;
+  }
+
+  /// A compiler of exported programs takes only some operators, so its refusal is no finding.
+  void take_note_of_refusal(const Sources::Drawn& program, core::Result& result) {
+    if (settings_.count == 0) sources_.learn(program, was_compiled(result));
+    if (result.severity != core::Severity::kRefusal) return;
+    result.verdict = core::Verdict::kUnsupported;
+    result.reason = result.divergences[0].message;
   }
 
   core::Result try_program(const core::Case& test_case, const core::Turn& turn,

@@ -9,6 +9,7 @@
 
 #include "core/text.h"
 #include "fuzz/syntax/vocabulary.h"
+#include "harness/campaign/common_cause.h"
 #include "harness/locate/stages.h"
 #include "harness/reproduce/reduction.h"
 
@@ -74,6 +75,7 @@ std::string internals_of(const core::Divergence& divergence) {
 /// Many faults of the front end, which deals in writes and views, show at one and the same of
 /// those.
 std::string node_of(const core::Result& result) {
+  if (std::string common = common_cause_of(result); !common.empty()) return common;
   if (!result.cause || !result.cause->op) return {};
   const bool is_of_numbers =
       result.divergences[0].facet == Facet::kValue || result.divergences[0].facet == Facet::kDtype;
@@ -98,6 +100,7 @@ bool has_same_telling_symptom(const Signature& cause, const Signature& hit) {
 }
 
 bool explains(const Signature& cause, const Signature& hit) {
+  if (!hit.node.empty()) return cause.node == hit.node && cause.stage == hit.stage;
   return has_same_telling_symptom(cause, hit) ||
          (cause.effect == hit.effect && cause.stage == hit.stage &&
           contains(hit.features, cause.features));

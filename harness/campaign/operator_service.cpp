@@ -22,7 +22,7 @@ constexpr int kMostWaits = 600;
 constexpr double kWaitSeconds = 1;
 constexpr std::string_view kUnknownName = "LookupError: ";
 
-Json settings_of(const fuzz::Policy& policy) {
+Json settings_of(const fuzz::Policy& policy, bool one_body) {
   Json features = Json::array();
   Json weights = Json::object();
   for (const std::string& name : policy.features) {
@@ -37,6 +37,7 @@ Json settings_of(const fuzz::Policy& policy) {
   return {{"seed", policy.seed},
           {"features", features},
           {"weights", weights},
+          {"one_body", one_body},
           {"wrap", fuzz::wrap_prelude(policy)}};
 }
 
@@ -68,9 +69,11 @@ bool is_of_operator_source(std::string_view name) {
   return std::ranges::count(operator_families(), family, &fuzz::FamilyInfo::name) > 0;
 }
 
-OperatorService::OperatorService(const std::string& python, const fuzz::Policy& policy) {
+OperatorService::OperatorService(const std::string& python, const fuzz::Policy& policy,
+                                 bool one_body) {
   try {
-    server_ = std::make_shared<ForkServer>(python, dump({{"operators", settings_of(policy)}}));
+    server_ =
+        std::make_shared<ForkServer>(python, dump({{"operators", settings_of(policy, one_body)}}));
   } catch (const core::TargetError& error) {
     fail(python, error.what());
   }
@@ -101,14 +104,15 @@ std::optional<std::string> OperatorService::ask(const std::string& request) {
   return std::nullopt;
 }
 
-std::optional<fuzz::Generated> OperatorService::program(const fuzz::Policy& policy,
-                                                        std::int64_t number) {
+std::optional<fuzz::Generated> OperatorService::program(
+    const fuzz::Policy& policy, std::int64_t number, const std::map<std::string, double>& shares) {
   std::map<std::string, int> avoided;
   for (const auto& [cause, repeats] : policy.known_causes) {
     for (const std::string& feature : cause) avoided[feature] += repeats;
   }
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
-    const auto reply = ask(dump({{"index", number}, {"attempt", attempt}, {"avoided", avoided}}));
+    const auto reply = ask(
+        dump({{"index", number}, {"attempt", attempt}, {"avoided", avoided}, {"shares", shares}}));
     if (!reply) continue;
     const Json written = Json::parse(*reply);
     if (written.empty()) break;

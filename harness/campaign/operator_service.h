@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -27,8 +28,8 @@ bool is_of_operator_source(std::string_view name);
 class OperatorService {
  public:
   /// Throws core::TargetError with the cause and the cure, or core::InputError for a feature that
-  /// this PyTorch lacks.
-  OperatorService(const std::string& python, const fuzz::Policy& policy);
+  /// this PyTorch lacks. With `one_body`, a program bundles no unrelated operators.
+  OperatorService(const std::string& python, const fuzz::Policy& policy, bool one_body = false);
   OperatorService(const OperatorService&) = delete;
   OperatorService& operator=(const OperatorService&) = delete;
   ~OperatorService();
@@ -38,8 +39,10 @@ class OperatorService {
     return features_;
   }
 
-  /// Nothing if the policy allows none. A draft that kills eager is passed over.
-  std::optional<fuzz::Generated> program(const fuzz::Policy& policy, std::int64_t number);
+  /// Nothing if the policy allows none. A draft that kills eager is passed over. `shares` are
+  /// an Appetite's.
+  std::optional<fuzz::Generated> program(const fuzz::Policy& policy, std::int64_t number,
+                                         const std::map<std::string, double>& shares = {});
   /// Whether a program runs to its end eagerly.
   bool runs(const std::string& source);
 

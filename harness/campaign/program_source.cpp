@@ -7,6 +7,7 @@
 #include "core/files.h"
 #include "fuzz/mutators/mutate.h"
 #include "fuzz/random.h"
+#include "harness/campaign/appetite.h"
 #include "harness/campaign/operator_service.h"
 #include "harness/suite/discovery.h"
 
@@ -103,12 +104,16 @@ class Operators final : public ProgramSource {
   [[nodiscard]] std::optional<fuzz::Generated> program(const fuzz::Policy& policy,
                                                        std::int64_t number) const override {
     if (!fuzz::Random(policy.seed ^ kOperatorStream, number).chance(share_)) return std::nullopt;
-    return service_->program(policy, number);
+    return service_->program(policy, number, appetite_.shares());
+  }
+  void learn(const fuzz::Generated& program, bool was_compiled) override {
+    appetite_.learn(program, was_compiled);
   }
 
  private:
   std::shared_ptr<OperatorService> service_;
   double share_;
+  Appetite appetite_;
 };
 
 class Scenarios final : public ProgramSource {
@@ -176,10 +181,11 @@ Sources::Sources(const SourceOptions& options, const fuzz::Policy& policy) {
   fuzz::Policy of_service = policy;
   // One that only rehearses scenarios need not learn which operators the subclass supports.
   if (share == 0) of_service.features = {"-operator", "-layer"};
+  if (options.is_choosy) leave_out_unpromised(of_service);
   std::shared_ptr<OperatorService> service;
   try {
     if (!options.python.empty() && (share > 0 || !policy.wrap.empty()))
-      service = std::make_shared<OperatorService>(options.python, of_service);
+      service = std::make_shared<OperatorService>(options.python, of_service, options.is_choosy);
   } catch (const core::TargetError& error) {
     if (is_named || !options.may_do_without) throw;
     notice_ = std::string("PyTorch's operators and layers are not fuzzed. ") + error.what() + "\n";
@@ -196,6 +202,12 @@ Sources::Drawn Sources::draw(const fuzz::Policy& policy, std::int64_t number) co
       return {std::move(*program), std::string(source->name())};
   }
   throw core::InputError({}, "eager runs no program that fits these --features and this --wrap");
+}
+
+void Sources::learn(const Drawn& program, bool was_compiled) {
+  for (const auto& source : sources_) {
+    if (source->name() == program.source) source->learn(program, was_compiled);
+  }
 }
 
 Workload Sources::workload(const fuzz::Policy& policy) const {

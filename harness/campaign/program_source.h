@@ -22,6 +22,8 @@ class ProgramSource {
   /// Nothing leaves this number to the next source. `policy` tells of the findings so far.
   [[nodiscard]] virtual std::optional<fuzz::Generated> program(const fuzz::Policy& policy,
                                                                std::int64_t number) const = 0;
+  /// Tells it whether the compiler took one of its programs.
+  virtual void learn(const fuzz::Generated& /*program*/, bool /*was_compiled*/) {}
   virtual void add_to(Workload& /*workload*/, const fuzz::Policy& /*policy*/) const {}
 };
 
@@ -39,6 +41,8 @@ struct SourceOptions {
   double operator_share = kOperatorShare;
   /// If the databases cannot be read, the other sources go on and Sources::notice says why.
   bool may_do_without = false;
+  /// The target refuses many operators, so a program has few, and none that it need not handle.
+  bool is_choosy = false;
 };
 
 /// Programs by number: first a corpus, then neighbours of the seed cases, programs from PyTorch's
@@ -54,6 +58,7 @@ class Sources {
 
   /// Throws core::InputError if the policy leaves no program.
   [[nodiscard]] Drawn draw(const fuzz::Policy& policy, std::int64_t number) const;
+  void learn(const Drawn& program, bool was_compiled);
   [[nodiscard]] Workload workload(const fuzz::Policy& policy) const;
   /// Lines for the user, about a source that is off.
   [[nodiscard]] const std::string& notice() const { return notice_; }

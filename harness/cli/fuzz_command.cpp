@@ -80,7 +80,9 @@ class FuzzCommand final : public Command {
     }
     if (!policy.wrap.empty() && (pair.baseline.python.empty() || pair.target.python.empty()))
       policy.wrap_module = fuzz::read_wrap_module(policy.wrap);
-    if (pair.target.device != pair.baseline.device) policy.distributed_chance = 0;
+    if (pair.target.device != pair.baseline.device ||
+        declaration_of(pair.target.name).kind == Declaration::Kind::kAdapter)
+      policy.distributed_chance = 0;
     if (pair.target.whole_check != WholeCheck::kNone) policy.distributed_chance = 1;
   }
 

@@ -40,11 +40,11 @@ std::string adapter_source(std::string_view name) {
   for (std::string_view line : core::split_lines(source)) {
     line = line.substr(0, line.find("  # type: ignore"));
     if (line.starts_with("from __future__") || line.starts_with("from .") ||
-        line == "import torch" || (line.empty() && (text.empty() || text.ends_with("\n\n"))))
+        line == "import torch" || line.empty())
       continue;
     text.append(line).push_back('\n');
   }
-  return text + "\n";
+  return text;
 }
 
 std::string adapter_setup(const Declaration& declared, const core::Result& result) {

@@ -155,7 +155,8 @@ std::string compiler_setup(const core::Result& judged, const std::string& source
   } else if (!declared.stand_in.empty()) {
     expression = "_backend";
     text = "def _make_backend():\n" +
-           indented(adapter_source("compilers/" + declared.stand_in) + "return backend()\n") +
+           indented(adapter_source("compilers/" + declared.entry) +
+                    adapter_source("compilers/" + declared.stand_in) + "return backend()\n") +
            "_backend = _make_backend()\n";
   }
   // In a function, so that the program's own names cannot clash with these.

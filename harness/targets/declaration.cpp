@@ -43,7 +43,7 @@ Declaration back_end(const std::string& entry) {
                        .is_users = entry.find(':') != std::string::npos,
                        .stages = {kFrontEnd.begin(), std::ranges::find(kFrontEnd, entry)},
                        .is_inductor = entry == "inductor",
-                       .stand_in = entry == "openvino" ? "openvino" : ""};
+                       .stand_in = entry == "openvino" ? "openvino_backend" : ""};
   if (declared.is_inductor) declared.stages.pop_back();  // it sets AOTAutograd up as aot_eager does
   declared.stages.push_back(entry);
   return declared;

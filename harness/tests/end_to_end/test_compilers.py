@@ -193,12 +193,16 @@ def test_locate_names_the_compilers_operator_or_else_the_export(project):
         out = torch.compile(f)(torch.ones(2))
         """,
     )
+    double = "torch.zeros(1, dtype=torch.float64)"
+    project.case("single", f"out = torch.compile(lambda x: x + 0.1)({double})")
     project.run("locate", "cases", "--target", "onnxruntime", "--json", "results.json")
     results = project.results()
     cause = results["compiler"]["cause"]
     assert (cause["stage"], cause["operator"]) == ("onnxruntime", "aten.log1p.default")
     assert cause["module"] == "1"
     assert results["export"]["cause"]["stage"] == "export"
+    # It is rounded to float32, which the usual tolerance of float64 would let pass.
+    assert results["single"]["cause"]["operator"] == "aten.add.Tensor"
     # The script needs ONNX Runtime, and nothing of Lockstep's.
     failed = run_script(project, results["compiler"]["script"])
     assert "AssertionError" in failed.stderr.splitlines()[-1] or "not close" in failed.stderr
@@ -221,3 +225,12 @@ def test_doctor_says_what_to_install(project):
     run = project.run("doctor", "--target", "tvm")
     assert run.returncode == 3
     assert "-m pip install --no-deps apache-tvm " in run.stdout
+
+
+def test_a_campaign_finds_the_wrong_operator_and_no_refusal(example):
+    features = "operator.log1p,operator.sort,variation.tiny"
+    options = ["--features", features, "--count", 8, "--jobs", 1, "--out", "out"]
+    run = example.run("fuzz", "--target", EXAMPLE, *options)
+    summary = example.json("out/summary.json")
+    assert summary["unsupported"] > 0, run.stdout + run.stderr
+    assert [found["cause"]["operator"] for found in summary["findings"]] == ["aten.log1p.default"]

@@ -6,17 +6,25 @@ A run that confirms a divergence goes without them.
 from __future__ import annotations
 
 import contextlib
+import functools
 import shutil
 import sys
-from typing import Iterator
+from typing import Any, Iterator
 from unittest import mock
 
 import torch._dynamo.guards
+
+_ONNX_REGISTRATION = "torch.onnx._internal.exporter._registration"
 
 # g++ formats 2,000 lines of warnings about PyTorch's headers for each kernel, and collects garbage.
 _COMPILER_FLAGS = " -w --param ggc-min-heapsize=4000000"
 if shutil.which("mold"):
     _COMPILER_FLAGS += " -fuse-ld=mold"
+
+
+@functools.lru_cache(maxsize=None)
+def _only_once(function: Any, *args: Any, **named: Any) -> Any:
+    return function(*args, **named)
 
 
 @contextlib.contextmanager
@@ -27,6 +35,11 @@ def taken() -> Iterator[None]:
             patches.enter_context(
                 mock.patch.object(torch._dynamo.guards, "profile_guard_manager", lambda *_: 0.0)
             )
+        # torch.onnx parses its whole library of operators for each export.
+        registry = getattr(sys.modules.get(_ONNX_REGISTRATION), "ONNXRegistry", None)
+        if registry is not None:
+            kept = staticmethod(functools.partial(_only_once, registry.from_torchlib))
+            patches.enter_context(mock.patch.object(registry, "from_torchlib", kept))
         builder = sys.modules.get("torch._inductor.cpp_builder")
         run_compiler = getattr(builder, "run_compile_cmd", None)
         if run_compiler is not None:

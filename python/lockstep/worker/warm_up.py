@@ -7,7 +7,7 @@ import contextlib
 import torch
 import torch._dynamo
 
-from . import adapters
+from . import adapters, shortcuts
 
 _PROGRAM = """
 import collections, dataclasses, torch
@@ -79,5 +79,6 @@ def warm_up_adapter(target: str) -> None:
     with contextlib.suppress(Exception):
         model = torch.nn.Sequential(torch.nn.Linear(2, 2), torch.nn.ReLU())
         compiled = adapters.compiled(target if adapters.is_ours(target) else "export", model)
-        compiled(torch.ones(2, 2))
+        with shortcuts.taken():
+            compiled(torch.ones(2, 2))
     torch._dynamo.reset()

@@ -59,6 +59,8 @@ def _consume(
 ) -> str:
     """Fits a sample of one of these to the tensor. Returns the name of its result."""
     subject = shop.pick(x for x in subjects if tensor.dtype in x.dtypes)
+    if subject.name in shop.shares and not shop.chance(shop.shares[subject.name]):
+        raise UnfitError
     consumer = shop.sample(subject, tensor.dtype)
     name = shop.pick(list(consumer.inputs)[:1])
     taken = consumer.inputs.pop(name)

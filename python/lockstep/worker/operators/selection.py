@@ -14,6 +14,10 @@ def _family(name: str) -> str:
     return name.partition(".")[0]
 
 
+def _is_piece(name: str) -> bool:
+    return _family(name) not in _SUBJECT_FAMILIES
+
+
 class Selection:
     def __init__(self, settings: Message, subjects: list[Subject], pieces: Iterable[Piece]) -> None:
         """Raises LookupError for a name that this PyTorch lacks."""
@@ -22,6 +26,8 @@ class Selection:
         self._named = {name for name in features if not name.startswith("-")}
         self._barred = {name[1:] for name in features if name.startswith("-")}
         self.wrap: list[str] = settings["wrap"].splitlines()  # these define `wrap`
+        self.one_body: bool = settings.get("one_body", False)
+        self.shares: dict[str, float] = {}  # by what the target has refused so far
         known = {x.name for x in subjects} | {x.name for x in pieces}
         for name in sorted({*self._named, *self._barred, *self._weights}):
             if name not in known and "." in name:
@@ -40,7 +46,10 @@ class Selection:
     def weight_of(self, name: str) -> float:
         if {name, _family(name)} & self._barred:
             return 0
-        return self._weights.get(name, 1) * self._weights.get(_family(name), 1)
+        given = self._weights.get(name, 1) * self._weights.get(_family(name), 1)
+        return (
+            given if name in self._named and _is_piece(name) else given * self.shares.get(name, 1)
+        )
 
     def names(self, piece: Piece) -> bool:
         return piece.name in self._named

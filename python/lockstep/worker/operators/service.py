@@ -84,6 +84,7 @@ class Service:
         if "rehearse" in request:
             # In a fork, since a scenario may leave hooks or a grad mode behind.
             return {"runs": bool(_those_that(_runs, [request["rehearse"]]))}
+        self._selection.shares = request["shares"]
         draw = random.Random(f"{self._seed} {request['index']} {request['attempt']}")
         try:
             if not self._selection.subjects:

@@ -52,7 +52,10 @@ def results_of(draft: Draft) -> Any:
 
 
 class Workshop:
-    def __init__(self, draw: random.Random, subjects: list[Subject]) -> None:
+    def __init__(
+        self, draw: random.Random, subjects: list[Subject], shares: dict[str, float]
+    ) -> None:
+        self.shares = shares
         self.draw = draw
         self.subjects = subjects
         self._names: Counter[str] = collections.Counter()
@@ -114,7 +117,8 @@ class Workshop:
         dtypes = subject.dtypes
         if is_differentiated:
             dtypes = [x for x in dtypes if x.is_floating_point or x.is_complex] or dtypes
-        return self.draw.choices(dtypes, [_DTYPE_WEIGHTS.get(str(x), 1) for x in dtypes])[0]
+        weights = [_DTYPE_WEIGHTS.get(x, 1) * self.shares.get(x, 1) for x in map(str, dtypes)]
+        return self.draw.choices(dtypes, weights)[0]
 
     def sample(self, subject: Subject, dtype: Any) -> Draft:
         """A draft that calls this operator or layer as one of PyTorch's samples does."""

@@ -84,7 +84,7 @@ def _is_rejected_in_tracing(draft: Draft) -> bool:
 class Writer:
     def __init__(self, selection: Selection, draw: random.Random, avoided: dict[str, int]) -> None:
         self._selection = selection
-        self._shop = Workshop(draw, selection.subjects)
+        self._shop = Workshop(draw, selection.subjects, selection.shares)
         self._weights = [
             selection.weight_of(x.name)
             * (1 if isinstance(x, Operator) else _LAYER_WEIGHT)
@@ -199,7 +199,7 @@ class Writer:
 
     def _bundle(self, has_backward: bool) -> Draft | None:
         bundle = None
-        for _ in range(self._shop.pick(_BODIES)):
+        for _ in range(1 if self._selection.one_body else self._shop.pick(_BODIES)):
             body = self._body(has_backward)
             if body is None:
                 continue

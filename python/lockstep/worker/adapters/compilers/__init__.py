@@ -1,1 +1,1 @@
-"""One adapter a file. Stand-alone scripts hold these files, so they import nothing of ours."""
+"""One adapter a file. Stand-alone scripts hold these files, so they need nothing else of ours."""

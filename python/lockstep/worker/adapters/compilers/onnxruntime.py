@@ -29,7 +29,7 @@ class OnnxRuntime:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         self.ort = importlib.import_module("onnxruntime")
         self.ort.disable_telemetry_events()
-        importlib.import_module("onnxscript")
+        importlib.import_module("torch.onnx._internal.exporter._core")  # and with it onnxscript
 
     def compile(self, program: Any) -> Any:
         model = torch.onnx.export(program, dynamo=True, verbose=False).model_proto

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 import importlib
-import inspect
 import sys
-from typing import Any, Callable
+from typing import Any
 
 import torch
 
@@ -29,7 +27,7 @@ class OpenVino:
     packages = ("openvino",)
     tracker = "https://github.com/openvinotoolkit/openvino/issues"
     refusals = (
-        ("OpConversionFailure", "No conversion rule found"),
+        ("OpConversionFailure", "No conversion rule found|Conversion is failed for"),
         ("Exception", "(?i)unsupported|not supported|n't support|not support|not implemented"),
     )
 
@@ -37,7 +35,10 @@ class OpenVino:
         self.ov = import_openvino()
 
     def compile(self, program: Any) -> Any:
-        model = self.ov.convert_model(program)
+        try:
+            model = self.ov.convert_model(program)
+        except self.ov.frontend.OpConversionFailure:  # it may know the operator's parts
+            model = self.ov.convert_model(program.run_decompositions())
         request = self.ov.Core().compile_model(model, "CPU", CONFIG).create_infer_request()
 
         def run(*inputs: Any) -> list[Any]:
@@ -55,35 +56,3 @@ class OpenVino:
     def tensor(self, value: Any) -> Any:
         tensor = torch.tensor(value.data)
         return tensor.view(torch.bfloat16) if value.element_type == self.ov.Type.bf16 else tensor
-
-
-def backend(note: Callable[[str], None] = print) -> Any:
-    """Its back end for torch.compile, which falls back without a word. This one tells `note`."""
-    import_openvino()
-    home = "openvino.frontend.pytorch.torchdynamo"
-    theirs: Any = importlib.import_module(f"{home}.backend")
-    runner = importlib.import_module(f"{home}.execute").OpenVINOGraphModule
-    partition, call = map(inspect.unwrap, (theirs.Partitioner.make_partitions, runner.__call__))
-
-    def instead_of_inductor(graph: Any, inputs: Any) -> Any:
-        note("a whole graph, which it would hand to Inductor")
-        return graph.forward  # so that no bug of Inductor's passes for OpenVINO's
-
-    @functools.wraps(partition)
-    def watched_partition(*args: Any) -> Any:
-        module = partition(*args)
-        for node in module.graph.nodes:
-            if isinstance(node.target, torch._ops.OpOverload):
-                note(str(node.target))
-        return module
-
-    @functools.wraps(call)
-    def watched_call(module: Any, *inputs: Any) -> Any:
-        result = call(module, *inputs)
-        if module.perm_fallback:
-            note("a graph that it failed to compile")
-        return result
-
-    theirs.compile_fx = instead_of_inductor
-    theirs.Partitioner.make_partitions, runner.__call__ = watched_partition, watched_call
-    return lambda graph, inputs: theirs.openvino(graph, inputs, options={"config": dict(CONFIG)})

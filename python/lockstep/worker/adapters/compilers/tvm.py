@@ -27,11 +27,15 @@ class Tvm:
         main = self.tvm.relax.VirtualMachine(built, self.tvm.cpu())["main"]
 
         def run(*inputs: Any) -> list[Any]:
-            # A fresh tensor has the alignment and the strides that TVM checks for.
-            fresh = [torch.empty(x.shape, dtype=x.dtype).copy_(x) for x in inputs]
-            return self.tensors(main(*map(self.tvm.runtime.from_dlpack, fresh)))
+            return self.tensors(main(*map(self.value, inputs)))
 
         return run
+
+    def value(self, tensor: Any) -> Any:
+        """With the alignment and the strides that TVM checks for, also if it is empty."""
+        strides = [tensor.shape[axis + 1 :].numel() for axis in range(tensor.dim())]
+        fresh = torch.empty_strided(tensor.shape, strides, dtype=tensor.dtype)
+        return self.tvm.runtime.from_dlpack(fresh.copy_(tensor))
 
     def tensors(self, value: Any) -> list[Any]:
         if hasattr(value, "__dlpack__"):

@@ -1,0 +1,12 @@
+about: >-
+  A NaN stays a NaN under relu.
+tags: [operator, boundary]
+program: |
+  import torch
+
+  @torch.compile
+  def f(x):
+      return x.relu()
+
+  x = torch.tensor([float("nan")])
+  result = f(x)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "core/result.h"
+#include "fuzz/generator/generator.h"
+
+namespace lockstep::harness {
+
+/// What a compiler of exported programs has taken and turned down. Safe to use from several
+/// threads.
+class Appetite {
+ public:
+  void learn(const fuzz::Generated& program, bool was_compiled);
+
+  /// From 0 to 1, by operator, layer, piece or dtype ("torch.int8"): how often to draw it, against
+  /// the usual. Only those under 1.
+  [[nodiscard]] std::map<std::string, double> shares() const;
+
+ private:
+  struct Record {
+    double taken = 0;
+    double turned_down = 0;
+  };
+
+  mutable std::mutex mutex_;
+  Record all_;
+  std::map<std::string, Record> records_;
+};
+
+/// Whether the compiler gave a result, right or wrong.
+bool was_compiled(const core::Result& result);
+
+/// Leaves out the pieces that test only what such a compiler does not promise, unless they are
+/// named.
+void leave_out_unpromised(fuzz::Policy& policy);
+
+}  // namespace lockstep::harness

@@ -1,0 +1,49 @@
+#include "harness/campaign/common_cause.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lockstep::harness {
+namespace {
+
+/// Only a float64 tensor is held to less than this.
+constexpr double kFinerThanSingle = 1e-7;
+constexpr double kErrorOfSingle = 1e-5;
+
+bool holds_for_each_wrong_element(const core::ValueDifference& values, const auto& holds) {
+  for (std::size_t i = 0; i < values.differs.size(); ++i) {
+    if (values.differs[i] && !holds(values.baseline[i], values.target[i])) return false;
+  }
+  return !values.differs.empty();
+}
+
+/// `largest_error` speaks for the elements outside the window.
+bool drops_nan(const core::Divergence& found) {
+  return found.values && found.values->largest_error == 0 &&
+         holds_for_each_wrong_element(*found.values,
+                                      [](double right, double) { return std::isnan(right); });
+}
+
+bool has_single_precision(const core::Divergence& found) {
+  if (!found.values || found.mismatch.rtol == 0 || found.mismatch.rtol >= kFinerThanSingle)
+    return false;
+  double scale = 0;
+  for (const double right : found.values->baseline) {
+    if (std::isfinite(right)) scale = std::max(scale, std::abs(right));
+  }
+  const double most = kErrorOfSingle * scale;
+  return found.values->largest_error <= most &&
+         holds_for_each_wrong_element(*found.values, [&](double right, double got) {
+           return std::abs(got - right) <= most;
+         });
+}
+
+}  // namespace
+
+std::string common_cause_of(const core::Result& result) {
+  if (result.target.unpromised.empty() || result.divergences.empty()) return {};
+  if (std::ranges::all_of(result.divergences, drops_nan)) return "dropped_nan";
+  return std::ranges::all_of(result.divergences, has_single_precision) ? "single_precision" : "";
+}
+
+}  // namespace lockstep::harness

@@ -1,0 +1,77 @@
+// What a campaign does for a compiler of exported programs.
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "core/files.h"
+#include "harness/campaign/appetite.h"
+#include "harness/campaign/grouping.h"
+#include "harness/targets/declaration.h"
+
+namespace lockstep::harness {
+namespace {
+
+using testing::ElementsAre;
+
+Reduced wrong_at(const std::string& op, const std::vector<double>& right,
+                 const std::vector<double>& got, double rtol = 1.3e-6) {
+  core::ValueDifference values{.baseline = right, .target = got};
+  for (std::size_t i = 0; i < right.size(); ++i) {
+    values.differs.push_back(right[i] != got[i]);
+    if (!std::isnan(right[i]))
+      values.largest_error = std::max(values.largest_error, std::abs(right[i] - got[i]));
+  }
+  Reduced reduced;
+  core::Result& result = reduced.result;
+  result.source = "def operation(x):\n    return x." + op + "()\n";
+  result.target.unpromised = {"autograd"};
+  result.verdict = core::Verdict::kDiverges;
+  result.severity = core::Severity::kSilent;
+  result.divergences = {{.values = values, .mismatch = {.rtol = rtol}}};
+  result.cause = {.stage = "tvm", .op = "aten." + op + ".default"};
+  reduced.hit.signature = signature_of(result, "tvm");
+  return reduced;
+}
+
+TEST(CommonCause, IsOneFindingAndHidesNoOtherWrongValue) {
+  Groups groups;
+  const auto add = [&](const Reduced& reduced) { return groups.add(reduced).id; };
+  const std::string nan = add(wrong_at("relu", {NAN, 1}, {0, 1}));
+  EXPECT_THAT(nan, testing::HasSubstr("dropped-nan"));
+  EXPECT_EQ(add(wrong_at("clamp", {NAN}, {-1})), nan);
+  EXPECT_NE(groups.explaining(wrong_at("amax", {NAN}, {2}).hit.signature), nullptr);
+  EXPECT_NE(add(wrong_at("relu", {NAN, 1}, {0, 2})), nan);
+
+  const std::string single = add(wrong_at("add", {0.1}, {0.1F}, 1e-10));
+  EXPECT_EQ(add(wrong_at("mul", {0.3}, {0.3F}, 1e-10)), single);
+  EXPECT_NE(add(wrong_at("mul", {0.3, 1}, {0.3F, 1.01}, 1e-10)), single);
+}
+
+TEST(Appetite, SteersAwayFromWhatIsRefusedAndFromNothingElse) {
+  Appetite appetite;
+  const auto learn = [&](const std::string& op, const std::string& dtype, bool was_compiled) {
+    appetite.learn({{.program = {"x = torch.ones(1, dtype=torch." + dtype + ")"}},
+                    {"operator.call", "operator." + op}},
+                   was_compiled);
+  };
+  learn("svd", "float32", false);
+  for (int i = 0; i < 20; ++i) learn("add", "float32", true);
+  for (int i = 0; i < 3; ++i) learn("sub", "complex64", false);
+  const auto rare = testing::AllOf(testing::Gt(0), testing::Lt(0.1));
+  EXPECT_THAT(appetite.shares(),
+              ElementsAre(testing::Pair("operator.sub", rare), testing::Pair("operator.svd", rare),
+                          testing::Pair("torch.complex64", rare)));
+}
+
+TEST(Declaration, GivesTheStagesAndRefusesAMisspeltName) {
+  EXPECT_THAT(declaration_of("tvm").stages, ElementsAre("export", "tvm"));
+  EXPECT_THAT(declaration_of("torch:tvm").stages,
+              ElementsAre("eager", "aot_eager", "aot_autograd", "tvm"));
+  EXPECT_THAT(declaration_of("adapter:a.b:C").stages, ElementsAre("export", "adapter:a.b:C"));
+  EXPECT_THROW(declaration_of("adapter:a.b"), core::InputError);
+  EXPECT_THROW(declaration_of("onnx"), core::InputError);
+}
+
+}  // namespace
+}  // namespace lockstep::harness

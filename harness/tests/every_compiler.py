@@ -1,0 +1,50 @@
+"""What needs all the compilers. ci/compilers runs it."""
+
+import subprocess
+
+import pytest
+from end_to_end.conftest import project  # noqa: F401
+
+SILENT = {
+    "onnxruntime": "log1p-of-a-small-number",
+    "openvino": "log1p-of-a-small-number",
+    "tvm": "true-division-of-integers",
+    "iree": "clamp-keeps-nan",
+    "executorch": "maximum-keeps-nan",
+    "torch:openvino": "second-call-leaves-the-first-result",
+}
+
+
+@pytest.mark.parametrize("target", SILENT)
+def test_a_script_fails_by_itself_and_passes_eagerly(project, target):  # noqa: F811
+    case = project.root / "cases" / "compilers" / f"{SILENT[target]}.yaml"
+    script = project.write("script.py", project.run("repro", case, "--target", target).stdout)
+
+    def run(**environment):
+        settings = {**project.environment, **environment}
+        return subprocess.run(
+            [project.python, script], env=settings, capture_output=True, text=True
+        )
+
+    assert "AssertionError" in run().stderr
+    assert run(TORCHDYNAMO_DISABLE="1").returncode == 0
+
+
+def test_a_fallback_of_openvinos_back_end_is_no_pass_and_hides_nothing(project):  # noqa: F811
+    bodies = {
+        "compiled": "x * 2",
+        "operator": "torch.special.i0e(x * 2)",
+        "graph": "x.bfloat16() * x.bfloat16()",
+        "wrong": "torch.special.i0e(x), (x / 0 * 0).relu()",
+    }
+    for name, body in bodies.items():
+        project.case(name, f"out = torch.compile(lambda x: ({body}))(torch.ones(2))")
+    project.run("run", "cases", "--target", "torch:openvino", "--json", "results.json")
+    results = project.results()
+    assert {name: result["verdict"] for name, result in results.items()} == {
+        "compiled": "conforms",
+        "operator": "unsupported",
+        "graph": "unsupported",
+        "wrong": "diverges",
+    }
+    assert "aten.special_i0e" in results["operator"]["reason"]
