@@ -23,7 +23,12 @@ class Block(NamedTuple):
 
 def blocks(page: Path) -> list[Block]:
     found = re.findall(r"^```(\w*)(.*?)\n(.*?)^```$", page.read_text(), re.M | re.S)
-    return [Block(language, marks.split(), text) for language, marks, text in found]
+    return [
+        Block("sh", ["heavy"], text)
+        if not language and text.startswith("lockstep ")
+        else Block(language, marks.split(), text)
+        for language, marks, text in found
+    ]
 
 
 def _case_keys() -> Iterator[str]:

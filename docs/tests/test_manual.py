@@ -2,7 +2,7 @@
 
 The words after a block's language say what becomes of it:
   (none)     an `sh` or `python` block is run, and a page's Python blocks share their variables
-  heavy      it is run only by ci/manual
+  heavy      it is run only by ci/manual, as is a block of `lockstep` commands with no language
   setup      it installs, or needs a cluster: ci/check-wheel, check-install and check-slurm try it
   file=NAME  it is saved as that file
 A command must exit with 0, or as its comment says: `# exits with 1`.
