@@ -35,9 +35,9 @@ provide_torch() {
   local prefix=$cache/torch-$torch_version
   export LOCKSTEP_PYTHON=$prefix/bin/python
   [[ -e $prefix/complete ]] || create_torch_environment "$prefix"
-  # What PyTorch's operator and module databases import.
-  "$LOCKSTEP_PYTHON" -c 'import expecttest, setuptools' 2>/dev/null ||
-    "$LOCKSTEP_PYTHON" -m pip install -q expecttest setuptools
+  # What PyTorch's operator and module databases import, and `lockstep.check`.
+  "$LOCKSTEP_PYTHON" -c 'import cloudpickle, expecttest, setuptools' 2>/dev/null ||
+    "$LOCKSTEP_PYTHON" -m pip install -q cloudpickle expecttest setuptools
   # The one other compiler that the default tests run. pip show does not import it.
   "$LOCKSTEP_PYTHON" -m pip show -q onnxruntime 2>/dev/null ||
     "$LOCKSTEP_PYTHON" -m pip install -q --no-deps -r ci/pins/onnxruntime.txt

@@ -6,13 +6,14 @@ lockstep_library(harness
     campaign/store.cpp campaign/triage.cpp
     locate/graph_search.cpp locate/locate.cpp locate/stages.cpp locate/suspect_code.cpp
     reproduce/reduction.cpp reproduce/repro.cpp reproduce/repro_adapter.cpp reproduce/repro_compiler.cpp
+    suite/attendance.cpp
     suite/case_names.cpp suite/discovery.cpp suite/known_entry.cpp suite/known_failures.cpp
     suite/installed_suite.cpp
     suite/known_text.cpp suite/result_text.cpp suite/shard.cpp suite/suite_runner.cpp
     system/descriptor.cpp system/interrupt.cpp system/parallel.cpp system/terminal.cpp
     targets/declaration.cpp targets/self_test.cpp targets/targets.cpp targets/whole_tensors.cpp
     torch/channel.cpp torch/fork_server.cpp torch/messages.cpp torch/supervisor.cpp
-    torch/crew.cpp torch/output_log.cpp torch/torch_target.cpp
+    torch/crew.cpp torch/host.cpp torch/output_log.cpp torch/torch_target.cpp
   PUBLIC lockstep_core lockstep_fuzz lockstep_reports Threads::Threads yaml-cpp
   PRIVATE lockstep_compiled SQLite::SQLite3)
 file(GLOB_RECURSE worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
@@ -20,6 +21,7 @@ file(GLOB_RECURSE worker_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE
 lockstep_embed(lockstep_harness lockstep::harness::worker_files ${worker_files})
 
 add_executable(lockstep
+  cli/attend_command.cpp
   cli/command.cpp
   cli/compare_command.cpp
   cli/doctor_command.cpp

@@ -45,6 +45,8 @@ class RunCommand final : public Command {
       usage.arguments.push_back(
           {"--out", &folder_, "DIR",
            "For a case of each wrong node (default: `located` in the --html folder, else here)"});
+      usage.arguments.push_back(
+          {"--quick", &settings_.stops_at_node, "", "Find the stage and the node, and no more"});
     }
     usage.add_selection(selection_);
     usage.add_target_options(settings_.targets);

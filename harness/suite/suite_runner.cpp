@@ -94,8 +94,11 @@ class SuiteRunner {
       return;
     }
     consult_known(result);
-    if (settings_.locates_into && result.verdict == core::Verdict::kDiverges)
-      result.cause = locate(test_case, result, pair, judging, *settings_.locates_into);
+    if (settings_.locates_into && result.verdict == core::Verdict::kDiverges) {
+      result.cause = settings_.stops_at_node
+                         ? find_node(test_case, result, pair, judging)
+                         : locate(test_case, result, pair, judging, *settings_.locates_into);
+    }
     if (!result.divergences.empty()) {
       if (!result.target.python.empty()) result.script = repro_script(test_case, result);
       const bool is_of_matrix = test_case.name.ends_with(']');

@@ -17,7 +17,8 @@ struct SuiteSettings {
   bool update_known = false;
   /// Find the cause of each divergence, and leave cases of single nodes in this folder.
   std::optional<std::string> locates_into;
-  bool verbose = false;  // also the details of known failures
+  bool stops_at_node = false;  // of the cause, no more than is cheap to find
+  bool verbose = false;        // also the details of known failures
 };
 
 /// Runs every case on every pair, printing results as they come. A target that cannot be started

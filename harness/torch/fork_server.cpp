@@ -21,6 +21,7 @@
 #include "core/target.h"
 #include "core/text.h"
 #include "harness/system/interrupt.h"
+#include "harness/torch/host.h"
 #include "harness/torch/output_log.h"
 
 namespace lockstep::harness {
@@ -35,9 +36,8 @@ constexpr std::size_t kOutputKept = 16000;
 constexpr std::size_t kTraceKept = 4000;
 constexpr int kControlDescriptor = 3;
 
-/// The user's environment, with our settings in place of any of the same name.
-std::vector<std::string> worker_environment(const std::string& scratch) {
-  std::vector<std::string> entries = {
+std::vector<std::string> our_variables(const std::string& scratch) {
+  return {
       "PYTHONHASHSEED=0",   // both sides iterate over sets alike
       "OMP_NUM_THREADS=1",  // thread pools do not survive a fork
       "MKL_NUM_THREADS=1",
@@ -50,6 +50,11 @@ std::vector<std::string> worker_environment(const std::string& scratch) {
       "PYTHONUNBUFFERED=1",
       "TORCH_COMPILE_DEBUG_DIR=" + scratch,
   };
+}
+
+/// The user's environment, with our settings in place of any of the same name.
+std::vector<std::string> worker_environment(const std::string& scratch) {
+  std::vector<std::string> entries = our_variables(scratch);
   const std::size_t fixed = entries.size();
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
@@ -151,6 +156,10 @@ void ForkServer::stop() {
 void ForkServer::spawn(const std::string& python) {
   auto [ours, theirs] = Descriptor::socket_pair();
   control_ = Channel(std::move(ours));
+  if (has_host()) {
+    pid_ = fork_host(scratch_, our_variables(scratch_), theirs.get(), log_.get());
+    return;
+  }
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);

@@ -10,6 +10,7 @@
 #include "harness/targets/self_test.h"
 #include "harness/torch/crew.h"
 #include "harness/torch/fork_server.h"
+#include "harness/torch/host.h"
 #include "harness/torch/messages.h"
 #include "harness/torch/supervisor.h"
 
@@ -192,7 +193,7 @@ std::unique_ptr<core::Target> eager_side_of(core::Target& compiler) {
 std::unique_ptr<core::Target> start_torch(const TorchOptions& options) {
   try {
     auto target = std::make_unique<TorchTarget>(options);
-    self_test(*target);
+    if (!has_host()) self_test(*target);  // it would take longer than the check
     return target;
   } catch (const core::TargetError& error) {
     throw core::TargetError(fmt::format("cannot start {} with {}: {}\n{}", options.name,

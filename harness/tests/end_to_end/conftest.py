@@ -1,5 +1,6 @@
 """Runs the built program as a user would. ctest sets LOCKSTEP; ci/test sets LOCKSTEP_PYTHON."""
 
+import importlib.util
 import json
 import os
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
+PYTEST_MODULES = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "py", "xdist", "execnet")
 
 
 class Project:
@@ -50,6 +52,22 @@ class Project:
         process = self.start(*arguments, program=program)
         output, errors = process.communicate(timeout=900)
         return subprocess.CompletedProcess(arguments, process.returncode, output, errors)
+
+    def run_python(self, *arguments):
+        """PyTorch's, with the package and the test programs within its reach."""
+        paths = [self.folder / "tmp", ROOT / "python", ROOT / "harness" / "tests" / "programs"]
+        self.environment["PYTHONPATH"] = os.pathsep.join(map(str, paths))
+        self.environment["LOCKSTEP_PROGRAM"] = self.program
+        return self.run(*arguments, program=self.python)
+
+    def lend_pytest(self):
+        """PyTorch's Python has none of its own, so that working without is tested too."""
+        for name in PYTEST_MODULES:
+            found = importlib.util.find_spec(name)
+            path = Path(found.origin)
+            path = path.parent if found.submodule_search_locations else path
+            (self.folder / "tmp" / path.name).symlink_to(path)
+        self.environment["PYTHONPATH"] = str(self.folder / "tmp")
 
     def json(self, name):
         return json.loads((self.folder / name).read_text())

@@ -1,6 +1,5 @@
 """Scripts as people write them: each wrong one is reported, and no harmless one."""
 
-import importlib.util
 import shutil
 from pathlib import Path
 
@@ -244,11 +243,7 @@ def test_wave(size, one):
 def test_the_tests_of_a_file_are_run(project):
     project.write("waves.py", UNITTEST)
     assert "1 test, 1 call checked" in project.run("run", "waves.py", *RIGHT).stdout
-    for name in ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "py"):
-        found = importlib.util.find_spec(name)
-        path = Path(found.origin).parent if found.submodule_search_locations else Path(found.origin)
-        (project.folder / "tmp" / path.name).symlink_to(path)
-    project.environment["PYTHONPATH"] = str(project.folder / "tmp")
+    project.lend_pytest()
     project.write(
         "conftest.py", "import pytest, torch\none = pytest.fixture(lambda: torch.ones(1))"
     )

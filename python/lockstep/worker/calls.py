@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import os
-from typing import Any, Callable, ContextManager, Iterator
+from typing import Any, Callable, ContextManager, Iterator, Protocol
 from unittest import mock
 
 import torch
 
 from . import failures, sites, variations
-from .compiler import Compiler
 from .gradients import Ends, Watch, computed_arguments
 from .observer import Observer
 from .shadow import WithinCalls
@@ -37,6 +36,10 @@ class Invocation:
             self.moment = {**self.moment, "raised": failures.describe(error, self._filename)}
             raise
         return self._result[0]
+
+    @property
+    def has_returned(self) -> bool:
+        return bool(self._result)
 
     def variables(self) -> dict[str, Any]:
         return sites.variables_of(self.plain, self.args, self.named, self._result)
@@ -83,11 +86,16 @@ class Recording(Evidence):
         self._observer.call(watch.gradients(returned), after_backward(watch.details, now))
 
 
+class CountsGraphs(Protocol):
+    @property
+    def graphs_run(self) -> int: ...
+
+
 class Calls:
     def __init__(
         self,
         wrappers: Wrappers,
-        compiler: Compiler,
+        compiler: CountsGraphs,
         evidence: Evidence,
         mode: WithinCalls | None,
         filename: str,

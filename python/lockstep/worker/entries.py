@@ -5,14 +5,16 @@ from __future__ import annotations
 import contextlib
 import functools
 import sys
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, ContextManager, Iterator
 
 import torch
 import torch._dynamo
 
-# These two only pass a user's request on. Elsewhere in PyTorch, as in torch.cond, compiling is how
+# These only pass a user's request on. Elsewhere in PyTorch, as in torch.cond, compiling is how
 # an operator is implemented, on both sides.
-_GO_BETWEENS = ("torch.nn.modules.module", "torch.compiler")
+_GO_BETWEENS = ("torch.nn.modules.module", "torch.compiler", "torch._dynamo.testing")
+
+AS_WRITTEN = object()  # for a back end: the one that the program names
 
 Wrap = Callable[[Any, Any], Any]  # what was given and what compiling gave, to what is returned
 
@@ -31,14 +33,19 @@ class _Entries:
         return decorate
 
     def compile(self, real: Any, model: Any = None, **options: Any) -> Any:
-        if self._backend != "inductor":
+        if self._backend is not AS_WRITTEN:
+            options["backend"] = self._backend
+        if self._backend not in (AS_WRITTEN, "inductor"):
             options.pop("mode", None)
             options.pop("options", None)
-        decorate = self._decorator(functools.partial(real, **{**options, "backend": self._backend}))
+        decorate = self._decorator(functools.partial(real, **options))
         return decorate if model is None else decorate(model)
 
-    def optimize(self, real: Any, backend: Any = None, **options: Any) -> Any:
-        return self._decorator(lambda model: real(self._backend, **options)(model))
+    def optimize(self, real: Any, *given: Any, **options: Any) -> Any:
+        if self._backend is not AS_WRITTEN:
+            given = (self._backend,)
+            options.pop("backend", None)
+        return self._decorator(lambda model: real(*given, **options)(model))
 
 
 _current: _Entries | None = None
@@ -67,10 +74,18 @@ def install() -> None:
 
 
 @contextlib.contextmanager
-def leading_to(backend: Any, wrap: Wrap) -> Iterator[None]:
+def _using(entries: _Entries | None) -> Iterator[None]:
     global _current
-    _current = _Entries(backend, wrap)
+    earlier, _current = _current, entries
     try:
         yield
     finally:
-        _current = None
+        _current = earlier
+
+
+def leading_to(backend: Any, wrap: Wrap) -> ContextManager[None]:
+    return _using(_Entries(backend, wrap))
+
+
+def standing_down() -> ContextManager[None]:
+    return _using(None)

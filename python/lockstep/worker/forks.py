@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import gc
 import os
 import random
@@ -10,10 +11,24 @@ import signal
 import socket
 import warnings
 import weakref
+from pathlib import Path
 from typing import Callable
 
-from . import view
+from . import detaching, hosting, view
 from .wire import Channel, Message
+
+
+_MADV_COLLAPSE = 25
+
+
+def use_huge_pages() -> None:
+    """Fewer page tables to copy make a fork four times cheaper. Old kernels just refuse."""
+    for line in Path("/proc/self/maps").read_text().splitlines():
+        span, permissions, _, _, inode, *_ = line.split()
+        start, end = (int(address, 16) for address in span.split("-"))
+        if permissions == "rw-p" and inode == "0":
+            size = ctypes.c_size_t(end - start)
+            ctypes.CDLL(None).madvise(ctypes.c_void_p(start), size, _MADV_COLLAPSE)
 
 
 def stop_clock() -> None:
@@ -21,7 +36,9 @@ def stop_clock() -> None:
     signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _fork() -> int:
+def fork() -> int:
+    if hosting.is_hosted:
+        detaching.before_fork()
     state = random.getstate()  # which a fork seeds anew
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of forking beside threads; a twin that hangs is given up
@@ -31,8 +48,9 @@ def _fork() -> int:
     return pid
 
 
-def _end(pid: int, parent: int) -> None:
+def _end(pid: int, parent: int, channel: Channel) -> None:
     if os.getpid() == parent:
+        channel.socket.close()
         with contextlib.suppress(OSError):
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
@@ -41,26 +59,31 @@ def _end(pid: int, parent: int) -> None:
 class Parked:
     """A copy of this process as it is now. Each request is served by a fork of that."""
 
-    def __init__(self, serve: Callable[[Message], None], timeout: float) -> None:
+    def __init__(self, harness: Channel, serve: Callable[[Message], None], timeout: float) -> None:
         ours, theirs = (Channel(end.detach()) for end in socket.socketpair())
-        pid = _fork()
+        pid = fork()
         if pid == 0:
             try:
+                gc.disable()  # the program's finalizers are not to run twice
                 ours.socket.close()
+                if hosting.is_hosted:
+                    detaching.detach([harness.socket.fileno(), theirs.socket.fileno()])
+                    theirs.send({})
                 self._wait(theirs, serve, timeout)
             finally:
                 os._exit(0)
         theirs.socket.close()
         self._channel = ours
-        self.close = weakref.finalize(self, _end, pid, os.getpid())
+        self.close = weakref.finalize(self, _end, pid, os.getpid(), ours)
+        if hosting.is_hosted:
+            ours.receive()
 
     @staticmethod
     def _wait(channel: Channel, serve: Callable[[Message], None], timeout: float) -> None:
-        gc.disable()  # the program's finalizers are not to run twice
         for descriptor in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
         while request := channel.receive():
-            pid = _fork()
+            pid = fork()
             if pid == 0:
                 signal.signal(signal.SIGALRM, signal.SIG_DFL)
                 signal.setitimer(signal.ITIMER_REAL, timeout)

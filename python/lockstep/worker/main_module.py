@@ -15,6 +15,7 @@ from typing import Iterator
 
 import torch
 
+from . import hosting
 from .wire import Message
 
 
@@ -53,7 +54,8 @@ def _seed(seed: int, device: str) -> None:
 def fresh(
     request: Message, tree: ast.Module, filename: str, device: str
 ) -> Iterator[types.ModuleType]:
-    module = sys.modules["__main__"] = types.ModuleType("__main__")
+    name = "__checked__" if hosting.is_hosted else "__main__"  # a host's is in use
+    module = sys.modules[name] = types.ModuleType(name)
     file = request["file"]
     vars(module).update(
         DEVICE=device, __file__=filename if request["is_script"] else file or filename

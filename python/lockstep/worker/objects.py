@@ -15,6 +15,7 @@ from typing import Any, Iterable, List, Mapping, Tuple
 
 import torch
 
+from .hosting import is_users_file
 from .tensors import is_named
 from .wrappers import Wrappers
 
@@ -85,8 +86,8 @@ class Unreadable:
 
 @functools.lru_cache(maxsize=None)
 def _is_library(module_name: str) -> bool:
-    """Python's and PyTorch's objects keep private state that no program relies on."""
-    if module_name.partition(".")[0] == "torch":
+    """Python's, PyTorch's and pytest's objects keep private state that no program relies on."""
+    if module_name.partition(".")[0] in ("torch", "_pytest"):
         return True
     if module_name == "__main__" or module_name not in sys.modules:
         return False
@@ -273,7 +274,10 @@ class Reader:
         return [(Slot.HOOK, f"{table_name}[{i}]", hook) for i, hook in enumerate(table.values())]
 
     def _is_own(self, value: Any) -> bool:
-        return type(value) is types.FunctionType and value.__code__.co_filename == self._filename
+        if type(value) is not types.FunctionType:
+            return False
+        file = value.__code__.co_filename
+        return file == self._filename or is_users_file(file)
 
     @staticmethod
     def _own_class(kind: type) -> list[Held]:

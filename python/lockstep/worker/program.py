@@ -9,7 +9,7 @@ import os
 import types
 from typing import Any
 
-from . import entries, failures, main_module, test_files, variations
+from . import entries, failures, hosting, main_module, test_files, variations
 from .adapters.stages import intercepted
 from .calls import Calls, Evidence, Recording
 from .compiler import Compiler, apply_setting
@@ -96,6 +96,8 @@ class _Run:
         with contextlib.ExitStack() as changes:
             changes.enter_context(self._compiler.installed(not request["confirming"], turn))
             changes.enter_context(entries.leading_to(self._backend(), self._wrappers.wrap))
+            if not (self._compiler.backend or self._compiler.exporter):
+                changes.enter_context(hosting.eagerly())
             if request["wraps"]:
                 changes.enter_context(self._wrappers.installed())
                 changes.enter_context(self._calls.installed())

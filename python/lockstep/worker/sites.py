@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import collections
+import dis
+import functools
 import os
 import sys
 import threading
@@ -12,6 +14,7 @@ from typing import Any, Iterator
 import torch
 
 from .failures import WORKER_FOLDER
+from .hosting import is_users_file
 from .wire import Message
 
 _NOT_CALLERS = (WORKER_FOLDER, os.path.dirname(torch.__file__) + os.sep)
@@ -36,11 +39,11 @@ def _owner(plain: Any) -> Any:
     return holder if isinstance(holder, torch.nn.Module) else plain
 
 
-def _names_in(code: types.CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _names_in(constant)
+@functools.lru_cache(maxsize=256)
+def _globals_of(code: types.CodeType) -> list[str]:
+    names = [step.argval for step in dis.get_instructions(code) if step.opname.endswith("_GLOBAL")]
+    inner = [constant for constant in code.co_consts if isinstance(constant, types.CodeType)]
+    return names + [name for constant in inner for name in _globals_of(constant)]
 
 
 def variables_of(plain: Any, args: Any, named: Any, result: list[Any]) -> dict[str, Any]:
@@ -50,9 +53,11 @@ def variables_of(plain: Any, args: Any, named: Any, result: list[Any]) -> dict[s
     variables = {"result": result[0]} if result else {}
     variables.update({"args": args, "kwargs": named, "module" if is_module else "function": owner})
     function = getattr(plain, "__func__", plain) if not is_module else type(owner).forward
-    if isinstance(function, types.FunctionType) and function.__module__ == "__main__":
+    if isinstance(function, types.FunctionType) and (
+        function.__module__ == "__main__" or is_users_file(function.__code__.co_filename)
+    ):
         space = function.__globals__
-        names = [name for name in _names_in(function.__code__) if name in space]
+        names = [name for name in _globals_of(function.__code__) if name in space]
         variables["globals"] = {
             name: space[name]
             for name in names

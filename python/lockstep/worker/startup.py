@@ -15,13 +15,13 @@ from pathlib import Path
 import torch
 import torch._dynamo
 
-from . import adapters, compiler, devices, entries
+from . import adapters, compiler, devices, entries, hosting
+from .forks import use_huge_pages
 from .warm_up import warm_up, warm_up_adapter
 from .wire import Message
 
 # Programs would otherwise pay for these imports in every fork. Releases differ in which they have.
 _LATE_IMPORTS = ("torch.distributed._tensor", "torch.distributed._functional_collectives")
-_MADV_COLLAPSE = 25
 
 
 def _repair_conda_toolchain() -> None:
@@ -47,16 +47,6 @@ def _instruction_set(backend: str) -> str:
     return str(picked).split()[0].upper() if picked else "scalar"
 
 
-def _use_huge_pages() -> None:
-    """Fewer page tables to copy make a fork four times cheaper. Old kernels just refuse."""
-    for line in Path("/proc/self/maps").read_text().splitlines():
-        span, permissions, _, _, inode, *_ = line.split()
-        start, end = (int(address, 16) for address in span.split("-"))
-        if permissions == "rw-p" and inode == "0":
-            size = ctypes.c_size_t(end - start)
-            ctypes.CDLL(None).madvise(ctypes.c_void_p(start), size, _MADV_COLLAPSE)
-
-
 def prepare(settings: Message) -> Message:
     """Checks and warms this installation, and describes it."""
     if tuple(int(part) for part in torch.__version__.split(".")[:2]) < (2, 3):
@@ -80,7 +70,8 @@ def prepare(settings: Message) -> Message:
                 importlib.import_module(name)
     # Autograd's threads for other devices do not survive a fork, so those start cold.
     forks = settings["device"] == "cpu" and not has_gpu
-    if forks:
+    # A host forks for a few runs only, and has done its own imports.
+    if forks and not hosting.is_hosted:
         with compiler.own_graph_caches():
             warm_up(backend)
             if settings["adapter"]:
@@ -94,8 +85,9 @@ def prepare(settings: Message) -> Message:
     }
     if settings["adapter"]:
         description.update(adapters.describe(settings["adapter"]))
-    gc.collect()
+    if not hosting.is_hosted:
+        gc.collect()
+        use_huge_pages()
     gc.freeze()  # or each child's collector would copy every page
     gc.set_threshold(50_000)
-    _use_huge_pages()
     return description

@@ -8,18 +8,22 @@ from __future__ import annotations
 
 import collections
 import contextlib
+import functools
 import time
 import weakref
 from typing import Any, Callable, Iterator
 
-from . import variations
+from . import hosting, variations
 from .calls import Evidence, Invocation, after_backward
 from .forks import Parked, stop_clock
 from .gradients import Ends, Watch
-from .observer import Observer
+from .observer import Observer, Walk
 from .shadow import Shadowing
+from .tensors import TooLargeError
 from .wire import Channel, Message, speaking
 from .wrappers import Wrappers
+
+Show = Callable[[Message], None]
 
 _MOST_AWAITING_BACKWARD = 32
 # Once checking has taken this many timeouts, ever fewer calls are checked.
@@ -34,6 +38,7 @@ class Twins(Evidence):
         self._filename = name
         self._first = request["first_checked_call"]
         self._timeout = request["timeout"]
+        self.budget = _BUDGET_IN_TIMEOUTS * self._timeout
         self._seconds = 0.0
         self._checks_over_budget = 0
         self._awaiting: collections.deque[weakref.ref[Parked]] = collections.deque()
@@ -45,17 +50,18 @@ class Twins(Evidence):
         stride = 1 << self._checks_over_budget // _CHECKS_FOR_EACH_STRIDE
         if number < self._first or number % stride:
             return False
-        self._checks_over_budget += self._seconds > _BUDGET_IN_TIMEOUTS * self._timeout
+        self._checks_over_budget += self._seconds > self.budget
         return True
 
-    def _pause(
-        self, number: int, compiled: Callable[[Message], Any], eager: Parked, more: Message
-    ) -> None:
+    def _is_worth_a_look(self, call: Invocation) -> bool:
+        return True
+
+    def _pause(self, number: int, compiled: Show, eager: Show, more: Message) -> None:
         with speaking:
             start = time.perf_counter()
             self._channel.send({"pauses": number})
             while request := self._channel.receive():
-                (compiled if request["look"] == "target" else eager.ask)({**request, **more})
+                (compiled if request["look"] == "target" else eager)({**request, **more})
                 self._channel.send({"pauses": number})
             self._seconds += time.perf_counter() - start
 
@@ -69,7 +75,7 @@ class Twins(Evidence):
             manner.enter_context(shadows or contextlib.nullcontext())
             if not is_made:
                 self._wrappers.state.is_eager = True
-                with contextlib.suppress(Exception):
+                with contextlib.suppress(Exception), hosting.eagerly():
                     call.run(call.plain)
             variables = call.variables()
             if "reached" in request:
@@ -77,8 +83,12 @@ class Twins(Evidence):
         stop_clock()
         observer.call(variables, request.get("moment", call.moment))
 
+    def _show_compiled(self, call: Invocation, walks: list[Walk], request: Message) -> None:
+        with contextlib.suppress(TooLargeError):  # the call stays unchecked
+            walks.append(self._observer(request).call(call.variables(), call.moment))
+
     def _park(self, call: Invocation, is_made: bool) -> Parked:
-        return Parked(lambda request: self._show(call, request, is_made), self._timeout)
+        return Parked(self._channel, lambda asked: self._show(call, asked, is_made), self._timeout)
 
     @contextlib.contextmanager
     def around(self, call: Invocation) -> Iterator[None]:
@@ -90,12 +100,10 @@ class Twins(Evidence):
         try:
             yield
         finally:
-            walks = []
-
-            def show(request: Message) -> None:
-                walks.append(self._observer(request).call(call.variables(), call.moment))
-
-            self._pause(call.moment["call"]["number"], show, before, {})
+            walks: list[Walk] = []
+            if self._is_worth_a_look(call):
+                show = functools.partial(self._show_compiled, call, walks)
+                self._pause(call.moment["call"]["number"], show, before.ask, {})
             if walks and (ends := Ends(walks[0], call.computed)).outputs:
                 after = self._park(call, is_made=True)
                 Watch(ends, self.on_reach, (call.moment, before, after))
@@ -116,7 +124,7 @@ class Twins(Evidence):
     def after_backward(self, watch: Watch, returned: Any, now: Message) -> None:
         moment, before, after = watch.details
         asked = {"reached": sorted(watch.reached), "moment": after_backward(moment, now)}
-        self._pause(moment["call"]["number"], after.ask, before, asked)
+        self._pause(moment["call"]["number"], after.ask, before.ask, asked)
 
     def close(self) -> None:
         while self._awaiting:

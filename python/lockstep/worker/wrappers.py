@@ -13,10 +13,13 @@ from unittest import mock
 import torch
 import torch._dynamo
 
+from . import hosting
+
 # Is given the plain callable, the compiled one, the arguments, and whether hooks stand around it.
 OnCall = Callable[[Any, Any, Tuple[Any, ...], Dict[str, Any], bool], Any]
 
 _RealWrapper = torch._dynamo.OptimizedModule
+_WRAPPED = "_torchdynamo_lockstep_wraps"  # like Dynamo's own marks, which are not compared
 _RETURNING_SELF = frozenset(
     "train eval to to_empty cpu cuda type float double half bfloat16 apply requires_grad_".split()  # noqa: SIM905
 )
@@ -135,13 +138,17 @@ class Wrappers:
             elif compiled is plain:
                 return OptimizedModule(self.unwrap(plain))
         if compiled is not plain and isinstance(compiled, types.FunctionType):
-            self._known[id(compiled)] = (compiled, plain, dict(vars(compiled)))
+            # With the id, since other decorators copy a function's attributes.
+            vars(compiled)[_WRAPPED] = (id(compiled), plain)
+            if not hosting.is_hosted:  # whose tests may wait for it to be freed
+                self._known[id(compiled)] = (compiled, plain, dict(vars(compiled)))
         return compiled
 
     def unwrap(self, value: Any) -> Any:
         """A compiled wrapper counts as the thing it wraps."""
-        if id(value) in self._known:
-            return self.unwrap(self._known[id(value)][1])
+        if type(value) is types.FunctionType:
+            wrapper, wrapped = vars(value).get(_WRAPPED, (0, None))
+            return self.unwrap(wrapped) if wrapper == id(value) else value
         if issubclass(type(value), (_RealWrapper, OptimizedModule)):
             return self.unwrap(value._orig_mod)
         return value

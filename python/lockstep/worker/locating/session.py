@@ -55,7 +55,9 @@ class GraphSession:
         return run
 
     def _pause(self, graph: _Graph, number: int) -> None:
-        parked = Parked(lambda question: self._answer(graph, question), self._timeout)
+        parked = Parked(
+            self._channel, lambda question: self._answer(graph, question), self._timeout
+        )
         self._channel.send({"pauses": number})
         while question := self._channel.receive():
             parked.ask(question)
