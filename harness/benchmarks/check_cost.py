@@ -16,9 +16,8 @@ MODELS = 3
 
 
 def measure(way: str, backend: str) -> None:
-    import torch
-
     import lockstep
+    import torch
 
     for width in range(8, 8 + MODELS):
         layers = [torch.nn.Linear(width, 16), torch.nn.GELU(), torch.nn.Linear(16, width)]

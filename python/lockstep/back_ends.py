@@ -24,7 +24,7 @@ _MODULE = "given"
 
 @functools.lru_cache(maxsize=None)
 def _warm(backend: str) -> None:
-    """What a first compile sets up would be lost with each fork. A product needs no kernel built."""
+    """What a first compile sets up would be lost with each fork. A product builds no kernel."""
     counters = torch._dynamo.utils.counters
     counted = copy.deepcopy(counters)
     with contextlib.ExitStack() as quietly:

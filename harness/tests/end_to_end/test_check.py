@@ -102,7 +102,8 @@ def test_a_bug_does_not_hide_in_what_was_compiled_before_or_in_a_training_step(p
             return loss
 
         assert lockstep.check(step, x, backend="aot_eager").verdict == "conforms"
-        assert lockstep.check(step, x, backend=flaws.flaw_12).verdict == "diverges"
+        cause = lockstep.check(step, x, backend=flaws.flaw_12).cause
+        assert cause.operator == "aten.leaky_relu_backward.default"
 
         def counting():
             seen = []

@@ -47,14 +47,13 @@ class _Graphs:
             if not name.startswith("__compiled_fn"):
                 return install(output, name, value)
 
-            @functools.wraps(value)
             def run_graph(*inputs: Any, **named: Any) -> Any:
                 self.graphs_run += 1
                 return value(*inputs, **named)
 
             torch._dynamo.eval_frame.skip_code(run_graph.__code__)
             self.compiled += 1
-            return install(output, name, run_graph)
+            return install(output, name, functools.update_wrapper(run_graph, value))
 
         return install_counted
 

@@ -17,7 +17,6 @@ from typing import Callable
 from . import detaching, hosting, view
 from .wire import Channel, Message
 
-
 _MADV_COLLAPSE = 25
 
 

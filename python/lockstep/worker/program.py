@@ -83,7 +83,7 @@ class _Run:
         if not self._request["graph_level"]:
             return self._compiler.backend
         session = GraphSession(self._channel, self._wrappers, self._request, self._filename)
-        session.current_call = lambda: (self._calls.sites.calls, self._calls.sites.last_owner)
+        session.current_call = lambda: (self._calls.sites.calls, self._calls.sites.last_module())
         if exporter := self._compiler.exporter:
             exporter.adapter = intercepted(exporter.adapter, session.intercept)
             return ""

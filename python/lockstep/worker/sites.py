@@ -9,7 +9,8 @@ import os
 import sys
 import threading
 import types
-from typing import Any, Iterator
+import weakref
+from typing import Any, Callable, Iterator
 
 import torch
 
@@ -71,7 +72,7 @@ class Sites:
         self._filename = filename
         self._ordinals: collections.Counter[str] = collections.Counter()
         self.calls = 0
-        self.last_owner: Any = None
+        self.last_module: Callable[[], Any] = lambda: None  # a weak reference
 
     def next_call(self, plain: Any, is_hooked: bool) -> Message:
         """A `core::Call`."""
@@ -80,7 +81,7 @@ class Sites:
         is_function |= isinstance(owner, types.BuiltinFunctionType)
         callee = owner.__name__ if is_function else type(owner).__name__
         self.calls += 1
-        self.last_owner = owner
+        self.last_module = weakref.ref(owner) if isinstance(owner, torch.nn.Module) else lambda: None
         self._ordinals[callee] += 1
         places = ((frame.f_code.co_filename, frame.f_lineno) for frame in _frames())
         file, line = next((at for at in places if not at[0].startswith(_NOT_CALLERS)), ("", 0))

@@ -52,7 +52,7 @@ class GraphSession:
                 self._pause(_Graph(graph, compiler, is_backward, list(inputs), owner), number)
             return graph(*inputs)
 
-        return run
+        return torch._dynamo.disable(run)  # a backward pass may run inside a compiled call
 
     def _pause(self, graph: _Graph, number: int) -> None:
         parked = Parked(
