@@ -81,7 +81,9 @@ class Sites:
         is_function |= isinstance(owner, types.BuiltinFunctionType)
         callee = owner.__name__ if is_function else type(owner).__name__
         self.calls += 1
-        self.last_module = weakref.ref(owner) if isinstance(owner, torch.nn.Module) else lambda: None
+        self.last_module = (
+            weakref.ref(owner) if isinstance(owner, torch.nn.Module) else lambda: None
+        )
         self._ordinals[callee] += 1
         places = ((frame.f_code.co_filename, frame.f_lineno) for frame in _frames())
         file, line = next((at for at in places if not at[0].startswith(_NOT_CALLERS)), ("", 0))
