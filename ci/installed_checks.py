@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import subprocess
-import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -34,20 +34,25 @@ def run(program, *arguments, status=0):
     return done.stdout
 
 
+@contextmanager
+def timed(what):
+    start = os.times()
+    yield
+    spent = os.times_result(now - then for now, then in zip(os.times(), start))
+    cpu = spent.children_user + spent.children_system
+    print(f"{what} took {spent.elapsed:.0f} s, and {cpu:.0f} s of CPU time.")
+
+
 @pytest.fixture(scope="module", autouse=True)
 def installed():
     before = set(run("pip", "list", "--format", "freeze").split())
     os.chdir(shutil.copytree(EXAMPLES, PREFIX / "project"))
     os.environ["TORCHINDUCTOR_CACHE_DIR"] = str(PREFIX / "inductor")
-    start = time.monotonic()
-    run("pip", "install", os.environ["PACKAGE"])
-    middle = time.monotonic()
+    with timed("pip install"):
+        run("pip", "install", os.environ["PACKAGE"])
     first = "import torch, lockstep; print(lockstep.check(torch.nn.GELU(), torch.randn(8)).verdict)"
-    assert run("python", "-c", first).split() == ["conforms"]
-    seconds = time.monotonic() - middle
-    print(
-        f"pip took {middle - start:.0f} s, and the first verdict on a cold Inductor {seconds:.0f} s"
-    )
+    with timed("The first verdict, on a cold Inductor,"):
+        assert run("python", "-c", first).split() == ["conforms"]
     return before
 
 

@@ -23,6 +23,13 @@ PYTHON = shutil.which(os.environ.get("LOCKSTEP_PYTHON", "python3"))
 RUNS_HEAVY = bool(os.environ.get("LOCKSTEP_HEAVY_MANUAL"))
 
 
+# The Python with PyTorch may have no pytest, and then takes the one that is running.
+BORROWED_PYTEST = (
+    f"import sys; sys.path.append({os.path.dirname(pytest.__path__[0])!r}); "
+    "import pytest; sys.exit(pytest.main())"
+)
+
+
 def commands(block):
     return [line for line in block.text.replace("\\\n", " ").splitlines() if line.strip()]
 
@@ -41,7 +48,7 @@ def shell(tmp_path):
     for name, words in {
         "lockstep": [sys.executable, "-m", "lockstep"],
         "python": [PYTHON],
-        "pytest": [PYTHON, "-m", "pytest", "-p", "lockstep.pytest_plugin"],
+        "pytest": [PYTHON, "-c", BORROWED_PYTEST, "-p", "lockstep.pytest_plugin"],
     }.items():
         (tmp_path / "bin" / name).write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
         (tmp_path / "bin" / name).chmod(0o755)
