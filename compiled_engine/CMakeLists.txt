@@ -17,6 +17,7 @@ lockstep_library(backend
     passes/fuse.cpp
     passes/simplify.cpp
     program.cpp
+    steps.cpp
     trace/input_set.cpp
     trace/tracer.cpp
   PUBLIC lockstep_cuda lockstep_tensor)
@@ -34,6 +35,7 @@ lockstep_library(compiled
     capture/epilogue.cpp
     capture/guards.cpp
     capture/lowering.cpp
+    capture/needs.cpp
     engine.cpp
   PUBLIC lockstep_backend lockstep_reference)
 

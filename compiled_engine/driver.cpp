@@ -11,6 +11,14 @@ namespace {
 using reference::Runtime;
 using reference::Storage;
 
+Step step_of(const Instruction& instruction, const Graph& graph) {
+  if (instruction.op == nullptr) return Step::kCapture;
+  if (instruction.op->effect == reference::Effect::kOut) return Step::kOutArguments;
+  if (instruction.op->effect != reference::Effect::kInPlace) return Step::kCapture;
+  const auto is_whole = [&](const Ref& target) { return graph.covers(target); };
+  return std::ranges::all_of(instruction.outputs, is_whole) ? Step::kWrites : Step::kWritesToViews;
+}
+
 class Region final : public CompiledRegion {
  public:
   Region(Runtime& runtime, Trace trace, CompileOptions options)
@@ -19,8 +27,9 @@ class Region final : public CompiledRegion {
         trace_(std::move(trace)),
         operator_count_(trace_.graph.instructions.size()),
         segments_(derive_backward(runtime, trace_, options)),
-        epilogue_(trace_, segments_, options.fault),
-        program_(runtime, optimise(forward_graph()), options.fault) {}
+        epilogue_(trace_, segments_, options.faults),
+        program_(runtime, optimise(forward_graph()), options.faults,
+                 options.does(Step::kWritesInPlace)) {}
 
   [[nodiscard]] bool accepts(const Tensors& inputs) const override {
     const InputSet set = gather(inputs);
@@ -53,6 +62,10 @@ class Region final : public CompiledRegion {
 
   [[nodiscard]] std::size_t operator_count() const override { return operator_count_; }
 
+  [[nodiscard]] Step last_step() const override {
+    return segments_.empty() ? last_step_ : Step::kAutodiff;
+  }
+
   [[nodiscard]] std::vector<Stage> stages() const override {
     std::vector<Stage> stages = stages_;
     for (std::size_t i = 0; i < segments_.size(); ++i) {
@@ -65,7 +78,7 @@ class Region final : public CompiledRegion {
 
  private:
   [[nodiscard]] InputSet gather(const Tensors& inputs) const {
-    InputSet set(options_.fault);
+    InputSet set(options_.faults);
     for (const Tensor input : inputs) set.add(input);
     return set;
   }
@@ -86,19 +99,21 @@ class Region final : public CompiledRegion {
     draws_ = std::ranges::any_of(graph.instructions, [](const Instruction& each) {
       return each.op != nullptr && each.op->random;
     });
+    for (const Instruction& each : graph.instructions)
+      last_step_ = std::max(last_step_, step_of(each, graph));
     return graph;
   }
 
   Graph optimise(Graph graph) {
-    const Fault fault = options_.fault;
+    const Faults faults = options_.faults;
     finish_stage("traced", graph, false);
-    graph = functionalize(runtime_, std::move(graph), fault);
+    graph = functionalize(runtime_, std::move(graph), faults);
     finish_stage("functionalized", graph, true);
-    remove_no_ops(graph, fault);
-    merge_common_subexpressions(graph, fault);
-    remove_dead_code(graph, fault);
+    if (options_.does(Step::kNoOps)) remove_no_ops(graph, faults);
+    if (options_.does(Step::kCommonSubexpressions)) merge_common_subexpressions(graph, faults);
+    if (options_.does(Step::kDeadCode)) remove_dead_code(graph, faults);
     finish_stage("simplified", graph, true);
-    fuse(runtime_, graph, fault);
+    if (options_.does(Step::kFusion)) fuse(runtime_, graph, faults);
     finish_stage("fused", graph, true);
     return graph;
   }
@@ -113,6 +128,7 @@ class Region final : public CompiledRegion {
   Trace trace_;
   std::size_t operator_count_;
   bool draws_ = false;
+  Step last_step_ = Step::kCapture;
   std::vector<Stage> stages_;
   std::vector<std::unique_ptr<Segment>> segments_;
   Epilogue epilogue_;

@@ -8,6 +8,7 @@
 #include "compiled_engine/autodiff/segment.h"
 #include "compiled_engine/capture/backward.h"
 #include "compiled_engine/capture/epilogue.h"
+#include "compiled_engine/capture/needs.h"
 #include "language/runtime/protocols.h"
 #include "language/vm/interpreter.h"
 #include "reference_engine/bindings/tensor_object.h"
@@ -134,19 +135,32 @@ class Engine final : public reference::Compiler, public FrameRunner {
 
   /// Nothing if the rest of the frame must run eagerly; otherwise as `replay`.
   std::optional<Value> run_stretch(Frame& frame) {
+    if (!options_.does(Step::kCapture)) return std::nullopt;
     const Versions versions = cache_[{frame.code, frame.position}];
+    bool is_refused = false;
     for (auto version = versions.rbegin(); version != versions.rend(); ++version) {
       if (const std::optional<Match> match =
               *version ? check_guards(**version, frame) : std::nullopt) {
-        return run_match(**version, *match, frame);
+        if (may_use(**version, *match, frame)) return run_match(**version, *match, frame);
+        is_refused = true;
       }
     }
-    if (versions.size() >= kMostVersions) return std::nullopt;
+    if (versions.size() >= kMostVersions && !is_refused) return std::nullopt;
     const std::shared_ptr<Stretch> stretch = compile(frame);
     if (stretch == nullptr) return std::nullopt;
     const std::optional<Match> match = check_guards(*stretch, frame);
     if (!match) throw std::logic_error("the guards of a new stretch do not hold");
+    if (!may_use(*stretch, *match, frame)) return std::nullopt;
     return run_match(*stretch, *match, frame);
+  }
+
+  /// False only where the compiler stops at an earlier step.
+  bool may_use(const Stretch& stretch, const Match& match, const Frame& frame) {
+    if (options_.does(Step::kAll)) return true;
+    const Circumstances now(run_, frame, match.inputs);
+    const auto [first, is_new] = captured_under_.try_emplace(&stretch, now);
+    return options_.does(last_step_of(stretch)) &&
+           (is_new || options_.does(now.step_of_reuse(first->second)));
   }
 
   std::shared_ptr<Stretch> compile(const Frame& frame) {
@@ -166,13 +180,13 @@ class Engine final : public reference::Compiler, public FrameRunner {
   }
 
   std::optional<Match> check_guards(Stretch& stretch, const Frame& frame) {
-    return compiled::check_guards(run_, stretch, frame, {}, options_.fault);
+    return compiled::check_guards(run_, stretch, frame, {}, options_.faults);
   }
 
   std::optional<Value> run_match(Stretch& stretch, const Match& match, Frame& frame) {
     if (stretch.cause)
       refuse_if_full_graph(fmt::format("{} (line {})", stretch.cause->reason, stretch.cause->line));
-    const std::optional<Value> result = replay(run_, stretch, match, frame, options_.fault);
+    const std::optional<Value> result = replay(run_, stretch, match, frame, options_.faults);
     if (!result) return std::nullopt;
     graphs_run_ += stretch.region->operator_count() > 0 ? 1 : 0;
     counts_.cache_hits +=
@@ -192,6 +206,7 @@ class Engine final : public reference::Compiler, public FrameRunner {
   bool in_constructor_ = false;
   std::vector<std::pair<std::int64_t, std::int64_t>> node_spans_;
   std::map<std::pair<const language::Code*, std::int32_t>, Versions> cache_;
+  std::map<const Stretch*, Circumstances> captured_under_;
   core::CompileCounts counts_;
   int graphs_run_ = 0;
   std::vector<std::string> descriptions_;
@@ -204,12 +219,14 @@ std::unique_ptr<reference::Compiler> make_compiler(Run& run, CompileOptions opti
   return std::make_unique<Engine>(run, options);
 }
 
-std::shared_ptr<core::Target> make_target(Fault fault, reference::TargetDevice device) {
-  const auto factory = [fault](Run& run, const core::Request& request) {
+std::shared_ptr<core::Target> make_target(Faults faults, reference::TargetDevice device) {
+  const auto factory = [faults](Run& run, const core::Request& request) {
     reference::runtime_of(run).lazy_bugs = {
-        .views_from_subclasses_fail = fault == Fault::kSubclassSkipsFunctionalization,
-        .moves_replace_parameters = fault == Fault::kModuleMoveReplacesParameters};
-    return make_compiler(run, {.fault = fault, .keep_stages = request.keep_graphs});
+        .views_from_subclasses_fail = faults.has(Fault::kSubclassSkipsFunctionalization),
+        .moves_replace_parameters = faults.has(Fault::kModuleMoveReplacesParameters)};
+    return make_compiler(run, {.faults = faults,
+                               .keep_stages = request.keep_graphs,
+                               .last_step = step_named(request.stage)});
   };
   return reference::make_target("compiled", factory, std::move(device));
 }

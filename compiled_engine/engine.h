@@ -12,7 +12,6 @@ namespace lockstep::compiled {
 std::unique_ptr<reference::Compiler> make_compiler(language::Run& run, CompileOptions options = {});
 
 /// The target `compiled`: the reference engine, with `torch.compile` meaning this compiler.
-std::shared_ptr<core::Target> make_target(Fault fault = Fault::kNone,
-                                          reference::TargetDevice device = {});
+std::shared_ptr<core::Target> make_target(Faults faults = {}, reference::TargetDevice device = {});
 
 }  // namespace lockstep::compiled

@@ -134,21 +134,22 @@ class Program::Execution {
   std::vector<Storage> scratch_;
 };
 
-Program::Program(reference::Runtime& runtime, Graph graph, Fault fault) : graph_(std::move(graph)) {
+Program::Program(reference::Runtime& runtime, Graph graph, Faults faults, bool writes_in_place)
+    : graph_(std::move(graph)) {
   for (const Instruction& instruction : graph_.instructions) {
     std::unique_ptr<Loop>& loop = loops_.emplace_back();
     if (instruction.kind != Kind::kFused) continue;
-    LoopPlan plan(runtime, instruction, fault);
+    LoopPlan plan(runtime, instruction, faults);
     if (graph_.device_of(instruction.body.front().outputs.front()) == Device::kCuda) {
       loop = std::make_unique<FusedKernel>(plan);
     } else {
       loop = std::make_unique<CpuLoop>(std::move(plan));
     }
   }
-  plan_memory(fault);
+  plan_memory(faults, writes_in_place);
 }
 
-void Program::plan_memory(Fault fault) {
+void Program::plan_memory(Faults faults, bool writes_in_place) {
   std::vector<int> readers(graph_.buffer_sizes.size());
   for (const Instruction& instruction : graph_.instructions) {
     for (const Ref& input : instruction.inputs) {
@@ -165,13 +166,14 @@ void Program::plan_memory(Fault fault) {
   for (const Instruction& instruction : graph_.instructions) {
     const BufferId base =
         instruction.kind == Kind::kUpdate ? instruction.inputs[0].buffer : kNoBuffer;
-    const bool in_place = base != kNoBuffer && slots_[base] >= graph_.inputs.size() &&
-                          (readers[base] == 1 || fault == Fault::kBufferReusedWhileLive);
+    const bool in_place = writes_in_place && base != kNoBuffer &&
+                          slots_[base] >= graph_.inputs.size() &&
+                          (readers[base] == 1 || faults.has(Fault::kBufferReusedWhileLive));
     for (const Ref& output : instruction.outputs) {
       if (in_place) {
         slots_[output.buffer] = slots_[base];
         ++readers[base];  // Its slot is not free: it lives on as the output's.
-        if (fault == Fault::kBufferReusedWhileLive) ++readers[output.buffer];
+        if (faults.has(Fault::kBufferReusedWhileLive)) ++readers[output.buffer];
       } else if (free_slots.empty()) {
         slots_[output.buffer] = slot_count_++;
       } else {

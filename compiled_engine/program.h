@@ -12,7 +12,7 @@ using reference::Memory;
 /// passes to another buffer after its last read.
 class Program {
  public:
-  Program(reference::Runtime& runtime, Graph graph, Fault fault);
+  Program(reference::Runtime& runtime, Graph graph, Faults faults, bool writes_in_place);
 
   /// The contents of each output. It only reads `inputs`, also when an operator raises.
   std::vector<Memory> run(reference::Runtime& runtime,
@@ -23,7 +23,7 @@ class Program {
  private:
   class Execution;
 
-  void plan_memory(Fault fault);
+  void plan_memory(Faults faults, bool writes_in_place);
 
   Graph graph_;
   std::vector<std::unique_ptr<Loop>> loops_;  // One place per instruction.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiled_engine/faults/faults.h"
+#include "compiled_engine/steps.h"
 #include "reference_engine/autograd/program_node.h"
 #include "reference_engine/dispatch/runtime.h"
 
@@ -53,9 +54,12 @@ class BackwardHost {
 };
 
 struct CompileOptions {
-  Fault fault = Fault::kNone;
+  Faults faults = {};
   bool keep_stages = false;      ///< Fill `CompiledRegion::stages`.
   BackwardHost* host = nullptr;  ///< It may be null where there are no Python objects.
+  Step last_step = Step::kAll;
+
+  [[nodiscard]] bool does(Step step) const { return step <= last_step; }
 };
 
 /// The graph after one stage of the compiler, as text.
@@ -89,6 +93,8 @@ class CompiledRegion {
 
   /// How many operators were traced. A region without any is no graph.
   [[nodiscard]] virtual std::size_t operator_count() const = 0;
+  /// The last of the steps that it cannot do without.
+  [[nodiscard]] virtual Step last_step() const = 0;
   [[nodiscard]] virtual std::vector<Stage> stages() const = 0;
 };
 

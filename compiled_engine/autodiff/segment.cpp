@@ -225,7 +225,7 @@ std::vector<std::unique_ptr<Segment>> derive_backward(Runtime& runtime, const Tr
   for (Node* node : nodes) {
     const auto feeder = first_feeder.find(node);
     const bool is_inner = feeder != first_feeder.end() && feeder->second == runs.size() - 1;
-    const bool escapes = roots.contains(node) && options.fault != Fault::kOutputNotCut;
+    const bool escapes = roots.contains(node) && !options.faults.has(Fault::kOutputNotCut);
     if (!is_inner || escapes || has_hooks(*node) || stands_alone(*node) ||
         stands_alone(*runs.back().front()) || may_pass_gradient_to_leaf(*runs.back().back())) {
       runs.emplace_back();
@@ -330,17 +330,19 @@ std::optional<Tensors> Segment::run_captured(const BackwardStep& step) {
 
 Tensors Segment::run(const Nodes& members, const Tensors& grads, bool is_released) {
   BackwardStep step{members, operands_of(members, grads), !meets_python_, is_released};
-  if (options_.fault == Fault::kTangentLayoutAssumed && grads[0] && !grads[0]->python_dispatch) {
+  const bool meets_objects = meets_python_ || has_subclass(step.operands);
+  if (!options_.does(meets_objects ? Step::kBackwardThroughObjects : Step::kBackwardGraphs))
+    return step.derive(step.grads());
+  if (options_.faults.has(Fault::kTangentLayoutAssumed) && grads[0] && !grads[0]->python_dispatch) {
     step.operands[0] = as_if_contiguous(grads[0]);
-  } else if (options_.fault != Fault::kNone && options_.host != nullptr) {
+  } else if (options_.faults.any() && options_.host != nullptr) {
     std::ranges::copy(options_.host->receive(step), step.operands.begin());
   }
   // A plain graph finds each input in one place, so a gradient must not be another operand as well.
   const bool is_ambiguous = std::ranges::any_of(
       grads, [&](Tensor grad) { return grad && std::ranges::count(step.operands, grad) > 1; });
   // Nor does it guard on what would make a derivative raise.
-  const bool is_plain = !meets_python_ && !is_ambiguous && !has_subclass(step.operands) &&
-                        !is_released && is_intact(members);
+  const bool is_plain = !meets_objects && !is_ambiguous && !is_released && is_intact(members);
   if (has_mode(runtime_)) {
     note_eager(members, "a dispatch mode is on");
   } else if (std::optional<Tensors> exits = is_plain ? run_plain(step) : run_captured(step)) {

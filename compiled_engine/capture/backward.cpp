@@ -47,14 +47,14 @@ Tensor placed_as(Tensor tensor, const dtensor::Spec& spec) {
 
 bool is_dtensor(Tensor tensor) { return tensor && dtensor::is_dtensor(tensor); }
 
-Tensors derive(const BackwardStep& step, const Tensors& grads, Fault fault) {
+Tensors derive(const BackwardStep& step, const Tensors& grads, Faults faults) {
   Tensors exits = step.derive(grads);
   for (Tensor& exit : exits) {
-    if (fault == Fault::kCustomBackwardDropped && runs_program(*step.members.front()) && exit &&
+    if (faults.has(Fault::kCustomBackwardDropped) && runs_program(*step.members.front()) && exit &&
         grads.front() && grads.front().sizes() == exit.sizes()) {
       exit = grads.front();
     }
-    if (fault == Fault::kPendingGradientNotReduced && is_dtensor(exit) &&
+    if (faults.has(Fault::kPendingGradientNotReduced) && is_dtensor(exit) &&
         dtensor::spec_of(exit).has(dtensor::Placement::Kind::kPartial)) {
       exit = placed_as(exit, dtensor::spec_of(exit).settled());
     }
@@ -64,19 +64,19 @@ Tensors derive(const BackwardStep& step, const Tensors& grads, Fault fault) {
 
 class BackwardStretch final : public CapturedBackward {
  public:
-  BackwardStretch(Run& run, std::unique_ptr<Stretch> stretch, Fault fault)
-      : run_(run), stretch_(std::move(stretch)), fault_(fault) {}
+  BackwardStretch(Run& run, std::unique_ptr<Stretch> stretch, Faults faults)
+      : run_(run), stretch_(std::move(stretch)), faults_(faults) {}
 
   std::optional<Tensors> run(const BackwardStep& step) override {
     const std::optional<Match> match =
-        check_guards(run_, *stretch_, {.locals = roots_of(step)}, step.operands, fault_);
-    return match ? replay_backward(run_, *stretch_, *match, fault_) : std::nullopt;
+        check_guards(run_, *stretch_, {.locals = roots_of(step)}, step.operands, faults_);
+    return match ? replay_backward(run_, *stretch_, *match, faults_) : std::nullopt;
   }
 
  private:
   Run& run_;
   std::unique_ptr<Stretch> stretch_;
-  Fault fault_;
+  Faults faults_;
 };
 
 }  // namespace
@@ -84,11 +84,11 @@ class BackwardStretch final : public CapturedBackward {
 std::unique_ptr<CapturedBackward> BackwardCapture::capture(const BackwardStep& step) {
   const language::Frame roots = {.locals = roots_of(step)};
   std::unique_ptr<Stretch> stretch = capture_backward(
-      run_, roots, step.operands, [&] { return derive(step, step.grads(), options_.fault); },
+      run_, roots, step.operands, [&] { return derive(step, step.grads(), options_.faults); },
       options_);
   if (stretch == nullptr) return nullptr;
   if (options_.keep_stages) log_.push_back(describe(run_, *stretch, step));
-  return std::make_unique<BackwardStretch>(run_, std::move(stretch), options_.fault);
+  return std::make_unique<BackwardStretch>(run_, std::move(stretch), options_.faults);
 }
 
 Tensors BackwardCapture::receive(const BackwardStep& step) {
@@ -96,12 +96,12 @@ Tensors BackwardCapture::receive(const BackwardStep& step) {
   const Tensor grad = grads.front();
   if (!grad || step.operands.size() == grads.size()) return grads;
   const Tensor input = step.operands[grads.size()];
-  if (options_.fault == Fault::kGradientClassAssumed && input) {
+  if (options_.faults.has(Fault::kGradientClassAssumed) && input) {
     reference::require(grad->python_dispatch == input->python_dispatch,
                        "a gradient is not of the class that was traced");
   }
-  if (options_.fault == Fault::kGradientPlacementAssumed && is_dtensor(grad) && is_dtensor(input) &&
-      grad.sizes() == input.sizes() &&
+  if (options_.faults.has(Fault::kGradientPlacementAssumed) && is_dtensor(grad) &&
+      is_dtensor(input) && grad.sizes() == input.sizes() &&
       dtensor::spec_of(grad).placements != dtensor::spec_of(input).placements) {
     grads.front() = placed_as(grad, dtensor::spec_of(input));
   }

@@ -28,8 +28,8 @@ using reference::TensorObject;
 /// Finds the new tensors that outlive a stretch, and declares them as the region's outputs.
 class EscapeAnalysis {
  public:
-  EscapeAnalysis(Run& run, Stretch& stretch, RegionTracer& tracer, Fault fault)
-      : run_(run), stretch_(stretch), tracer_(tracer), fault_(fault) {}
+  EscapeAnalysis(Run& run, Stretch& stretch, RegionTracer& tracer, Faults faults)
+      : run_(run), stretch_(stretch), tracer_(tracer), faults_(faults) {}
 
   /// False if an object escapes that the epilogue cannot rebuild.
   bool perform() {
@@ -105,7 +105,7 @@ class EscapeAnalysis {
       stretch_.outputs[&object] = tracer_.add_output(tensor->held());
       tensors.push_back(&object);
       if (tensor->backward_hooks != nullptr) add({*tensor->backward_hooks});
-      if (fault_ == Fault::kDataclassMetadataRefused) refuse_dataclass_metadata(object);
+      if (faults_.has(Fault::kDataclassMetadataRefused)) refuse_dataclass_metadata(object);
     } else if (!can_rebuild(object) ||
                (object.layout() == Layout::kDict && !has_plain_keys(contents_of(run_, object)))) {
       return false;
@@ -130,7 +130,7 @@ class EscapeAnalysis {
   Run& run_;
   Stretch& stretch_;
   RegionTracer& tracer_;
-  Fault fault_;
+  Faults faults_;
   std::unordered_set<const Object*> seen_;
   std::vector<Object*> pending_;
 };
@@ -144,7 +144,7 @@ class Attempt {
         runtime_(reference::runtime_of(run)),
         restore_modes_(runtime_.modes, runtime_.modes),
         inline_calls_(run.frame_runner, static_cast<language::FrameRunner*>(nullptr)),
-        heap_(run, options.fault),
+        heap_(run, options.faults),
         tracer_(RegionTracer::start(runtime_, options)),
         stretch_(std::make_unique<Stretch>()),
         swap_(run, heap_) {
@@ -217,7 +217,7 @@ class Attempt {
     stretch.journal = heap_.journal();
     stretch.hook_tables = take_new_hook_tables();
     try {
-      EscapeAnalysis escaping(run_, stretch, *tracer_, options_.fault);
+      EscapeAnalysis escaping(run_, stretch, *tracer_, options_.faults);
       if (!escaping.perform()) return nullptr;
       if (lowers) lower(escaping.tensors);
       stretch.region = tracer_->finish();

@@ -13,24 +13,19 @@ namespace {
 /// Stands in the table of updates for a key that was deleted.
 Value deleted() { return language::types().lacking; }
 
-bool is_dropped_by(Fault fault, const Guard& guard) {
-  const bool is_entry = guard.kind == Guard::Kind::kEntry;
-  switch (fault) {
-    case Fault::kEmptyHookTableUnguarded:
-      return guard.seen.empty() && &guard.source->type() == &language::types().ordered_dict;
-    case Fault::kAbsentAttributeUnguarded:
-      return is_entry && guard.seen[0].is_absent();
-    case Fault::kNumberAttributeUnguarded:
-      return is_entry && guard.seen[0].is_number();
-    default:
-      return false;
+bool is_dropped_by(Faults faults, const Guard& guard) {
+  if (guard.kind == Guard::Kind::kEntry) {
+    return (faults.has(Fault::kAbsentAttributeUnguarded) && guard.seen[0].is_absent()) ||
+           (faults.has(Fault::kNumberAttributeUnguarded) && guard.seen[0].is_number());
   }
+  return faults.has(Fault::kEmptyHookTableUnguarded) && guard.seen.empty() &&
+         &guard.source->type() == &language::types().ordered_dict;
 }
 
 }  // namespace
 
-CaptureHeap::CaptureHeap(Run& run, Fault fault)
-    : run_(run), below_(run.heap()), fault_(fault), watermark_{run.object_count()} {}
+CaptureHeap::CaptureHeap(Run& run, Faults faults)
+    : run_(run), below_(run.heap()), faults_(faults), watermark_{run.object_count()} {}
 
 CaptureHeap::Shadow& CaptureHeap::shadow_of(const Object& object) {
   Shadow*& shadow = shadow_index_[&object];
@@ -40,7 +35,7 @@ CaptureHeap::Shadow& CaptureHeap::shadow_of(const Object& object) {
 
 void CaptureHeap::add_guard(Guard guard) {
   run_.charge_items(guard.seen.size() + 4);
-  if (!is_dropped_by(fault_, guard)) guards_.push_back(std::move(guard));
+  if (!is_dropped_by(faults_, guard)) guards_.push_back(std::move(guard));
 }
 
 Value CaptureHeap::get(const Cell& cell) {
@@ -106,7 +101,7 @@ CaptureHeap::Shadow& CaptureHeap::whole_dict(const Dict& dict) {
 
 // Only text keys are followed one by one: looking up any other can run the program's code.
 Value CaptureHeap::find(const Dict& dict, const Key& key) {
-  if (fault_ == Fault::kParameterSubclassIsinstance && key.text() == "_is_param") return {};
+  if (faults_.has(Fault::kParameterSubclassIsinstance) && key.text() == "_is_param") return {};
   if (!watermark_.is_tracked(dict)) return Heap::find(dict, key);
   Shadow& shadow = key.is_text() ? shadow_of(dict) : whole_dict(dict);
   if (const Value held = shadow.table.find(key); held.is_present() || shadow.is_whole) {

@@ -24,7 +24,7 @@ struct GraphBreak {
 /// read of each part of one becomes a guard, and writes are held back for the journal.
 class CaptureHeap final : public language::Heap {
  public:
-  CaptureHeap(Run& run, Fault fault);
+  CaptureHeap(Run& run, Faults faults);
 
   Value get(const Cell& cell) override;
   void set(Cell& cell, Value value) override;
@@ -65,7 +65,7 @@ class CaptureHeap final : public language::Heap {
 
   Run& run_;
   Heap& below_;
-  Fault fault_;
+  Faults faults_;
   Watermark watermark_;
   std::vector<Guard> guards_;
   std::deque<Shadow> shadows_;

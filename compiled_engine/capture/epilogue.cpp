@@ -21,8 +21,8 @@ using reference::TensorObject;
 
 class Epilogue {
  public:
-  Epilogue(Run& run, const Stretch& stretch, const Binding& binding, Fault fault)
-      : run_(run), heap_(run.heap()), stretch_(stretch), binding_(binding), fault_(fault) {}
+  Epilogue(Run& run, const Stretch& stretch, const Binding& binding, Faults faults)
+      : run_(run), heap_(run.heap()), stretch_(stretch), binding_(binding), faults_(faults) {}
 
   bool run_region(const Tensors& inputs) {
     // Callbacks hold dicts and classes, whose copies need no tensor until they are filled.
@@ -58,7 +58,7 @@ class Epilogue {
       if (!is_lost(write))
         writes_.push_back({write.kind, &binding_[*write.target], translate(write.values)});
     }
-    if (fault_ == Fault::kSetattrUnwrapsDTensor) unwrap_assigned_parameters();
+    if (faults_.has(Fault::kSetattrUnwrapsDTensor)) unwrap_assigned_parameters();
     for (const auto& [tensor, table] : stretch_.hook_tables)
       translate(*tensor).as<TensorObject>()->backward_hooks = translate(*table).as<Dict>();
     while (!unfilled_.empty()) {
@@ -67,14 +67,15 @@ class Epilogue {
       plan_filling(*original, *copy);
     }
     for (const Write& write : writes_) apply(write);
-    if (fault_ == Fault::kPartsOutOfOrder || fault_ == Fault::kNestedWrapperLost) misplace_parts();
+    if (faults_.has(Fault::kPartsOutOfOrder) || faults_.has(Fault::kNestedWrapperLost))
+      misplace_parts();
     return result;
   }
 
  private:
   [[nodiscard]] bool is_lost(const Write& write) const {
-    return (fault_ == Fault::kCellWriteLost && write.kind == Write::Kind::kSetCell) ||
-           (fault_ == Fault::kAppendLost && write.kind == Write::Kind::kAppend);
+    return (faults_.has(Fault::kCellWriteLost) && write.kind == Write::Kind::kSetCell) ||
+           (faults_.has(Fault::kAppendLost) && write.kind == Write::Kind::kAppend);
   }
 
   void misplace_parts() {
@@ -82,9 +83,10 @@ class Epilogue {
       if (!copies_.contains(outer.wrapper)) continue;
       for (std::size_t i = 0; i < outer.parts.size(); ++i) {
         Value part =
-            outer.parts[fault_ == Fault::kPartsOutOfOrder ? outer.parts.size() - 1 - i : i].tensor;
+            outer.parts[faults_.has(Fault::kPartsOutOfOrder) ? outer.parts.size() - 1 - i : i]
+                .tensor;
         const auto inner = std::ranges::find(stretch_.subclasses, part.object(), &Lowered::wrapper);
-        if (fault_ == Fault::kNestedWrapperLost && inner != stretch_.subclasses.end() &&
+        if (faults_.has(Fault::kNestedWrapperLost) && inner != stretch_.subclasses.end() &&
             !inner->parts.empty()) {
           part = inner->parts.front().tensor;
         }
@@ -232,7 +234,7 @@ class Epilogue {
     for (std::size_t i = 0; i < changes.size(); i += 2) {
       if (changes[i + 1].is_present()) {
         store_item(run_, dict, changes[i], changes[i + 1]);
-      } else if (fault_ != Fault::kDeletionLost) {
+      } else if (!faults_.has(Fault::kDeletionLost)) {
         erase_item(run_, dict, {run_, changes[i]});
       }
     }
@@ -243,7 +245,7 @@ class Epilogue {
   const Stretch& stretch_;
   const Binding& binding_;
   Tensors outputs_;
-  Fault fault_;
+  Faults faults_;
   std::unordered_map<const Object*, Object*> copies_;
   std::vector<std::pair<Object*, Object*>> unfilled_;
   Journal writes_;
@@ -252,15 +254,15 @@ class Epilogue {
 }  // namespace
 
 std::optional<Value> replay(Run& run, const Stretch& stretch, const Match& match, Frame& frame,
-                            Fault fault) {
-  Epilogue epilogue(run, stretch, match.binding, fault);
+                            Faults faults) {
+  Epilogue epilogue(run, stretch, match.binding, faults);
   if (!epilogue.run_region(match.inputs)) return std::nullopt;
   return epilogue.perform(frame);
 }
 
 std::optional<Tensors> replay_backward(Run& run, const Stretch& stretch, const Match& match,
-                                       Fault fault) {
-  Epilogue epilogue(run, stretch, match.binding, fault);
+                                       Faults faults) {
+  Epilogue epilogue(run, stretch, match.binding, faults);
   if (!epilogue.run_region(match.inputs)) return std::nullopt;
   Frame unused;
   epilogue.perform(unused);

@@ -10,10 +10,10 @@ namespace lockstep::compiled {
 /// and changes nothing, if the region fails on its data; the eager run that follows then gets the
 /// results of the collectives that are done, and does not repeat them.
 std::optional<Value> replay(Run& run, const Stretch& stretch, const Match& match,
-                            language::Frame& frame, Fault fault);
+                            language::Frame& frame, Faults faults);
 /// The same for a backward step, of which it returns the gradients.
 std::optional<Tensors> replay_backward(Run& run, const Stretch& stretch, const Match& match,
-                                       Fault fault);
+                                       Faults faults);
 
 class TranslatingCopier final : public CallbackCopier {
  public:

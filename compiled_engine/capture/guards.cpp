@@ -31,8 +31,8 @@ Value hook_table_of(Object& tensor) {
   return table != nullptr ? Value(*table) : Value::none();
 }
 
-Binding::Binding(Run& run, Sightings& sightings, Fault fault)
-    : run_(run), sightings_(sightings), fault_(fault) {
+Binding::Binding(Run& run, Sightings& sightings, Faults faults)
+    : run_(run), sightings_(sightings), faults_(faults) {
   match(run.globals(), run.globals());
   match(run.module_state(), run.module_state());
 }
@@ -49,7 +49,7 @@ bool Binding::match(language::ValueSpan seen, language::ValueSpan now) {
 }
 
 bool Binding::match(Value seen, Value now) {
-  if (fault_ == Fault::kFloatUnguarded && seen.is_float() && now.is_float()) return true;
+  if (faults_.has(Fault::kFloatUnguarded) && seen.is_float() && now.is_float()) return true;
   Object* before = seen.object();
   Object* after = now.object();
   if (before == nullptr || after == nullptr) return seen.is(now);
@@ -60,7 +60,7 @@ bool Binding::match(Value seen, Value now) {
   if (before->is_shared() || after->is_shared()) return before == after;
   if (const auto [pair, is_new] = pairs_.emplace(before, after); !is_new)
     return pair->second == after;
-  if (!taken_.insert(after).second && fault_ != Fault::kObjectIdentityUnguarded) return false;
+  if (!taken_.insert(after).second && !faults_.has(Fault::kObjectIdentityUnguarded)) return false;
   return match_parts(*before, *after);
 }
 
@@ -100,7 +100,7 @@ bool Binding::match_wrapper_wrongly(const Guard& guard, Dict& now) {
                           : flatten(run_.heap().entries(now));
   return std::ranges::equal(guard.seen, held, [&](Value seen, Value value) {
     const bool is_metadata = seen.is_given() && seen.as<TensorObject>() == nullptr;
-    return (fault_ == Fault::kSubclassMetadataUnguarded ? is_metadata : seen.is_none()) ||
+    return (faults_.has(Fault::kSubclassMetadataUnguarded) ? is_metadata : seen.is_none()) ||
            match(seen, value);
   });
 }
@@ -108,7 +108,8 @@ bool Binding::match_wrapper_wrongly(const Guard& guard, Dict& now) {
 bool Binding::check(const Guard& guard) {
   language::Heap& heap = run_.heap();
   const Value source = (*this)[*guard.source];
-  if ((fault_ == Fault::kSubclassMetadataUnguarded || fault_ == Fault::kOptionalPartUnguarded) &&
+  if ((faults_.has(Fault::kSubclassMetadataUnguarded) ||
+       faults_.has(Fault::kOptionalPartUnguarded)) &&
       sightings_.wrappers.contains(guard.source)) {
     return match_wrapper_wrongly(guard, *source.as<Dict>());
   }
@@ -125,10 +126,10 @@ bool Binding::check(const Guard& guard) {
 }
 
 std::optional<Match> check_guards(Run& run, Stretch& stretch, const language::Frame& frame,
-                                  const Tensors& operands, Fault fault) {
+                                  const Tensors& operands, Faults faults) {
   reference::Modes modes = reference::runtime_of(run).modes;
-  if (fault == Fault::kGradModeUnguarded) modes.grad_enabled = stretch.entry_modes.grad_enabled;
-  Match match{Binding(run, stretch.sightings, fault)};
+  if (faults.has(Fault::kGradModeUnguarded)) modes.grad_enabled = stretch.entry_modes.grad_enabled;
+  Match match{Binding(run, stretch.sightings, faults)};
   if (modes != stretch.entry_modes || !match.binding.match(stretch.entry.locals, frame.locals) ||
       !match.binding.match(stretch.entry.stack, frame.stack)) {
     return std::nullopt;

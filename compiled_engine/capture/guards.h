@@ -42,7 +42,7 @@ struct Sightings {
 /// Numbers and text must be equal, and classes identical. Tensors are left to the region.
 class Binding {
  public:
-  Binding(Run& run, Sightings& sightings, Fault fault);
+  Binding(Run& run, Sightings& sightings, Faults faults);
 
   bool match(language::ValueSpan seen, language::ValueSpan now);
   bool check(const Guard& guard);
@@ -57,7 +57,7 @@ class Binding {
 
   Run& run_;
   Sightings& sightings_;
-  Fault fault_;
+  Faults faults_;
   std::unordered_map<const Object*, Object*> pairs_;
   std::unordered_set<const Object*> taken_;
 };

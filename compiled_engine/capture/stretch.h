@@ -65,7 +65,7 @@ struct Match {
 };
 /// Nothing if a guard fails.
 std::optional<Match> check_guards(Run& run, Stretch& stretch, const language::Frame& frame,
-                                  const Tensors& operands, Fault fault);
+                                  const Tensors& operands, Faults faults);
 
 /// The guards, the journal and each stage's graph.
 std::string describe(Run& run, const Stretch& stretch);

@@ -60,7 +60,7 @@ class Epilogue::Rebuild {
     std::int64_t start;  ///< What a traced version of zero stands for.
   };
 
-  [[nodiscard]] bool is_planted(Fault fault) const { return plan_.fault_ == fault; }
+  [[nodiscard]] bool is_planted(Fault fault) const { return plan_.faults_.has(fault); }
   [[nodiscard]] bool is_input(Tensor traced) const {
     return trace_.stand_ins.contains(traced.impl());
   }
@@ -252,8 +252,8 @@ class Epilogue::Rebuild {
 };
 
 Epilogue::Epilogue(const Trace& trace, const std::vector<std::unique_ptr<Segment>>& segments,
-                   Fault fault)
-    : trace_(trace), fault_(fault) {
+                   Faults faults)
+    : trace_(trace), faults_(faults) {
   for (const std::unique_ptr<Segment>& segment : segments) {
     for (const Node* member : segment->members()) segment_of_[member] = segment.get();
   }
@@ -267,7 +267,7 @@ Epilogue::Epilogue(const Trace& trace, const std::vector<std::unique_ptr<Segment
   for (const Instruction& instruction : trace.graph.instructions) {
     if (instruction.op == nullptr) continue;
     const reference::Effect effect = instruction.op->effect;
-    if (effect == reference::Effect::kOut && fault == Fault::kInputNotWrittenBack) continue;
+    if (effect == reference::Effect::kOut && faults.has(Fault::kInputNotWrittenBack)) continue;
     if (effect != reference::Effect::kInPlace && effect != reference::Effect::kOut) continue;
     for (const Ref& target : instruction.outputs) {
       if (given.contains(trace.buffers[target.buffer])) computed_.add(trace.buffers[target.buffer]);

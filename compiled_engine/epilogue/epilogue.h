@@ -10,7 +10,8 @@ namespace lockstep::compiled {
 /// and rebuilds outputs with their aliasing, versions and autograd history.
 class Epilogue {
  public:
-  Epilogue(const Trace& trace, const std::vector<std::unique_ptr<Segment>>& segments, Fault fault);
+  Epilogue(const Trace& trace, const std::vector<std::unique_ptr<Segment>>& segments,
+           Faults faults);
 
   /// The traced storages whose contents the graph must give: new ones, and mutated inputs.
   [[nodiscard]] const std::vector<reference::Storage*>& computed_storages() const {
@@ -27,7 +28,7 @@ class Epilogue {
   [[nodiscard]] bool keeps(const reference::Node& node, Tensor saved) const;
 
   const Trace& trace_;
-  Fault fault_;
+  Faults faults_;
   std::unordered_map<const reference::Node*, Segment*> segment_of_;
   Survivors survivors_;
   Nodes nodes_;  // The surviving nodes, oldest first.

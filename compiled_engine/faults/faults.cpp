@@ -148,14 +148,15 @@ constexpr std::array kFaults = {
               "lazy device", "Moving a module to the device gives it new Parameters.",
               "https://github.com/pytorch/xla/issues/6861"},
 };
+static_assert(kFaults.size() < 64, "Faults has a bit for each");
 
 }  // namespace
 
 std::span<const FaultInfo> all_faults() { return kFaults; }
 
-bool needs_lazy_device(Fault fault) {
-  return fault == Fault::kSubclassSkipsFunctionalization ||
-         fault == Fault::kModuleMoveReplacesParameters;
+bool needs_lazy_device(Faults faults) {
+  return faults.has(Fault::kSubclassSkipsFunctionalization) ||
+         faults.has(Fault::kModuleMoveReplacesParameters);
 }
 
 std::optional<Fault> fault_named(std::string_view name) {

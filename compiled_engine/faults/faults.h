@@ -7,7 +7,7 @@
 
 namespace lockstep::compiled {
 
-/// Bugs planted in the compiler, to measure the suite and the fuzzer. At most one is on.
+/// Bugs planted in the compiler, to measure the suite and the fuzzer.
 enum class Fault : std::uint8_t {
   kNone,
   // Capture.
@@ -70,6 +70,22 @@ enum class Fault : std::uint8_t {
   kModuleMoveReplacesParameters,
 };
 
+/// Those that are on.
+class Faults {
+ public:
+  Faults() = default;
+  Faults(Fault fault) { add(fault); }  // NOLINT(google-explicit-constructor)
+
+  void add(Fault fault) { bits_ |= fault == Fault::kNone ? 0 : bit_of(fault); }
+  [[nodiscard]] bool has(Fault fault) const { return (bits_ & bit_of(fault)) != 0; }
+  [[nodiscard]] bool any() const { return bits_ != 0; }
+
+ private:
+  static std::uint64_t bit_of(Fault fault) { return std::uint64_t{1} << static_cast<int>(fault); }
+
+  std::uint64_t bits_ = 0;
+};
+
 struct FaultInfo {
   Fault fault;
   std::string_view name;
@@ -79,8 +95,8 @@ struct FaultInfo {
 };
 
 std::span<const FaultInfo> all_faults();
-/// Whether the fault is in the lazy device, so that only programs that run there can show it.
-bool needs_lazy_device(Fault fault);
+/// Whether one is in the lazy device, so that only programs that run there can show it.
+bool needs_lazy_device(Faults faults);
 std::optional<Fault> fault_named(std::string_view name);
 
 }  // namespace lockstep::compiled

@@ -28,7 +28,7 @@ reference::DType LoopPlan::dtype_of(reference::Runtime& runtime, const Instructi
                             : step.outputs.front().layout.dtype;
 }
 
-LoopPlan::LoopPlan(reference::Runtime& runtime, const Instruction& fused, Fault fault)
+LoopPlan::LoopPlan(reference::Runtime& runtime, const Instruction& fused, Faults faults)
     : domain(domain_of(fused.body.front())) {
   for (const Instruction& step : fused.body) {
     const Ref& result = step.outputs.front();
@@ -37,7 +37,7 @@ LoopPlan::LoopPlan(reference::Runtime& runtime, const Instruction& fused, Fault 
       if (is_stored) add_sum(step);
       continue;
     }
-    const Register reg = add_step(runtime, step, fault);
+    const Register reg = add_step(runtime, step, faults);
     computed_.emplace_back(result.buffer, reg);
     if (is_stored) stores.push_back({reg, result});
   }
@@ -55,7 +55,7 @@ LoopPlan::Register LoopPlan::operand(const Ref& ref) {
 }
 
 LoopPlan::Register LoopPlan::add_step(reference::Runtime& runtime, const Instruction& step,
-                                      Fault fault) {
+                                      Faults faults) {
   const Operator& op = *step.op;
   const InstructionCall call(runtime, step);
   const std::optional<PointwisePlan> plan =
@@ -70,7 +70,7 @@ LoopPlan::Register LoopPlan::add_step(reference::Runtime& runtime, const Instruc
       in[i] = operand(*input++);
     } else {
       const bool is_dropped =
-          fault == Fault::kFusedAlphaIgnored && op.schema.parameters[i].name == "alpha";
+          faults.has(Fault::kFusedAlphaIgnored) && op.schema.parameters[i].name == "alpha";
       in[i] = register_count++;
       constants.emplace_back(in[i], is_dropped ? 1 : plan->number(*call, i).real());
     }

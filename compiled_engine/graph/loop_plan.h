@@ -40,7 +40,7 @@ class LoopPlan {
   /// The dtype that a step's operands are cast to.
   static reference::DType dtype_of(reference::Runtime& runtime, const Instruction& step);
 
-  LoopPlan(reference::Runtime& runtime, const Instruction& fused, Fault fault);
+  LoopPlan(reference::Runtime& runtime, const Instruction& fused, Faults faults);
 
   reference::Shape domain;
   Register register_count = 0;
@@ -52,7 +52,7 @@ class LoopPlan {
 
  private:
   Register operand(const Ref& ref);
-  Register add_step(reference::Runtime& runtime, const Instruction& step, Fault fault);
+  Register add_step(reference::Runtime& runtime, const Instruction& step, Faults faults);
   void add_sum(const Instruction& step);
 
   std::vector<std::pair<BufferId, Register>> computed_;

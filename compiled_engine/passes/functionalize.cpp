@@ -10,9 +10,9 @@ using reference::Effect;
 
 class Functionalizer {
  public:
-  Functionalizer(reference::Runtime& runtime, const Graph& traced, Fault fault)
+  Functionalizer(reference::Runtime& runtime, const Graph& traced, Faults faults)
       : runtime_(runtime),
-        fault_(fault),
+        faults_(faults),
         sizes_(traced.buffer_sizes),
         devices_(traced.buffer_devices),
         current_(sizes_.size(), kNoBuffer),
@@ -56,7 +56,7 @@ class Functionalizer {
       if (input.buffer == kNoBuffer) continue;
       const BufferId memory = input.buffer;
       input.buffer = value_of(memory);
-      if (fault_ == Fault::kViewReadsStaleBase && input.layout.offset > 0)
+      if (faults_.has(Fault::kViewReadsStaleBase) && input.layout.offset > 0)
         input.buffer = first_[memory];
     }
   }
@@ -89,9 +89,9 @@ class Functionalizer {
 
   void add_update(Ref target, const Ref& value) {
     const BufferId memory = target.buffer;
-    if (fault_ == Fault::kPartialWriteLosesRest && !target.layout.is_dense())
+    if (faults_.has(Fault::kPartialWriteLosesRest) && !target.layout.is_dense())
       current_[memory] = kNoBuffer;
-    if (fault_ == Fault::kWriteIgnoresOffset) target.layout.offset = 0;
+    if (faults_.has(Fault::kWriteIgnoresOffset)) target.layout.offset = 0;
     const Ref before{value_of(memory), target.layout};
     target.buffer = redefine(memory);
     graph_.instructions.push_back(
@@ -99,7 +99,7 @@ class Functionalizer {
   }
 
   reference::Runtime& runtime_;
-  Fault fault_;
+  Faults faults_;
   std::vector<std::int64_t> sizes_;
   std::vector<Device> devices_;
   Graph graph_;
@@ -110,8 +110,8 @@ class Functionalizer {
 
 }  // namespace
 
-Graph functionalize(reference::Runtime& runtime, Graph traced, Fault fault) {
-  Functionalizer functionalizer(runtime, traced, fault);
+Graph functionalize(reference::Runtime& runtime, Graph traced, Faults faults) {
+  Functionalizer functionalizer(runtime, traced, faults);
   return functionalizer.run(std::move(traced));
 }
 

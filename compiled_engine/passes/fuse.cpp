@@ -14,8 +14,8 @@ constexpr std::size_t kMostSteps = 64;
 
 class Fuser {
  public:
-  Fuser(reference::Runtime& runtime, const Graph& graph, Fault fault)
-      : runtime_(runtime), graph_(graph), fault_(fault), last_read_(graph.buffer_sizes.size()) {
+  Fuser(reference::Runtime& runtime, const Graph& graph, Faults faults)
+      : runtime_(runtime), graph_(graph), faults_(faults), last_read_(graph.buffer_sizes.size()) {
     for (std::size_t i = 0; i < graph.instructions.size(); ++i) {
       for (const Ref& input : graph.instructions[i].inputs) {
         if (input.buffer != kNoBuffer) last_read_[input.buffer] = i;
@@ -77,7 +77,7 @@ class Fuser {
       const Instruction* producer = producer_of(input);
       if (producer == nullptr) return true;
       return !LoopPlan::is_reduction(*producer) &&
-             (input == producer->outputs[0] || fault_ == Fault::kFusionIgnoresLayout);
+             (input == producer->outputs[0] || faults_.has(Fault::kFusionIgnoresLayout));
     });
   }
 
@@ -96,7 +96,7 @@ class Fuser {
 
   reference::Runtime& runtime_;
   const Graph& graph_;
-  Fault fault_;
+  Faults faults_;
   std::vector<std::size_t> last_read_;
   std::vector<Instruction> body_;
   std::vector<Instruction> fused_;
@@ -104,8 +104,8 @@ class Fuser {
 
 }  // namespace
 
-void fuse(reference::Runtime& runtime, Graph& graph, Fault fault) {
-  Fuser fuser(runtime, graph, fault);
+void fuse(reference::Runtime& runtime, Graph& graph, Faults faults) {
+  Fuser fuser(runtime, graph, faults);
   graph.instructions = fuser.run(std::move(graph.instructions));
 }
 

@@ -44,9 +44,11 @@ const Ref* passed_on(const Instruction& instruction) {
   return scales_by_one || name == "clone" || name == "_to_copy" ? &instruction.inputs[0] : nullptr;
 }
 
-bool compute_the_same(const Graph& graph, const Instruction& a, const Instruction& b, Fault fault) {
-  const auto same_argument = [fault](const reference::Arg& x, const reference::Arg& y) {
-    return x.identical(y) || (fault == Fault::kCseIgnoresNumbers && x.is_scalar() && y.is_scalar());
+bool compute_the_same(const Graph& graph, const Instruction& a, const Instruction& b,
+                      Faults faults) {
+  const auto same_argument = [faults](const reference::Arg& x, const reference::Arg& y) {
+    return x.identical(y) ||
+           (faults.has(Fault::kCseIgnoresNumbers) && x.is_scalar() && y.is_scalar());
   };
   const auto same_result = [&](const Ref& x, const Ref& y) {
     return x.layout == y.layout && graph.buffer_sizes[x.buffer] == graph.buffer_sizes[y.buffer] &&
@@ -56,22 +58,22 @@ bool compute_the_same(const Graph& graph, const Instruction& a, const Instructio
          std::ranges::equal(a.outputs, b.outputs, same_result);
 }
 
-bool has_effect(const Instruction& instruction, Fault fault) {
+bool has_effect(const Instruction& instruction, Faults faults) {
   const Operator* op = instruction.op;
   if (op == nullptr) return false;
-  return (op->random && fault != Fault::kDceDropsRandom) ||
-         (op->checks_data && fault != Fault::kDceDropsChecks);
+  return (op->random && !faults.has(Fault::kDceDropsRandom)) ||
+         (op->checks_data && !faults.has(Fault::kDceDropsChecks));
 }
 
 }  // namespace
 
-void remove_no_ops(Graph& graph, Fault fault) {
+void remove_no_ops(Graph& graph, Faults faults) {
   rewrite(graph, [&](const Instruction& instruction) -> Buffers {
     const Ref* source = passed_on(instruction);
     if (source == nullptr) return {};
     const Ref& result = instruction.outputs.front();
     Layout layout = source->layout;
-    if (fault == Fault::kRelayoutTakenForNoOp) layout.strides = result.layout.strides;
+    if (faults.has(Fault::kRelayoutTakenForNoOp)) layout.strides = result.layout.strides;
     const bool same_bytes =
         layout == result.layout && graph.covers(result) && graph.covers(*source) &&
         graph.buffer_sizes[source->buffer] == graph.buffer_sizes[result.buffer] &&
@@ -80,16 +82,16 @@ void remove_no_ops(Graph& graph, Fault fault) {
   });
 }
 
-void merge_common_subexpressions(Graph& graph, Fault fault) {
+void merge_common_subexpressions(Graph& graph, Faults faults) {
   // Only the latest few calls that share an operator and a first input are compared.
   constexpr std::size_t kWindow = 16;
   std::map<std::pair<const Operator*, BufferId>, std::vector<const Instruction*>> seen;
   rewrite(graph, [&](const Instruction& call) -> Buffers {
-    if (call.kind != Kind::kCall || (call.op->random && fault != Fault::kCseMergesRandom))
+    if (call.kind != Kind::kCall || (call.op->random && !faults.has(Fault::kCseMergesRandom)))
       return {};
     auto& candidates = seen[{call.op, call.inputs.empty() ? kNoBuffer : call.inputs[0].buffer}];
     for (const Instruction* earlier : candidates) {
-      if (!compute_the_same(graph, *earlier, call, fault)) continue;
+      if (!compute_the_same(graph, *earlier, call, faults)) continue;
       Buffers results;
       for (const Ref& output : earlier->outputs) results.push_back(output.buffer);
       return results;
@@ -100,14 +102,14 @@ void merge_common_subexpressions(Graph& graph, Fault fault) {
   });
 }
 
-void remove_dead_code(Graph& graph, Fault fault) {
+void remove_dead_code(Graph& graph, Faults faults) {
   std::vector<bool> live(graph.buffer_sizes.size());
   for (const BufferId output : graph.outputs) live[output] = true;
   std::vector<Instruction> kept;
   for (auto each = graph.instructions.rbegin(); each != graph.instructions.rend(); ++each) {
     const bool is_used =
         std::ranges::any_of(each->outputs, [&](const Ref& ref) { return live[ref.buffer]; });
-    if (!is_used && !has_effect(*each, fault)) continue;
+    if (!is_used && !has_effect(*each, faults)) continue;
     for (const Ref& input : each->inputs) {
       if (input.buffer != kNoBuffer) live[input.buffer] = true;
     }

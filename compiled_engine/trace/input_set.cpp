@@ -26,8 +26,8 @@ std::size_t InputSet::add(Tensor tensor) {
 }
 
 Tensor InputSet::base_of(Tensor tensor) const {
-  return fault_ == Fault::kInputAliasingUnguarded && !tensor.requires_grad() ? Tensor()
-                                                                             : tensor->view.base;
+  return faults_.has(Fault::kInputAliasingUnguarded) && !tensor.requires_grad() ? Tensor()
+                                                                                : tensor->view.base;
 }
 
 void InputSet::note(const reference::Shape& values) {
@@ -38,18 +38,18 @@ void InputSet::note(const reference::Shape& values) {
 void InputSet::describe_memory(Tensor tensor) {
   const reference::Layout& layout = tensor.layout();
   note(layout.sizes);
-  if (fault_ != Fault::kStridesUnguarded) note(layout.strides);
+  if (!faults_.has(Fault::kStridesUnguarded)) note(layout.strides);
   note_each(layout.offset, layout.dtype, tensor.device(), tensor->python_dispatch);
   note_each(tensor->storage->size, tensor->storage->of_wrapper);
   const std::size_t storage = storages.add(tensor->storage).first;
   const std::size_t counter = counters.add(tensor->version).first;
-  if (fault_ != Fault::kInputAliasingUnguarded) note_each(storage, counter);
+  if (!faults_.has(Fault::kInputAliasingUnguarded)) note_each(storage, counter);
 }
 
 void InputSet::describe_autograd(Tensor tensor) {
   const reference::Edge history = tensor->history;
-  if (fault_ == Fault::kGradFnUnguarded) return note_each(tensor.requires_grad());
-  if (fault_ != Fault::kRequiresGradUnguarded) note_each(tensor->leaf_requires_grad);
+  if (faults_.has(Fault::kGradFnUnguarded)) return note_each(tensor.requires_grad());
+  if (!faults_.has(Fault::kRequiresGradUnguarded)) note_each(tensor->leaf_requires_grad);
   note_each(history.node != nullptr, tensor->view.origin, is_stale_view(tensor));
   note_each(tensor->retains_grad);
   if (history.node != nullptr) {

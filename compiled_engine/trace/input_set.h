@@ -10,7 +10,7 @@ namespace lockstep::compiled {
 /// Two sets with the same signature number these alike, and can stand in for each other.
 class InputSet {
  public:
-  explicit InputSet(Fault fault) : fault_(fault) {}
+  explicit InputSet(Faults faults) : faults_(faults) {}
 
   /// Returns the tensor's number. The base of a view is numbered before the view.
   std::size_t add(reference::Tensor tensor);
@@ -33,7 +33,7 @@ class InputSet {
     (signature.push_back(static_cast<std::int64_t>(values)), ...);
   }
 
-  Fault fault_;
+  Faults faults_;
 };
 
 /// Whether a view's base was written since its history was made.

@@ -25,7 +25,7 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
   GraphTracer(Runtime& runtime, CompileOptions options)
       : runtime_(runtime),
         options_(options),
-        originals_(options.fault),
+        originals_(options.faults),
         first_serial_(runtime.next_serial()),
         placeholder_(runtime.new_tensor(nullptr, {})) {
     trace_.first_sequence = runtime.next_sequence();

@@ -21,7 +21,7 @@ void Usage::add_target_options(TargetOptions& options) {
        {"--strict", &options.judge.strict, "", "Tolerate nothing that is merely free by contract"},
        {"--no-fork", &options.judge.avoids_forks, "",
         "Check calls by whole runs alone, as on CUDA"},
-       {"--fault", &options.fault, "NAME", "Plant a fault in the compiled engine"}});
+       {"--fault", &options.fault, "A,B", "Plant these faults in the compiled engine"}});
 }
 
 void Usage::add_selection(Selection& selection) {

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <future>
 #include <mutex>
+#include <sstream>
 
 #include "compiled_engine/engine.h"
 #include "core/files.h"
@@ -33,10 +34,18 @@ bool is_device(std::string_view name) {
   return std::find(kDevices.begin(), kDevices.end(), name) != kDevices.end();
 }
 
-compiled::Fault planted_fault(const std::string& name) {
-  if (name.empty()) return compiled::Fault::kNone;
-  if (const auto fault = compiled::fault_named(name)) return *fault;
-  throw core::InputError({}, fmt::format("there is no fault `{}`; see `lockstep faults`", name));
+/// `names` has commas between them.
+compiled::Faults planted_faults(const std::string& names) {
+  compiled::Faults faults;
+  std::istringstream stream(names);
+  for (std::string name; std::getline(stream, name, ',');) {
+    const auto fault = compiled::fault_named(name);
+    if (!fault)
+      throw core::InputError({},
+                             fmt::format("there is no fault `{}`; see `lockstep faults`", name));
+    faults.add(*fault);
+  }
+  return faults;
 }
 
 std::string default_python() {
@@ -46,7 +55,7 @@ std::string default_python() {
 
 std::string chosen_device(const TargetOptions& options) {
   if (options.device.empty())
-    return compiled::needs_lazy_device(planted_fault(options.fault)) ? "lazy" : "cpu";
+    return compiled::needs_lazy_device(planted_faults(options.fault)) ? "lazy" : "cpu";
   if (is_device(options.device)) return options.device;
   throw core::InputError({}, fmt::format("there is no device `{}`; did you mean `{}`?",
                                          options.device, core::nearest(options.device, kDevices)));
@@ -133,7 +142,7 @@ std::vector<PairSpec> plan_pairs(const TargetOptions& options) {
   if (!options.fault.empty() && std::count(names.begin(), names.end(), "compiled") == 0) {
     throw core::InputError({}, "--fault plants a fault in the target `compiled` alone");
   }
-  planted_fault(options.fault);
+  planted_faults(options.fault);
   std::vector<PairSpec> pairs;
   for (const std::string& python : or_default(options.pythons, default_python())) {
     for (const std::string& name : names) {
@@ -200,7 +209,7 @@ std::shared_ptr<core::Target> TargetPool::launch(const TargetSpec& spec) const {
   }
   if (spec.name == "reference") return reference::make_target(spec.name, {}, engine_device(spec));
   if (spec.name == "compiled")
-    return compiled::make_target(planted_fault(spec.fault), engine_device(spec));
+    return compiled::make_target(planted_faults(spec.fault), engine_device(spec));
   if (spec.device == kEmulatedCuda) {
     throw core::TargetError(fmt::format("`{}` has no device {}: only `reference` and `compiled` do",
                                         spec.name, spec.device));
