@@ -2,9 +2,10 @@ lockstep_library(harness
   SOURCES
     campaign/appetite.cpp campaign/campaign.cpp campaign/common_cause.cpp campaign/grouping.cpp campaign/known_causes.cpp campaign/ledger.cpp
     campaign/merge.cpp campaign/operator_service.cpp
-    campaign/program_source.cpp campaign/publish.cpp campaign/sqlite.cpp
+    campaign/program_source.cpp campaign/publish.cpp campaign/signature.cpp campaign/sqlite.cpp
     campaign/store.cpp campaign/triage.cpp
-    locate/graph_search.cpp locate/locate.cpp locate/stages.cpp locate/suspect_code.cpp
+    locate/graph_search.cpp locate/locate.cpp locate/own_steps.cpp
+    locate/stages.cpp locate/suspect_code.cpp
     reproduce/reduction.cpp reproduce/repro.cpp reproduce/repro_adapter.cpp reproduce/repro_compiler.cpp
     suite/attendance.cpp
     suite/case_names.cpp suite/discovery.cpp suite/known_entry.cpp suite/known_failures.cpp

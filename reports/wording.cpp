@@ -71,7 +71,9 @@ std::string place_of(const core::Call& call) {
 
 std::string sentence_of(const core::Cause& cause) {
   const std::string stage = "the stage is " + cause.stage.value_or("not known");
-  if (!cause.op && cause.group.empty()) return "no single node was found wrong; " + stage;
+  if (!cause.op && cause.group.empty())
+    return cause.pass ? stage + ", and the pass is " + *cause.pass
+                      : "no single node was found wrong; " + stage;
   std::string text = cause.op
                          ? "`" + *cause.op + "`"
                          : "`" + core::shorten(core::join(cause.group, "`, `"), 300) + "` together";

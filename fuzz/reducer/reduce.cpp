@@ -55,15 +55,11 @@ bool reduce_ranks(Gate& gate) {
   return false;
 }
 
-bool is_small_enough(const Gate& gate, const ReduceOptions& options) {
-  return options.is_small_enough && options.is_small_enough(gate.best().test_case);
-}
-
 /// Searches afresh until nothing more goes. What was needed may no longer be in a smaller program,
 /// and a statement may have seemed needed only because it kept a value from being swept.
 void polish(Gate& gate, const ReduceOptions& options) {
   std::string source;
-  while (source != gate.best().test_case.source() && !is_small_enough(gate, options)) {
+  while (source != gate.best().test_case.source()) {
     source = gate.best().test_case.source();
     if (std::optional<Node> program = try_parse(source))
       Search(std::move(*program), gate, options, Search::Sweep::kDefinitions).run(kPasses);
@@ -96,14 +92,12 @@ Reduction reduce(const core::Case& original, const Predicate& predicate,
   if (std::optional<Node> program = try_parse(gate.best().test_case.source())) {
     Search search(std::move(*program), gate, hints);
     search.run(std::span(kPasses).first(kCoarsePasses));
-    if (!is_small_enough(gate, options)) {
-      search.run(kPasses);
-      hints.line = 0;
-      if (reduce_ranks(gate)) {
-        Search(*try_parse(gate.best().test_case.source()), gate, hints).run(kPasses);
-      }
-      polish(gate, hints);
+    search.run(kPasses);
+    hints.line = 0;
+    if (reduce_ranks(gate)) {
+      Search(*try_parse(gate.best().test_case.source()), gate, hints).run(kPasses);
     }
+    polish(gate, hints);
   }
   spell_out(gate);
   return gate.best();

@@ -26,10 +26,6 @@ struct ReduceOptions {
   int line = 0;
   std::string path;
 
-  /// Asked when no more statements can go, and before each fresh search. True skips the rest, which
-  /// costs as much again: for a finding that is by then recognised as a repeat.
-  Predicate is_small_enough;
-
   /// The statements, at every depth, of a script that our parser cannot read. Without this such a
   /// script is reduced line by line.
   std::function<std::vector<LineRange>(const std::string& source)> find_statements;

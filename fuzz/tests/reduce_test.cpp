@@ -110,13 +110,6 @@ TEST(Reduce, StopsAtItsBudgetWithTheBestSoFar) {
   EXPECT_THAT(reduced.test_case.source(), HasSubstr("unsqueeze_"));
 }
 
-TEST(Reduce, CanStopBeforeTheFinePasses) {
-  const Reduction coarse =
-      reduce(kLarge, has({"unsqueeze_"}), {.is_small_enough = [](const auto&) { return true; }});
-  EXPECT_THAT(coarse.test_case.source(), HasSubstr("dynamic=True"));
-  EXPECT_THAT(coarse.test_case.source(), Not(HasSubstr("Block")));
-}
-
 TEST(Reduce, LeavesTheOriginalIfNothingCanGo) {
   const Reduction reduced = reduce(kLarge, [](const core::Case&) { return false; });
   EXPECT_EQ(reduced.test_case.source(), kLarge.source());

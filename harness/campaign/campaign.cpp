@@ -1,10 +1,8 @@
 #include "harness/campaign/campaign.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <limits>
 #include <mutex>
 
@@ -19,6 +17,7 @@
 #include "harness/system/exit_status.h"
 #include "harness/system/interrupt.h"
 #include "harness/system/parallel.h"
+#include "harness/system/stopwatch.h"
 #include "reports/escape.h"
 #include "reports/wording.h"
 
@@ -29,18 +28,6 @@ constexpr double kCommitSeconds = 2;
 constexpr double kStatusSeconds = 0.2;
 constexpr double kPlainStatusSeconds = 60;
 constexpr int kKnownCauseRepeats = 8;  // a known failure is steered around from its first sighting
-constexpr long kUsualBatch = 8;
-constexpr long kWaitingProgramBytes = 256L << 20;
-
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 /// Where a program's time went.
 struct SearchTimes {
@@ -74,14 +61,6 @@ class SearchedTarget final : public core::Target {
   const core::Turn& turn_;
   SearchTimes& times_;
 };
-
-/// A program that waits for its kernels holds a process. Together they get half the memory.
-int batch_of(const CampaignSettings& settings) {
-  if (settings.batch > 0) return settings.batch;
-  const long memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  const long fitting = memory / 2 / kWaitingProgramBytes / settings.targets.job_count();
-  return static_cast<int>(std::clamp(fitting, 1L, kUsualBatch));
-}
 
 std::vector<PairSpec> releases_of(const TargetOptions& options) {
   if (options.targets.size() > 1) {
@@ -147,6 +126,11 @@ class Campaign {
     tally_.seed = settings.policy.seed;
     tally_.fault = settings.targets.fault;
     adopt_findings(ledger_.groups(), settings.folder);
+    ledger_.blame_old_findings([&](Reduced& reduced) {
+      terminal_.set_status("finding the cause of " + reduced.finding);
+      triage_.blame_again(reduced);
+    });
+    clock_ = {};
   }
 
   int run() {
@@ -155,7 +139,8 @@ class Campaign {
       terminal_.print(
           fmt::format("resuming after {}\n", core::counted(tally_.programs, "program")));
     commit();
-    run_jobs_in_turns(settings_.targets.job_count(), batch_of(settings_),
+    const int jobs = settings_.targets.job_count();
+    run_jobs_in_turns(jobs, settings_.batch > 0 ? settings_.batch : usual_threads_per_job(jobs),
                       [&](const core::Turn& turn) { return step(turn); });
     update_clock();
     if (is_out_of_time()) tally_.budget_used = 0;  // the same command now starts a new budget
@@ -250,10 +235,7 @@ class Campaign {
   bool reduce(const Hit& hit, Lock& lock) {
     lock.unlock();
     const Stopwatch watch;
-    std::optional<Reduced> reduced = triage_.reduce(hit, [&](const Signature& halfway) {
-      const Lock inner(mutex_);
-      return ledger_.groups().is_plain_repeat(halfway);
-    });
+    std::optional<Reduced> reduced = triage_.reduce(hit);
     lock.lock();
     if (reduced && ledger_.groups().would_show(*reduced)) {
       lock.unlock();
@@ -282,7 +264,7 @@ class Campaign {
   }
 
   void record(Reduced reduced) {
-    const bool is_new = ledger_.groups().home_of(reduced.hit.signature) == nullptr;
+    const bool is_new = ledger_.groups().home_of(reduced) == nullptr;
     const bool is_shown = ledger_.groups().would_show(reduced);
     if (is_new && settings_.most_findings > 0 &&
         std::ssize(ledger_.groups().all()) >= settings_.most_findings) {
@@ -302,6 +284,7 @@ class Campaign {
   }
 
   void update_clock() {
+    tally_.blame_seconds += triage_.take_blame_seconds();
     tally_.seconds = seconds_before_ + clock_.seconds();
     tally_.budget_used = budget_before_ + clock_.seconds();
   }

@@ -7,16 +7,13 @@
 
 namespace lockstep::harness {
 
-Signature signature_of(const core::Result& result, const std::string& stage);
-
-/// Reduced programs that appear to have one cause.
+/// Reduced programs for which the compiler gives one cause.
 struct Group {
   std::string id;  // of its first member, for good
   double first_seen = 0;
   Reduced smallest;
-  std::vector<Signature> signatures;  // of its members, each once
+  std::vector<Signature> signatures;  // of its members, in the order of their coming
   std::int64_t count = 0;
-  int reductions = 0;
 };
 
 /// Sorts reduced programs into groups as they come. A group is never dissolved, so a finding that
@@ -25,14 +22,12 @@ class Groups {
  public:
   [[nodiscard]] const std::deque<Group>& all() const { return groups_; }
 
-  /// The group whose cause is present in an unreduced program, and so probably at work. Or null.
+  /// The group that an unreduced program probably repeats, or null. Nothing is known of its cause
+  /// yet, so this only decides what is worth reducing.
   Group* explaining(const Signature& hit);
 
   /// The group that a reduced program belongs in. Or null.
-  Group* home_of(const Signature& reduced);
-
-  /// Whether a half-reduced program already has no features but those of a member of a group.
-  [[nodiscard]] bool is_plain_repeat(const Signature& halfway) const;
+  Group* home_of(const Reduced& reduced);
 
   /// Whether `add` would show this program for its group.
   bool would_show(const Reduced& reduced);
@@ -40,6 +35,9 @@ class Groups {
   Group& add(Reduced reduced);
 
  private:
+  Group* named(const std::string& id);
+  std::string new_id_for(const Reduced& reduced);
+
   std::deque<Group> groups_;
 };
 

@@ -19,10 +19,11 @@ bool is_unsupported(core::Verdict verdict) {
 }
 
 /// A program that contains a known cause may yet have diverged for another, so some are reduced
-/// all the same: about the square root of their number. An error's words leave no such doubt.
+/// all the same: about the square root of their number. An error from inside the compiler leaves
+/// no such doubt.
 bool is_worth_checking(const Group& group) {
-  return group.smallest.hit.signature.severity == core::Severity::kSilent &&
-         std::int64_t{group.reductions} * group.reductions <= 2 * group.count;
+  return group.smallest.hit.signature.site.empty() &&
+         std::ssize(group.signatures) * std::ssize(group.signatures) <= 2 * group.count;
 }
 
 /// What must not change when a campaign resumes. Weights, which come last, may. And an origin
@@ -112,7 +113,8 @@ void Ledger::add_hit(Hit hit) {
 std::optional<Hit> Ledger::take_hit(bool unexplained_only) {
   std::map<std::string, int> reductions_by_effect;
   for (const Group& group : groups_.all())
-    reductions_by_effect[group.smallest.hit.signature.effect] += group.reductions;
+    reductions_by_effect[group.smallest.hit.signature.effect] +=
+        static_cast<int>(group.signatures.size());
   std::optional<std::tuple<bool, core::Severity, int, std::size_t, std::int64_t>> best;
   for (auto entry = waiting_.begin(); entry != waiting_.end();) {
     const Hit& hit = entry->second;
@@ -161,6 +163,20 @@ Group& Ledger::settle(Reduced reduced) {
   store_.remove_hit(tally_.origin, reduced.hit.program);
   store_.save(reduced);
   return groups_.add(std::move(reduced));
+}
+
+void Ledger::blame_old_findings(const std::function<void(Reduced&)>& blame) {
+  std::vector<Reduced> all;
+  store_.for_each_reduced([&](Reduced reduced) { all.push_back(std::move(reduced)); });
+  groups_ = {};
+  for (Reduced& reduced : all) {
+    if (!reduced.finding.empty() && !reduced.hit.signature.has_cause()) {
+      blame(reduced);
+      store_.save(reduced);
+      store_.commit();
+    }
+    groups_.add(std::move(reduced));
+  }
 }
 
 void Ledger::commit() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -39,6 +40,8 @@ class Ledger {
   /// The hit is not wanted.
   void discard(const Hit& hit);
   Group& settle(Reduced reduced);
+  /// Findings of format 1 were stored without the causes by which new programs join them.
+  void blame_old_findings(const std::function<void(Reduced&)>& blame);
 
   void commit();
 

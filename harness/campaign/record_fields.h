@@ -30,7 +30,9 @@ struct Fields<harness::Signature> {
   static void list(auto& field, auto& signature) {
     field("effect", signature.effect);
     field("features", signature.features);
-    field("internals", signature.internals);
+    field("site", signature.site);
+    field("step", signature.step);
+    field("lines", signature.lines);
     field("node", signature.node);
     field("severity", signature.severity);
     field("stage", signature.stage);
@@ -55,6 +57,7 @@ struct Fields<harness::ReducedRecord> {
     field("not_shown_by", reduced.not_shown_by);
     field("origin", reduced.origin);
     field("raised", reduced.raised);
+    field("finding", reduced.finding);
     field("shown_by", reduced.shown_by);
   }
 };
@@ -80,6 +83,7 @@ struct Fields<harness::Tally> {
     field("seed", tally.seed);
     field("target_seconds", tally.target_seconds);
     field("triage_seconds", tally.triage_seconds);
+    field("blame_seconds", tally.blame_seconds);
     field("unfinished", tally.unfinished);
     field("unsupported", tally.unsupported);
   }

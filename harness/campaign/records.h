@@ -10,18 +10,9 @@
 
 #include "core/result.h"
 #include "fuzz/features.h"
+#include "harness/campaign/signature.h"
 
 namespace lockstep::harness {
-
-/// What two divergences are grouped by.
-struct Signature {
-  core::Severity severity = core::Severity::kSilent;
-  std::string effect;  // the facet and what happened, without names or numbers
-  std::string stage;
-  fuzz::Features features;
-  std::string internals;  // names from inside the compiler that the divergence shows, if any
-  std::string node;       // the operator that is wrong by itself, if one was found
-};
 
 /// A program that diverged and waits to be reduced.
 struct Hit {
@@ -37,6 +28,7 @@ struct Reduced {
   Hit hit;
   std::string origin;      // the campaign that found it; see Tally
   std::int64_t count = 1;  // it, and the hits that were taken for repeats of it
+  std::string finding;     // the name that it had in format 1, whose findings stay as they were
   core::Result result;
   std::vector<std::string> shown_by;
   std::vector<std::string> not_shown_by;
@@ -63,6 +55,7 @@ struct Tally {
   double search_seconds = 0;
   double target_seconds = 0;  // the part of the search inside the two targets
   double triage_seconds = 0;
+  double blame_seconds = 0;  // the part of that which went to stages and causes
 
   std::int64_t next_program = 0;
   std::set<std::int64_t> unfinished;  // begun and not yet counted

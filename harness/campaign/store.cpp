@@ -4,10 +4,12 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "core/files.h"
 #include "harness/campaign/record_fields.h"
+#include "reports/json.h"
 
 namespace lockstep::harness {
 namespace {
@@ -60,19 +62,20 @@ bool Store::exists_in(const std::string& folder) {
 }
 
 Store::Store(const std::string& folder, Access access)
-    : lock_(access == Access::kWrite ? lock_folder(folder) : Descriptor()),
+    : folder_(folder),
+      lock_(access == Access::kWrite ? lock_folder(folder) : Descriptor()),
       database_(fs::path(folder) / kFileName) {
   database_.run("BEGIN");
-  std::int64_t format = 0;
   database_.run("PRAGMA user_version", {},
-                [&](const Database::Row& row) { format = row.integer(0); });
-  if (format > kFormat) {
+                [&](const Database::Row& row) { format_ = row.integer(0); });
+  if (format_ > kFormat) {
     throw core::InputError(
         {database_.file()},
-        fmt::format("format {} is newer than this Lockstep, which reads format {}", format,
+        fmt::format("format {} is newer than this Lockstep, which reads format {}", format_,
                     kFormat));
   }
-  if (format > 0 || access == Access::kRead) return;
+  if (format_ == 1 && access == Access::kWrite) upgrade();
+  if (format_ > 0 || access == Access::kRead) return;
   database_.run("SELECT name FROM sqlite_master", {}, [&](const Database::Row&) {
     throw core::InputError({database_.file()}, "it is not a campaign; choose another --out");
   });
@@ -86,6 +89,48 @@ Store::Store(const std::string& folder, Access access)
       "UNIQUE (origin, program))");
   database_.run(fmt::format("PRAGMA user_version = {}", kFormat));
   commit();
+}
+
+/// Format 1 holds no groups, which were made anew from the programs' texts. The summary beside it
+/// tells which program stood for each, and how many were counted with it.
+std::vector<Reduced> Store::findings_of_format_1() {
+  std::vector<Reduced> all;
+  visit_rows([&](Reduced reduced) { all.push_back(std::move(reduced)); });
+  const fs::path file = fs::path(folder_) / "summary.json";
+  std::vector<reports::Finding> findings;
+  if (fs::exists(file)) findings = reports::read_summary(file).findings;
+  std::int64_t untold = 0;
+  for (const Reduced& reduced : all) untold += reduced.count;
+  for (const reports::Finding& finding : findings) untold -= finding.count;
+  std::vector<std::pair<Reduced*, const reports::Finding*>> shown;
+  for (const reports::Finding& finding : findings) {
+    const auto found = std::ranges::find_if(all, [&](const Reduced& reduced) {
+      return reduced.finding.empty() && reduced.result.source == finding.result.source;
+    });
+    if (found == all.end()) continue;
+    found->finding = finding.id;
+    shown.emplace_back(&*found, &finding);
+  }
+  // After a kill the summary may lag behind. Then any program may be a finding of its own.
+  const bool is_all_told = untold == 0 && shown.size() == findings.size();
+  for (Reduced& reduced : all) {
+    if (is_all_told) reduced.count = 0;
+    if (reduced.finding.empty())
+      reduced.finding = name_for(reduced.hit.signature, reduced.result.divergences[0].facet);
+  }
+  if (!is_all_told) return all;
+  for (const auto& [reduced, finding] : shown) {
+    reduced->count = finding->count;
+    reduced->hit.seconds = finding->first_seen_seconds;
+  }
+  return all;
+}
+
+/// It lasts from the next commit.
+void Store::upgrade() {
+  for (const Reduced& reduced : findings_of_format_1()) save(reduced);
+  format_ = kFormat;
+  database_.run(fmt::format("PRAGMA user_version = {}", kFormat));
 }
 
 std::vector<Tally> Store::tallies() {
@@ -109,6 +154,14 @@ std::vector<Hit> Store::hits(const std::string& origin) {
 }
 
 void Store::for_each_reduced(const std::function<void(Reduced)>& visit) {
+  const auto if_counted = [&](Reduced reduced) {
+    if (reduced.count > 0) visit(std::move(reduced));
+  };
+  if (format_ != 1) return visit_rows(if_counted);
+  for (Reduced& reduced : findings_of_format_1()) if_counted(std::move(reduced));
+}
+
+void Store::visit_rows(const std::function<void(Reduced)>& visit) {
   database_.run("SELECT record, count, result FROM reduced ORDER BY rowid", {},
                 [&](const Database::Row& row) {
                   ReducedRecord reduced;
@@ -132,8 +185,10 @@ void Store::save(const std::string& origin, const Hit& hit) {
 
 void Store::save(const Reduced& reduced) {
   const ReducedRecord record{reduced, reduced.result.raised.value_or(core::Failure())};
+  // A row keeps its place, since the order decides the groups.
   database_.run(
-      "REPLACE INTO reduced VALUES (?, ?, ?, ?, ?)",
+      "INSERT INTO reduced VALUES (?, ?, ?, ?, ?) ON CONFLICT (origin, program) DO UPDATE "
+      "SET count = excluded.count, record = excluded.record, result = excluded.result",
       {reduced.origin, reduced.hit.program, reduced.count, encode(record), encode(reduced.result)});
 }
 

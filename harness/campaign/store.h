@@ -14,7 +14,7 @@ namespace lockstep::harness {
 /// one consistent moment. Throws core::InputError.
 class Store {
  public:
-  static constexpr int kFormat = 1;
+  static constexpr int kFormat = 2;
 
   enum class Access { kRead, kWrite };
 
@@ -25,7 +25,7 @@ class Store {
 
   std::vector<Tally> tallies();
   std::vector<Hit> hits(const std::string& origin);
-  /// In the order in which they were stored.
+  /// In the order in which they were stored. Not those that another is counted for.
   void for_each_reduced(const std::function<void(Reduced)>& visit);
 
   void save(const Tally& tally);
@@ -37,6 +37,12 @@ class Store {
   void commit();
 
  private:
+  std::vector<Reduced> findings_of_format_1();
+  void upgrade();
+  void visit_rows(const std::function<void(Reduced)>& visit);
+
+  std::string folder_;
+  std::int64_t format_ = 0;
   Descriptor lock_;
   Database database_;
 };

@@ -3,12 +3,19 @@
 #include <algorithm>
 
 #include "core/case_file.h"
-#include "harness/campaign/grouping.h"
 #include "harness/locate/locate.h"
+#include "harness/locate/own_steps.h"
 #include "harness/locate/stages.h"
 #include "harness/reproduce/reduction.h"
+#include "harness/system/stopwatch.h"
 
 namespace lockstep::harness {
+namespace {
+
+constexpr std::string_view kPlainestProgram =
+    "import torch\ny = torch.compile(lambda x: x * 2)(torch.ones(2, device=DEVICE))\n";
+
+}  // namespace
 
 core::Case case_of(const Hit& hit) { return core::parse_cases(hit.case_yaml, "")[0]; }
 
@@ -36,29 +43,62 @@ core::Result Triage::judge(const core::Case& test_case, const Pair& pair, bool c
 }
 
 std::string Triage::stage_of(const core::Case& test_case, const core::Result& result) {
-  return harness::stage_of(test_case, result, searched_, judging_);
+  const Stopwatch watch;
+  std::string stage = harness::stage_of(test_case, result, searched_, judging_);
+  blame_seconds_ += watch.seconds();
+  return stage;
 }
 
-std::optional<Reduced> Triage::reduce(const Hit& hit,
-                                      const std::function<bool(const Signature&)>& is_repeat) {
+const CompilerLines& Triage::usual_lines(const std::string& stage) {
+  const std::lock_guard lock(mutex_);
+  if (const auto known = usual_lines_.find(stage); known != usual_lines_.end())
+    return known->second;
+  const core::Case plainest{.program = {std::string(kPlainestProgram)}};
+  return usual_lines_[stage] = lines_run(plainest, *at_stage(searched_, stage).target, judging_);
+}
+
+void Triage::blame(const ReducedCase& small, Reduced& reduced) {
+  const Stopwatch watch;
+  core::Cause& cause =
+      reduced.result.cause.emplace(find_node(small.test_case, reduced.result, searched_, judging_));
+  const bool is_own = is_own_compiler(searched_.target->info());
+  Signature& signature = reduced.hit.signature;
+  signature = signature_of(reduced.result, is_own ? signature.stage : *cause.stage);
+  if (is_own) signature.step = own_step_key(cause, signature.effect);
+  if (!signature.site.empty()) cause.functions = {signature.site};
+  if (!signature.has_cause() && is_front_end(signature.stage)) {
+    const CompilerLines lines =
+        add_suspect_code(small, *at_stage(searched_, signature.stage).target, judging_, cause);
+    signature.lines = line_set_of(lines, usual_lines(signature.stage));
+  }
+  blame_seconds_ += watch.seconds();
+}
+
+void Triage::blame_again(Reduced& reduced) {
+  const core::Case stored = case_of(reduced.hit);
+  Reduced again{.hit = reduced.hit, .result = judge(stored, searched_, true)};
+  if (again.result.verdict != core::Verdict::kDiverges ||
+      again.result.severity != reduced.result.severity)
+    return;
+  // Only for the neighbours: the finding keeps its program.
+  ReducedCase small = reduce_divergence(stored, again.result, searched_, judging_);
+  small.test_case = stored;
+  blame(small, again);
+  reduced.hit.signature = std::move(again.hit.signature);
+  reduced.result.cause = std::move(again.result.cause);
+}
+
+std::optional<Reduced> Triage::reduce(const Hit& hit) {
   const core::Case original = case_of(hit);
-  fuzz::ReduceOptions options;
-  options.is_small_enough = [&](const core::Case& candidate) {
-    Signature signature = hit.signature;
-    signature.features = fuzz::features_of(candidate.source());
-    return is_repeat(signature);
-  };
   // An earlier stage runs faster, but what is reduced there may no longer show on the target.
   for (const Pair& pair : {at_stage(searched_, hit.signature.stage), searched_}) {
     const core::Result confirmed = judge(original, pair, true);
     if (confirmed.verdict == core::Verdict::kDiverges) {
-      const core::Case small =
-          reduce_divergence(original, confirmed, pair, judging_, options).test_case;
-      Reduced reduced{.hit = hit, .result = judge(small, searched_, true)};
+      const ReducedCase small = reduce_divergence(original, confirmed, pair, judging_);
+      Reduced reduced{.hit = hit, .result = judge(small.test_case, searched_, true)};
       if (reduced.result.verdict == core::Verdict::kDiverges) {
-        reduced.hit.case_yaml = core::to_yaml(small);
-        reduced.result.cause = find_node(small, reduced.result, searched_, judging_);
-        reduced.hit.signature = signature_of(reduced.result, *reduced.result.cause->stage);
+        reduced.hit.case_yaml = core::to_yaml(small.test_case);
+        blame(small, reduced);
         return reduced;
       }
     }

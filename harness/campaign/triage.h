@@ -1,11 +1,13 @@
 #pragma once
 
-#include <functional>
+#include <atomic>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <vector>
 
 #include "harness/campaign/records.h"
+#include "harness/locate/suspect_code.h"
 #include "harness/targets/targets.h"
 
 namespace lockstep::harness {
@@ -22,10 +24,14 @@ class Triage {
   /// The first stage of the compiler that shows what `result` shows.
   std::string stage_of(const core::Case& test_case, const core::Result& result);
 
-  /// Confirms, reduces and confirms again. Nothing if it does not repeat. `is_repeat` may end the
-  /// reduction halfway.
-  std::optional<Reduced> reduce(const Hit& hit,
-                                const std::function<bool(const Signature&)>& is_repeat);
+  /// Confirms, reduces, confirms again and finds the cause. Nothing if it does not repeat.
+  std::optional<Reduced> reduce(const Hit& hit);
+
+  /// Finds the cause of a program that was reduced earlier, if it still shows the same.
+  void blame_again(Reduced& reduced);
+
+  /// The time that went to stages and causes since this was last asked.
+  double take_blame_seconds() { return blame_seconds_.exchange(0); }
 
   /// Fills in which releases show it.
   void try_releases(Reduced& reduced);
@@ -34,6 +40,9 @@ class Triage {
   Pair start(const PairSpec& spec);
   [[nodiscard]] core::Result judge(const core::Case& test_case, const Pair& pair,
                                    bool confirm) const;
+  /// Fills in the result's cause and the signature.
+  void blame(const ReducedCase& small, Reduced& reduced);
+  const CompilerLines& usual_lines(const std::string& stage);
 
   core::JudgeOptions judging_;
   std::vector<PairSpec> specs_;
@@ -41,6 +50,8 @@ class Triage {
   TargetPool pool_;
   std::vector<Pair> started_;
   Pair searched_;
+  std::map<std::string, CompilerLines> usual_lines_;  // by stage
+  std::atomic<double> blame_seconds_ = 0;
 };
 
 core::Case case_of(const Hit& hit);

@@ -79,7 +79,7 @@ class ReduceCommand final : public Command {
     };
     keep(original);
     try {
-      fuzz::Reduction reduction =
+      ReducedCase reduction =
           reduce_divergence(original, result, pair, options_.judge, reducing_, keep);
       best = reduction.test_case;
       write();

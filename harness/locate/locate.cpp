@@ -10,6 +10,7 @@
 #include "core/outputs.h"
 #include "core/text.h"
 #include "harness/locate/graph_search.h"
+#include "harness/locate/own_steps.h"
 #include "harness/locate/stages.h"
 #include "harness/locate/suspect_code.h"
 #include "harness/reproduce/reduction.h"
@@ -32,6 +33,11 @@ class Search {
 
   void find_stage_and_node(bool explains) {
     const std::string stage = stage_of(case_, result_, pair_, judging_);
+    if (is_own_compiler(pair_.target->info())) {
+      cause = find_own_step(case_, result_, pair_, judging_);
+      cause.stage = cause.stage.value_or(stage);
+      return;
+    }
     search_graphs(stage, explains);
     cause.stage = stage;
     if (cause.line) place_line();
@@ -187,6 +193,11 @@ core::Cause find_node(const core::Case& test_case, const core::Result& result, c
 
 core::Cause locate(const core::Case& test_case, const core::Result& result, const Pair& pair,
                    const core::JudgeOptions& judging, const std::string& folder) {
+  if (is_own_compiler(pair.target->info())) {
+    // Code that needs a later step than the fault's would have that step blamed.
+    return find_node(reduce_divergence(test_case, result, pair, judging).test_case, result, pair,
+                     judging);
+  }
   Search search(test_case, result, pair, judging);
   search.find_stage_and_node(true);
   search.leave_case(folder);

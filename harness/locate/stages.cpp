@@ -33,6 +33,11 @@ std::vector<std::string> stages_of(const std::string& target, const std::string&
   return stages;
 }
 
+std::shared_ptr<core::Target> stopping_after(std::string stage,
+                                             std::shared_ptr<core::Target> whole) {
+  return std::make_shared<Staged>(std::move(whole), std::move(stage));
+}
+
 Pair at_stage(const Pair& pair, const std::string& stage) {
   const core::TargetInfo& target = pair.target->info();
   const std::vector<std::string> stages = stages_of(target.name, target.device);

@@ -11,6 +11,9 @@ namespace lockstep::harness {
 /// In the order in which a program passes them; the last is the target itself.
 std::vector<std::string> stages_of(const std::string& target, const std::string& device);
 
+std::shared_ptr<core::Target> stopping_after(std::string stage,
+                                             std::shared_ptr<core::Target> whole);
+
 /// The pair whose target stops after this stage. The target's own stage gives the pair itself.
 Pair at_stage(const Pair& pair, const std::string& stage);
 

@@ -97,10 +97,10 @@ std::string symptom_of(const core::Result& result) {
   return symptom + (error.empty() ? " runs" : plain_words("raises " + error));
 }
 
-fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Result& result,
-                                  const Pair& pair, core::JudgeOptions judging,
-                                  fuzz::ReduceOptions options,
-                                  const std::function<void(const core::Case&)>& on_smaller) {
+ReducedCase reduce_divergence(const core::Case& test_case, const core::Result& result,
+                              const Pair& pair, core::JudgeOptions judging,
+                              fuzz::ReduceOptions options,
+                              const std::function<void(const core::Case&)>& on_smaller) {
   judging.confirm = false;
   judging.keep_graphs = judging.goes_on = false;
   // A call's line may lie inside a definition, and its paths are not the program's.
@@ -118,12 +118,15 @@ fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Resul
   const bool stays_portable =
       pair.baseline->info().device != pair.target->info().device && !depends_on_device(test_case);
   const bool stays_well_posed = must_stay_well_posed(*pair.baseline, test_case);
+  std::vector<core::Case> neighbours;
   const auto shows_symptom = [&](core::Case candidate) {
     candidate.is_made = true;
     if (is_interrupted()) throw core::Interrupted();  // our own engines never look
     if (stays_portable && depends_on_device(candidate)) return false;
     try {
       const core::Result shown = core::judge(candidate, *pair.baseline, *pair.target, judging);
+      if (shown.verdict == core::Verdict::kConforms && shown.counts.graphs > 0)
+        neighbours.push_back(candidate);
       // A variable that shows the difference reads better than a line less.
       if (symptom_of(shown) != symptom || (shown.divergences[0].is_of_call && !is_of_call))
         return false;
@@ -134,7 +137,8 @@ fuzz::Reduction reduce_divergence(const core::Case& test_case, const core::Resul
     if (on_smaller) on_smaller(candidate);
     return true;
   };
-  return fuzz::reduce(test_case, shows_symptom, options);
+  fuzz::Reduction reduction = fuzz::reduce(test_case, shows_symptom, options);
+  return {std::move(reduction), std::move(neighbours)};
 }
 
 }  // namespace lockstep::harness

@@ -1,6 +1,7 @@
 #include "harness/system/parallel.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <condition_variable>
@@ -52,6 +53,13 @@ class Rota {
 int available_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+int usual_threads_per_job(int jobs) {
+  constexpr long kMostThreads = 8;
+  constexpr long kWaitingProgramBytes = 256L << 20;
+  const long memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  return static_cast<int>(std::clamp(memory / 2 / kWaitingProgramBytes / jobs, 1L, kMostThreads));
 }
 
 void run_jobs(int jobs, const std::function<bool()>& step) {

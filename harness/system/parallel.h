@@ -18,4 +18,7 @@ void run_jobs(int jobs, const std::function<bool()>& step);
 void run_jobs_in_turns(int jobs, int threads_per_job,
                        const std::function<bool(const core::Turn&)>& step);
 
+/// A program that waits for its kernels holds a process. Together they get half the memory.
+int usual_threads_per_job(int jobs);
+
 }  // namespace lockstep::harness

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/case_file.h"
+#include "core/files.h"
 #include "core/tests/temporary_folder.h"
 #include "harness/campaign/ledger.h"
 #include "harness/campaign/merge.h"
@@ -41,74 +42,14 @@ TEST(Groups, KeepTheirNameAndShowTheirSmallestMember) {
   EXPECT_EQ(group.count, 2);
 }
 
-TEST(Groups, TellCausesApartByFeaturesAndStage) {
+TEST(Groups, WithoutACauseJoinOnlyWhatLooksTheSameAtOneStage) {
   Groups groups;
-  groups.add(reduced_from(hit_with(1, {"hooks.forward"})));
-  groups.add(reduced_from(hit_with(2, {"memory.set"})));
+  groups.add(reduced_from(hit_with(1, {"memory.set"})));
+  groups.add(reduced_from(hit_with(2, {"hooks.forward", "memory.set"})));
   Hit later_stage = hit_with(3, {"memory.set"});
   later_stage.signature.stage = "inductor";
   groups.add(reduced_from(later_stage));
   EXPECT_EQ(groups.all().size(), 3U);
-}
-
-TEST(Groups, TrustAnErrorsWordsOnlyIfThereAreEnough) {
-  const auto groups_for = [](const std::string& effect) {
-    Groups groups;
-    groups.add(reduced_from(hit_with(1, {"hooks.forward"}, effect, Severity::kCrash)));
-    groups.add(reduced_from(hit_with(2, {"memory.set"}, effect, Severity::kCrash)));
-    return groups.all().size();
-  };
-  EXPECT_EQ(groups_for("crash error raises RuntimeError the view was made in another mode"), 1U);
-  EXPECT_EQ(groups_for("crash error raises AssertionError"), 2U);
-}
-
-TEST(Groups, DoNotLetAProgramWithTwoCausesHideOneOfThem) {
-  Groups groups;
-  const std::string wrapper = groups.add(reduced_from(hit_with(1, {"subclass.wrapper"}))).id;
-  const std::string copy = groups.add(reduced_from(hit_with(2, {"memory.set"}))).id;
-  groups.add(reduced_from(hit_with(3, {"memory.set", "subclass.wrapper"})));
-  EXPECT_EQ(groups.add(reduced_from(hit_with(6, {"memory.set"}))).id, copy);
-  EXPECT_EQ(groups.add(reduced_from(hit_with(7, {"subclass.wrapper"}))).id, wrapper);
-}
-
-TEST(Groups, JoinProgramsWithTheSameDistinctiveFeatures) {
-  Groups groups;
-  const auto add = [&](fuzz::Features features, const std::string& effect) {
-    groups.add(reduced_from(hit_with(1, std::move(features), effect)));
-    return groups.all().size();
-  };
-  add({"memory.out"}, "silent identity:lost");
-  EXPECT_EQ(add({"classes.dataclass", "memory.out"}, "silent alias:lost"), 1U);
-  EXPECT_EQ(add({"memory.out", "memory.split"}, "silent identity:gained"), 2U);
-  EXPECT_EQ(add({"autograd.detach", "hooks.forward", "hooks.tensor"}, "silent state"), 3U);
-  EXPECT_EQ(add({"hooks.forward", "hooks.tensor", "setattr.instance_dict"}, "silent state"), 3U);
-  EXPECT_EQ(add({"hooks.tensor", "memory.view"}, "silent state"), 4U);
-  EXPECT_EQ(add({"hooks.tensor", "memory.view"}, "silent value"), 4U);
-  EXPECT_EQ(add({"memory.write", "subclass.wrapper"}, "silent value"), 5U);
-  EXPECT_EQ(add({"memory.write", "subclass.wrapper"}, "silent identity:lost"), 6U);
-  EXPECT_EQ(add({"memory.pass_through", "memory.set"}, "silent shape"), 7U);
-  EXPECT_EQ(add({"hooks.global", "memory.pass_through"}, "silent type"), 7U);
-  EXPECT_EQ(add({"autograd.leaf_input", "container.dict"}, "silent stride"), 8U);
-  EXPECT_EQ(add({"autograd.requires_grad", "container.special_dict"}, "silent stride"), 8U);
-  EXPECT_EQ(add({"autograd.leaf_input", "container.dict", "scenario.repeat", "setattr.delete",
-                 "setattr.rebind"},
-                "silent stride"),
-            9U);
-}
-
-TEST(Groups, JoinOtherEffectsOfOneTrigger) {
-  Groups groups;
-  const auto add = [&](fuzz::Features features, const std::string& effect) {
-    groups.add(reduced_from(hit_with(1, std::move(features), effect)));
-    return groups.all().size();
-  };
-  add({"setattr.instance_dict"}, "silent value");
-  EXPECT_EQ(add({"setattr.instance_dict", "subclass.wrapper"}, "silent type"), 1U);
-  EXPECT_EQ(add({"setattr.instance_dict", "setattr.rebind"}, "silent state"), 2U);
-  EXPECT_EQ(add({"autograd.function", "autograd.grad_mode"}, "silent type"), 3U);
-  EXPECT_EQ(add({"autograd.function", "autograd.grad_mode", "hooks.forward"}, "silent state"), 3U);
-  EXPECT_EQ(add({"memory.write", "subclass.wrapper"}, "silent identity:lost"), 4U);
-  EXPECT_EQ(add({"dtensor.mesh", "memory.write"}, "silent identity:lost"), 4U);
 }
 
 TEST(Groups, GoByTheWrongOperatorWhereThatIsKnown) {
@@ -124,43 +65,75 @@ TEST(Groups, GoByTheWrongOperatorWhereThatIsKnown) {
   EXPECT_THAT(gelu, testing::MatchesRegex("value-gelu-[0-9a-f]{6}"));
 }
 
-TEST(Groups, TrustTheCompilersOwnNames) {
-  const auto groups_for = [](core::Facet facet, const std::string& first,
-                             const std::string& second) {
-    Groups groups;
-    for (const auto& [source, target] :
-         {std::pair("x.set_(y)\n", first), std::pair("del x.weight\n", second)}) {
-      Reduced reduced = reduced_from(hit_with(1, {}), source);
-      reduced.result.divergences = {{.facet = facet, .mismatch = {.target = {target, target}}}};
-      reduced.hit.signature = signature_of(reduced.result, "aot_eager");
-      groups.add(reduced);
-    }
-    return groups.all().size();
+TEST(Groups, GoByTheCompilersFunctionThatRaised) {
+  Groups groups;
+  const auto add = [&](const std::string& source, const std::string& file) {
+    Reduced reduced = reduced_from(hit_with(1, {}, "", Severity::kCrash), source);
+    core::Divergence& error = reduced.result.divergences[0];
+    error.facet = core::Facet::kError;
+    error.mismatch = {.kind = core::Kind::kErrorGained, .target = {.text = "KeyError: no entry"}};
+    error.trace = "  File \"" + file +
+                  "\", line 4, in lookup\n    return table[key]\n"
+                  "  File \"torch/_ops.py\", line 9, in __call__\nKeyError: no entry";
+    reduced.hit.signature = signature_of(reduced.result, "aot_eager");
+    return groups.add(reduced).id;
   };
-  EXPECT_EQ(groups_for(core::Facet::kType, "SymInt", "SymInt"), 1U);
-  EXPECT_EQ(groups_for(core::Facet::kType, "SymInt", "FakeTensor"), 2U);
-  EXPECT_EQ(groups_for(core::Facet::kType, "Tensor", "Tensor"), 2U);
-  EXPECT_EQ(groups_for(core::Facet::kError, "num_in=1 != num_out=2", "num_in=3 != num_out=0"), 1U);
-  EXPECT_EQ(groups_for(core::Facet::kError, "num_in=1", "num_in=1"), 2U);
+  const std::string guards = add("x.set_(y)\n", "torch/_dynamo/guards.py");
+  EXPECT_EQ(add("del x.weight\n", "torch/_dynamo/guards.py"), guards);
+  EXPECT_EQ(add("x.set_(y)\n", "torch/_dynamo/codegen.py"), guards + "-2");
+  // The same words from eager's code are the consequence of any fault.
+  EXPECT_NE(add("x.resize_(1)\n", "torch/autograd/graph.py"),
+            add("del x.weight\n", "torch/autograd/graph.py"));
 }
 
-TEST(Groups, JoinTheWaysInWhichAnExtraGradientShows) {
+TEST(Groups, GoByTheCompilersLinesAndKeepALookAlikeApart) {
   Groups groups;
-  const auto add = [&](const std::string& source, core::Divergence divergence) {
-    Reduced reduced = reduced_from(hit_with(1, {}), source);
-    reduced.result.divergences = {std::move(divergence)};
-    reduced.hit.signature = signature_of(reduced.result, "aot_eager");
-    groups.add(reduced);
-    return groups.all().size();
+  const auto add = [&](const std::string& feature, int first, int last) {
+    Hit hit = hit_with(1, {feature});
+    for (int line = first; line < last; ++line) hit.signature.lines.push_back(line);
+    return groups.add(reduced_from(hit)).id;
   };
-  add("x.data.add_(1)\n",
-      {.path = "x.grad", .facet = core::Facet::kAutograd, .mismatch = {core::Kind::kGradGained}});
-  core::Divergence record = {
-      .path = "seen", .facet = core::Facet::kState, .mismatch = {core::Kind::kLength}};
-  record.statement = "y.backward()";
-  EXPECT_EQ(add("x.register_hook(seen.append)\n", record), 1U);
-  record.statement = "run()";
-  EXPECT_EQ(add("del model.weight\n", record), 2U);
+  const std::string first = add("memory.set", 0, 5000);
+  EXPECT_EQ(add("hooks.forward", 50, 5050), first);
+  EXPECT_NE(add("memory.set", 100, 5100), first) << "it is like a member, but not like the first";
+  EXPECT_NE(add("memory.set", 0, 8000), first) << "it needs much more of the compiler";
+}
+
+TEST(Groups, ShowASilentMemberBeforeASmallerError) {
+  Groups groups;
+  for (Hit hit : {hit_with(1, {}, "crash error", Severity::kCrash), hit_with(2, {"memory.set"})}) {
+    hit.signature.step = "journal: cells";
+    groups.add(reduced_from(hit, std::string(hit.program, '\n')));
+  }
+  ASSERT_EQ(groups.all().size(), 1U);
+  EXPECT_EQ(groups.all()[0].smallest.hit.program, 2);
+}
+
+/// Format 1 had put the first two programs in one finding, by rules that are gone.
+TEST(Ledger, KeepsTheFindingsOfFormat1) {
+  for (const bool is_summary_late : {false, true}) {
+    const core::TemporaryFolder folder;
+    reports::CampaignSummary summary;
+    {
+      Ledger ledger(folder.path(), "origin");
+      ledger.settle(reduced_from(hit_with(1, {"hooks.forward", "memory.set"}), "longer = 1\n"));
+      const Reduced shown = ledger.settle(reduced_from(hit_with(2, {"memory.set"}))).smallest;
+      summary.findings = {{.id = "old-name", .count = 2, .result = shown.result}};
+      if (is_summary_late) ledger.settle(reduced_from(hit_with(3, {"memory.out"}), "y = 1\n"));
+      ledger.commit();
+    }
+    Database(folder.path() + "/campaign.sqlite").run("PRAGMA user_version = 1");
+    core::write_file(folder.path() + "/summary.json", reports::to_json(summary));
+    for (int resumed = 0; resumed < 2; ++resumed) {
+      Ledger ledger(folder.path(), "origin");
+      const std::deque<Group>& groups = ledger.groups().all();
+      ASSERT_EQ(groups.size(), is_summary_late ? 3U : 1U);
+      const Group& kept = groups[is_summary_late ? 1 : 0];
+      EXPECT_EQ(std::tuple(kept.id, kept.smallest.hit.program, kept.count),
+                std::tuple("old-name", 2, is_summary_late ? 1 : 2));
+      ledger.commit();
+    }
+  }
 }
 
 TEST(Ledger, ReducesWhatNothingExplainsFirstAndSilentBeforeErrors) {

@@ -133,3 +133,12 @@ def test_a_finding_is_replayed_under_the_limits_that_it_was_found_under(project)
     project.run(*search, *limits.split())
     assert project.json("out/summary.json")["findings"][0]["result"]["replay"].endswith(limits)
     assert "resuming after" in project.run(*search).stdout
+
+
+def test_faults_that_look_alike_are_one_finding_each(project):
+    faults = "cse-ignores-numbers,fused-alpha-ignored"
+    project.run("fuzz", "--fault", faults, "--features", "values", "--count", 300, "--out", "out")
+    findings = project.json("out/summary.json")["findings"]
+    passes = sorted(finding["result"]["cause"]["pass"] for finding in findings)
+    assert passes == ["common subexpressions", "fusion"]
+    assert sum(finding["count"] for finding in findings) > 2

@@ -1,7 +1,10 @@
 """`lockstep locate`: the stage, the node, a case of it, the pass and the compiler's code."""
 
+import collections
 import shutil
 from pathlib import Path
+
+import pytest
 
 PROGRAMS = Path(__file__).parent.parent / "programs"
 JSON = ["--json", "results.json"]
@@ -57,7 +60,7 @@ def test_nodes_that_are_wrong_only_together_are_a_group(project):
 def test_a_back_end_is_not_blamed_for_aot_autograd_whose_functions_are_named(project):
     project.write("mine.py", BACKENDS)
     case = PROGRAMS / "not-the-back-ends-fault.yaml"
-    project.run("locate", case, "--target", "torch:mine:unchanged", *JSON)
+    project.run("locate", case, "--target", "torch:mine:unchanged", "--timeout", 2400, *JSON)
     found = cause(project)
     assert found["stage"] == "aot_autograd"
     assert any("_aot_autograd/" in function for function in found["functions"])
@@ -74,3 +77,19 @@ def test_inductors_bisector_names_the_lowering(project):
     found = cause(project)
     assert (found["stage"], found["operator"]) == ("inductor", "aten.relu.default")
     assert found["pass"].startswith("lowerings: ")
+
+
+@pytest.mark.parametrize(
+    ("fault", "topic", "expected"),
+    [
+        ("append-lost", "hooks", ("journal", "appends")),
+        ("strides-unguarded", "", ("guards", "strides")),
+        ("cse-ignores-numbers", "", ("passes", "common subexpressions")),
+        ("fused-alpha-ignored", "", ("back end", "fusion")),
+    ],
+)
+def test_our_own_compiler_names_its_stage_and_pass(project, fault, topic, expected):
+    project.run("locate", project.root / "cases" / topic, "--fault", fault, *JSON)
+    causes = [result["cause"] for result in project.results().values() if result["cause"]]
+    named = collections.Counter((found["stage"], found["pass"]) for found in causes)
+    assert named.most_common(1)[0][0] == expected

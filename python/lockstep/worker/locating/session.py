@@ -16,7 +16,7 @@ from .. import failures, variations
 from ..forks import Parked, stop_clock
 from ..observer import Observer
 from ..shadow import Shadowing
-from ..wire import Channel, Message
+from ..wire import Channel, Message, speaking
 from ..wrappers import Wrappers
 from . import back_ends, cases, origins
 from .pieces import Piece, units_of
@@ -58,10 +58,11 @@ class GraphSession:
         parked = Parked(
             self._channel, lambda question: self._answer(graph, question), self._timeout
         )
-        self._channel.send({"pauses": number})
-        while question := self._channel.receive():
-            parked.ask(question)
+        with speaking:
             self._channel.send({"pauses": number})
+            while question := self._channel.receive():
+                parked.ask(question)
+                self._channel.send({"pauses": number})
         parked.close()
 
     def _answer(self, graph: _Graph, question: Message) -> None:
@@ -127,8 +128,9 @@ class GraphSession:
             ]
             with torch.random.fork_rng([]):
                 self._show(piece, question, lambda graph, _: _real_compile(graph.forward))
-            self._channel.send({"pauses": 0})
-            return bool((self._channel.receive() or {})["conforms"])
+            with speaking:
+                self._channel.send({"pauses": 0})
+                return bool((self._channel.receive() or {})["conforms"])
 
         found = bisector.do_bisect(conforms)
         return [found.backend, found.subsystem or "", found.debug_info or ""] if found else []
