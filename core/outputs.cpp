@@ -83,6 +83,8 @@ Form form_of(Kind kind) {
       return {"results", "a file of results", kJson, is_unsealed_results};
     case Kind::kSummary:
       return {"summary", "a campaign's summary", kJson, is_unsealed_summary};
+    case Kind::kScoreboard:
+      return {"scoreboard", "a scoreboard", kJson};
     case Kind::kJunit:
       return {"junit", "a JUnit report", kMarkup, is_unsealed_junit};
     case Kind::kComparison:

@@ -18,6 +18,7 @@ struct Output {
   enum class Kind {
     kResults,
     kSummary,
+    kScoreboard,
     kJunit,
     kComparison,
     kPage,

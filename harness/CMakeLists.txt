@@ -7,6 +7,7 @@ lockstep_library(harness
     locate/graph_search.cpp locate/locate.cpp locate/own_steps.cpp
     locate/stages.cpp locate/suspect_code.cpp
     reproduce/reduction.cpp reproduce/repro.cpp reproduce/repro_adapter.cpp reproduce/repro_compiler.cpp
+    scoreboard/join.cpp scoreboard/scoring.cpp scoreboard/survey.cpp
     suite/attendance.cpp
     suite/case_names.cpp suite/discovery.cpp suite/known_entry.cpp suite/known_failures.cpp
     suite/installed_suite.cpp
@@ -34,6 +35,7 @@ add_executable(lockstep
   cli/list_command.cpp
   cli/main.cpp
   cli/merge_command.cpp
+  cli/operators_command.cpp
   cli/reduce_command.cpp
   cli/report_command.cpp
   cli/repro_command.cpp

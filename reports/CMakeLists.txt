@@ -2,7 +2,7 @@ lockstep_library(reports
   SOURCES comparison.cpp draft.cpp escape.cpp json.cpp junit.cpp matrix.cpp template.cpp wording.cpp
     html/absorbed.cpp html/campaign_report.cpp html/cause_view.cpp html/comparison_report.cpp html/heat_map.cpp
     html/highlight.cpp html/object_drawing.cpp html/result_page.cpp html/run_report.cpp
-    html/site.cpp html/step_chart.cpp
+    html/scoreboard_report.cpp html/site.cpp html/step_chart.cpp scoreboard.cpp
   PUBLIC lockstep_core
   PRIVATE kainjow::mustache)
 

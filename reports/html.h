@@ -10,6 +10,7 @@
 #include "core/result.h"
 #include "reports/campaign.h"
 #include "reports/comparison.h"
+#include "reports/scoreboard.h"
 
 namespace lockstep::reports {
 
@@ -19,5 +20,7 @@ std::vector<core::Output> html_outputs(const std::string& folder);
 std::string write_html(const core::SuiteResults& suite, const std::string& folder);
 std::string write_html(const CampaignSummary& campaign, const std::string& folder);
 std::string write_html(const Comparison& comparison, const std::string& folder);
+/// Also writes each bad cell's case.
+std::string write_html(const Scoreboard& board, const std::string& folder);
 
 }  // namespace lockstep::reports

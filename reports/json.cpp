@@ -9,6 +9,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "reports/campaign_fields.h"
+#include "reports/scoreboard_fields.h"
 
 namespace lockstep::reports {
 namespace {
@@ -163,6 +164,23 @@ CampaignSummary parse_summary(std::string_view json, const std::string& file) {
 
 CampaignSummary read_summary(const std::string& file) {
   return parse_summary(core::read_text(file, kMostJsonBytes), file);
+}
+
+std::string to_json(const Scoreboard& board) {
+  DocumentWriter writer(encode(board));
+  writer.list("cells", board.cells);
+  return writer.finish();
+}
+
+Scoreboard read_scoreboard(const std::string& file) {
+  const std::string json = core::read_text(file, kMostJsonBytes);
+  Scoreboard board;
+  reading(json, file, "a scoreboard", [&] {
+    DocumentReader reader;
+    reader.list("cells", board.cells);
+    decode(reader.read(json, "cells"), board);
+  });
+  return board;
 }
 
 std::variant<core::SuiteResults, CampaignSummary> read_run_or_campaign(const std::string& file) {

@@ -10,6 +10,7 @@
 
 #include "core/result.h"
 #include "reports/campaign.h"
+#include "reports/scoreboard.h"
 
 namespace lockstep::reports {
 
@@ -26,7 +27,11 @@ std::string to_json(const CampaignSummary& campaign);
 CampaignSummary read_summary(const std::string& file);
 CampaignSummary parse_summary(std::string_view json, const std::string& file);
 
-/// Whichever of the two a file holds.
+/// What `lockstep operators` writes, with one cell on each line.
+std::string to_json(const Scoreboard& board);
+Scoreboard read_scoreboard(const std::string& file);
+
+/// Whichever of the first two a file holds.
 std::variant<core::SuiteResults, CampaignSummary> read_run_or_campaign(const std::string& file);
 
 }  // namespace lockstep::reports

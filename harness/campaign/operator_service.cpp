@@ -80,6 +80,7 @@ OperatorService::OperatorService(const std::string& python, const fuzz::Policy& 
   const Json description = Json::parse(server_->description());
   if (description.contains("error")) fail(python, description["error"]);
   description["features"].get_to(features_);
+  description["dtypes"].get_to(dtypes_);
 }
 
 OperatorService::~OperatorService() = default;
@@ -127,6 +128,18 @@ std::optional<fuzz::Generated> OperatorService::program(
     return generated;
   }
   return std::nullopt;
+}
+
+CellPrograms OperatorService::cell(const std::string& op, const std::string& dtype, int samples) {
+  constexpr int kAttempts = 3;  // an operator that kills eager seldom does so only once
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    const auto reply =
+        ask(dump(Json{{"cell", op}, {"dtype", dtype}, {"samples", samples}, {"attempt", attempt}}));
+    if (!reply) continue;
+    const Json written = Json::parse(*reply);
+    return {written["apart"], written["together"]};
+  }
+  return {};
 }
 
 bool OperatorService::runs(const std::string& source) {

@@ -23,6 +23,12 @@ const std::vector<fuzz::FamilyInfo>& operator_families();
 /// Whether a name of `--features` or `--weight`, with or without its "-", is of those families.
 bool is_of_operator_source(std::string_view name);
 
+/// Calls of one operator in one dtype.
+struct CellPrograms {
+  std::vector<std::string> apart;  // a program for each
+  std::string together;            // one for all
+};
+
 /// A Python process that writes programs from the operator and module databases of its PyTorch
 /// (worker/operators/). Safe to use from several threads.
 class OperatorService {
@@ -39,6 +45,13 @@ class OperatorService {
     return features_;
   }
 
+  /// Of each operator, like "gelu", those that eager supports on the CPU.
+  [[nodiscard]] const std::map<std::string, std::vector<std::string>>& dtypes() const {
+    return dtypes_;
+  }
+
+  /// Up to `samples` calls, which depend on the seed alone.
+  CellPrograms cell(const std::string& op, const std::string& dtype, int samples);
   /// Nothing if the policy allows none. A draft that kills eager is passed over. `shares` are
   /// an Appetite's.
   std::optional<fuzz::Generated> program(const fuzz::Policy& policy, std::int64_t number,
@@ -52,6 +65,7 @@ class OperatorService {
 
   std::shared_ptr<ForkServer> server_;
   std::vector<std::pair<std::string, std::string>> features_;
+  std::map<std::string, std::vector<std::string>> dtypes_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Child>> idle_;
 };

@@ -54,6 +54,7 @@ std::unique_ptr<Command> make_compare_command();
 std::unique_ptr<Command> make_explain_command();
 std::unique_ptr<Command> make_faults_command();
 std::unique_ptr<Command> make_fuzz_command();
+std::unique_ptr<Command> make_operators_command();
 std::unique_ptr<Command> make_merge_command();
 std::unique_ptr<Command> make_doctor_command();
 

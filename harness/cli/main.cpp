@@ -17,10 +17,10 @@ namespace lockstep::harness {
 namespace {
 
 constexpr auto kCommands = {
-    make_run_command,     make_locate_command,   make_list_command,   make_show_command,
-    make_repro_command,   make_generate_command, make_reduce_command, make_report_command,
-    make_compare_command, make_explain_command,  make_faults_command, make_fuzz_command,
-    make_merge_command,   make_doctor_command,   make_attend_command,
+    make_run_command,       make_locate_command,   make_list_command,   make_show_command,
+    make_repro_command,     make_generate_command, make_reduce_command, make_report_command,
+    make_compare_command,   make_explain_command,  make_faults_command, make_fuzz_command,
+    make_operators_command, make_merge_command,    make_doctor_command, make_attend_command,
 };
 
 constexpr const char* kFooter =

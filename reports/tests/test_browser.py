@@ -76,6 +76,27 @@ def test_a_cause_shows_its_line_and_each_layers_error_with_the_culprit_marked(re
     assert 0 < before < after < culprit
 
 
+def test_a_scoreboard_is_filtered_and_each_view_has_a_link(reader):
+    reader.open("scoreboard")
+    assert reader.rows() == ["abs", "gelu", "abs"]
+    assert reader.all("#matrix .item td[title]")[0].get_attribute("title") == AWKWARD
+    reader.one("[name=differences]").click()
+    assert reader.rows() == ["gelu", "abs"]
+    reader.choose("topic", "int8")
+    assert [cell.text for cell in reader.all(".shown .chip")] == ["refused", "refused"]
+    reader.open("scoreboard", "#" + reader.browser.current_url.partition("#")[2])
+    assert (reader.rows(), reader.one("#count").text) == (["abs"], "1 of 3")
+    reader.open("scoreboard", "#show=disagree")
+    assert reader.rows() == ["gelu"]
+    reader.open("scoreboard")
+    reader.follow("1 wrong")
+    reader.wait_for(lambda: reader.rows() == ["gelu"])
+    assert [cell.is_displayed() for cell in reader.all("#matrix thead th")] == [True, False, True]
+    reader.one(".shown a.chip").click()
+    assert reader.browser.title.startswith("gelu-float32")
+    assert "torch.compile" in reader.one(".program").text
+
+
 def test_each_filter_narrows_the_matrix(reader):
     reader.open("run")
     assert reader.rows() == ["mended", "doubled", "plain", "shared"]

@@ -7,6 +7,7 @@
 #include "reports/html.h"
 #include "reports/junit.h"
 #include "reports/tests/samples.h"
+#include "reports/wording.h"
 
 namespace lockstep::reports {
 namespace {
@@ -24,6 +25,21 @@ core::SuiteResults new_release() {
   return suite;
 }
 
+Scoreboard scoreboard() {
+  Scoreboard board{.samples = 4};
+  for (const std::string version : {"2.8.0", "2.13.0"}) {
+    const core::Result wrong = samples::wrong_value("gelu-float32", version);
+    const std::string label = label_of(wrong.target);
+    board.columns.push_back({.target = wrong.target, .is_complete = true});
+    board.cells.push_back({"abs", "float32", label, Outcome::kConforms});
+    board.cells.push_back({"abs", "int8", label, Outcome::kRefused, samples::kAwkward});
+    board.cells.push_back({"gelu", "float32", label, Outcome::kConforms});
+    if (version == "2.13.0")
+      board.cells.back() = {"gelu", "float32", label, Outcome::kWrong, "", 4, "program: x", wrong};
+  }
+  return board;
+}
+
 void write_all(const std::string& folder) {
   const core::SuiteResults before = old_release();
   const core::SuiteResults after = new_release();
@@ -32,6 +48,7 @@ void write_all(const std::string& folder) {
   write_html(both, folder + "/run");
   write_html(compare(before, after), folder + "/comparison");
   write_html(samples::campaign(), folder + "/campaign");
+  write_html(scoreboard(), folder + "/scoreboard");
   write_html(samples::large_run(1000, 1), folder + "/long");
 
   core::Result located = samples::wrong_value("located");

@@ -19,7 +19,7 @@ from typing import Any, Callable
 import torch
 
 from ..wire import Channel, Message
-from . import databases
+from . import cells, databases
 from .data import UnfitError
 from .rehearsal import run_eagerly
 from .selection import Selection
@@ -78,12 +78,17 @@ class Service:
             writer = Writer(self._selection, random.Random(0), {})
             self._selection.subjects = _those_that(writer.supports, self._selection.subjects)
         listed = {piece.name: piece.description for piece in ALL_PIECES}
-        self.description = {"features": [*listed.items(), *{x.name: "" for x in subjects}.items()]}
+        self.description = {
+            "features": [*listed.items(), *{x.name: "" for x in subjects}.items()],
+            "dtypes": cells.dtypes_of(subjects),
+        }
 
     def answer(self, request: Message) -> Message:
         if "rehearse" in request:
             # In a fork, since a scenario may leave hooks or a grad mode behind.
             return {"runs": bool(_those_that(_runs, [request["rehearse"]]))}
+        if "cell" in request:
+            return cells.programs(self._selection, self._seed, request)
         self._selection.shares = request["shares"]
         draw = random.Random(f"{self._seed} {request['index']} {request['attempt']}")
         try:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import random
-from typing import Any, Callable
+from typing import Any, Callable, Iterable
 
 import torch
 
@@ -197,22 +197,22 @@ class Writer:
         drafts = (_attempt(sample) for _ in range(_TRIES_PER_PIECE))
         return any(draft and self._wrapped(draft) for draft in drafts)
 
+    def varied(self, subject: Subject, dtype: Any, pieces: Iterable[Piece]) -> Draft | None:
+        """One of its samples, with those of the pieces that fit and leave it well posed."""
+        sample = functools.partial(self._shop.sample, subject, dtype)
+        for draft in filter(None, (_attempt(sample) for _ in range(_TRIES_PER_PIECE))):
+            history = [draft]
+            for piece in pieces:
+                history += filter(None, [self._applied(piece, history[-1])])
+            if finished := next(filter(None, map(self._finished, reversed(history))), None):
+                return finished
+        return None
+
     def _bundle(self, has_backward: bool) -> Draft | None:
         bundle = None
         for _ in range(1 if self._selection.one_body else self._shop.pick(_BODIES)):
-            body = self._body(has_backward)
-            if body is None:
-                continue
-            body.closing, body.opening, body.calls = body.statements(), [], {}
-            if bundle is not None:
-                joined = bundle.copy()
-                joined.join(body)
-                joined.imports = body.imports
-                body = _attempt(joined.copy)
-            # Together, layers start with other weights, and two bodies may both draw numbers.
-            is_apart = bundle is None or not (body is None or _draws(body))
-            if body is not None and (is_apart or _is_well_posed(body)):
-                bundle = body
+            if body := self._body(has_backward):
+                bundle = bundled(bundle, body) or bundle
         return bundle
 
     def _staged(self, stage: Piece, has_backward: bool) -> Draft | None:
@@ -237,6 +237,20 @@ class Writer:
         draft = Draft(features=["operator.call", REJECTED.name])
         draft.is_rejected = True
         return shop.calling(draft, shop.with_inputs(draft, subject.error(shop.draw), None))
+
+
+def bundled(bundle: Draft | None, body: Draft) -> Draft | None:
+    """None if the two do not go together."""
+    body = body.copy()
+    body.closing, body.opening, body.calls = body.statements(), [], {}
+    if bundle is None:
+        return body
+    joined = bundle.copy()
+    joined.join(body)
+    joined.imports = body.imports
+    both = _attempt(joined.copy)
+    # Together, layers start with other weights, and two bodies may both draw numbers.
+    return both if both is not None and (not _draws(both) or _is_well_posed(both)) else None
 
 
 def _draws(draft: Draft) -> bool:
