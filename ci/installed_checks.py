@@ -93,7 +93,7 @@ def test_check_tells_a_right_back_end_from_a_wrong_one():
 
 def test_the_plugin_fails_a_wrong_call_and_only_with_its_flag():
     Path("test_wrong.py").write_text(WRONG_TEST)
-    assert "1 passed" in run("pytest", "test_wrong.py")
-    output = run("pytest", "--lockstep", "test_model.py", "test_wrong.py", status=1)
+    assert "1 passed" in run("python", "-m", "pytest", "test_wrong.py")
+    output = run("python", "-m", "pytest", "--lockstep", "test_model.py", "test_wrong.py", status=1)
     assert "FAILED test_wrong.py::test_wrong" in output
     assert "1 failed, 1 passed" in output
