@@ -110,3 +110,15 @@ def test_every_command_and_option_that_is_named_exists():
 @pytest.mark.parametrize("page", manual.TABLES, ids=lambda page: page.name)
 def test_the_generated_tables_are_current(page):
     assert page.read_text() == manual.updated(page), "run ci/manual --update"
+
+
+@pytest.mark.parametrize(
+    "page", [*manual.PAGES, manual.ROOT / "CHANGELOG.md"], ids=lambda page: page.name
+)
+def test_the_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
