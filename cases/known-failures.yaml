@@ -113,6 +113,36 @@ failures:
     differences: [elements mix#1 result, elements mixed]
     reason: mixed[0, 0, 0, 0] is -0.25339335 in eager but -0.07156091 when compiled; 48 of 48 elements differ, the first at [0, 0, 0, 0]
     link: https://github.com/pytorch/pytorch/issues/196468
+  - case: attention-returns-its-log-sum
+    target: executorch
+    versions: ["1.6"]
+    differences: ["shape f#1 result[1]", "shape result[1]"]
+    reason: result[1].shape is (1, 1, 1) in eager but (1, 1, 1, 1) when compiled
+  - case: attention-returns-its-log-sum
+    target: export
+    versions: ["2.16"]
+    differences: ["shape f#1 result[1]", "shape result[1]"]
+    reason: result[1].shape is (1, 1, 1) in eager but (1, 1, 1, 1) when compiled
+  - case: attention-returns-its-log-sum
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: It refuses the operator.
+  - case: attention-returns-its-log-sum
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: ["shape f#1 result[1]", "shape result[1]"]
+    reason: result[1].shape is (1, 1, 1) in eager but (1, 1, 32) when compiled
+  - case: attention-returns-its-log-sum
+    target: openvino
+    versions: ["2026.5"]
+    differences: ["shape f#1 result[1]", "shape result[1]"]
+    reason: result[1].shape is (1, 1, 1) in eager but (1, 1, 1, 1) when compiled
+  - case: attention-returns-its-log-sum
+    target: tvm
+    versions: ["0.27"]
+    differences: ["shape f#1 result[1]", "shape result[1]"]
+    reason: result[1].shape is (1, 1, 1) in eager but (1, 1, 1, 1) when compiled
   - case: attribute-comes-to-hide-getattr
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -260,6 +290,21 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [alias-lost out, "alias-lost step#1 args[0]", expect out._base is table]
     reason: The chunk is cut from a copy of the written argument.
+  - case: clamp-keeps-nan
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [nan] in eager but [-1.0] when compiled
+  - case: clamp-keeps-nan
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [nan] in eager but [-1.0] when compiled
+  - case: clamp-keeps-nan
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [nan] in eager but [1.0] when compiled
   - case: class-attribute-assigned-in-call
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -599,6 +644,21 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [elements out, elements tile#1 result, stride out, stride tile#1 result, "expect out.tolist() == [[2, 3], [2, 3]]"]
     reason: The expanded result has stride 0 in both dimensions.
+  - case: expm1-of-a-small-number
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [1.0] in eager but [0.0] when compiled
+  - case: expm1-of-a-small-number
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [1.0] in eager but [0.0] when compiled
+  - case: expm1-of-a-small-number
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [1.0] in eager but [0.0] when compiled
   - case: float-added-in-place-to-int-is-caught
     target: torch:aot_eager
     versions: ["2.8"]
@@ -611,6 +671,11 @@ failures:
     differences: [error-gained]
     reason: An operator's error found while tracing skips the program's handler.
     link: https://github.com/pytorch/pytorch/pull/184990
+  - case: float64-beyond-float32
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [2e+100] in eager but [3.4028234663852886e+38] when compiled
   - case: forward-hook-added-after-first-call
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1059,6 +1124,11 @@ failures:
     differences: [elements Head#2 result, elements second, "expect second.tolist() == [-1, 1]"]
     reason: An entry in the module's instance dict that hides a submodule goes unnoticed.
     link: https://github.com/pytorch/pytorch/issues/197859
+  - case: int64-beyond-int32
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [1099511627777] in eager but [1] when compiled
   - case: integer-metadata-stays-an-int-under-dynamic
     target: torch:aot_eager
     versions: ["2.14"]
@@ -1096,11 +1166,91 @@ failures:
     facets: [value]
     reason: The loop misses the items appended while it runs.
     link: https://github.com/pytorch/pytorch/issues/175855
+  - case: log1p-of-a-small-number
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [1.0] in eager but [0.0] when compiled
+  - case: log1p-of-a-small-number
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [1.0] in eager but [0.0] when compiled
+  - case: log1p-of-a-small-number
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [1.0] in eager but [0.0] when compiled
   - case: logsigmoid-changes-layout
     target: torch:inductor
     versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (2, 1) in eager but (1, 3) when compiled
+  - case: max-of-a-tensor-with-nan
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is nan in eager but 2.0 when compiled
+  - case: max-of-a-tensor-with-nan
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is nan in eager but 2.0 when compiled
+  - case: max-of-a-tensor-with-nan
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is nan in eager but 2.0 when compiled
+  - case: max-pool-gives-its-indices
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: It refuses the operator.
+  - case: max-pool-gives-its-indices
+    target: tvm
+    versions: ["0.27"]
+    differences: ["elements f#1 result[1]", "elements result[1]", "dtype f#1 result[1]", "dtype result[1]"]
+    reason: result[1] is [[0, 3]] in eager but [[0.0, 0.0]] when compiled; 1 of 2 elements differs, the first at [0, 1]
+  - case: max-pool-of-a-window-longer-than-its-input
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: It refuses the operator.
+  - case: max-pool-of-a-window-longer-than-its-input
+    target: openvino
+    versions: ["2026.5"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (1, 1) in eager but (0, 0) when compiled
+  - case: max-pool-of-an-empty-batch
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: It refuses the operator.
+  - case: max-pool-of-an-empty-batch
+    target: openvino
+    versions: ["2026.5"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (0, 1, 1, 1, 1) in eager but (0, 0, 0, 0, 0) when compiled
+  - case: maximum-keeps-nan
+    target: executorch
+    versions: ["1.6"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [nan, nan, nan, nan] in eager but [0.0, 0.0, 0.0, 0.0] when compiled; 4 of 4 elements differ, the first at [0]
+  - case: maximum-keeps-nan
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [nan, nan, nan, nan] in eager but [0.0, 0.0, 0.0, 0.0] when compiled; 4 of 4 elements differ, the first at [0]
+  - case: maximum-keeps-nan
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [nan, nan, nan, nan] in eager but [0.0, 0.0, 0.0, 0.0] when compiled; 4 of 4 elements differ, the first at [0]
+  - case: maximum-keeps-nan
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [nan, nan, nan, nan] in eager but [0.0, 0.0, 0.0, 0.0] when compiled; 4 of 4 elements differ, the first at [0]
   - case: method-of-local-class-mutates-closure
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1491,6 +1641,16 @@ failures:
     differences: [error-gained]
     reason: The assignment is replayed after the graph, outside the try block.
     link: https://github.com/pytorch/pytorch/issues/165385
+  - case: relu-keeps-nan
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [nan] in eager but [0.0] when compiled
+  - case: relu-keeps-nan
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [nan] in eager but [0.0] when compiled
   - case: removed-tensor-hook-does-not-run
     target: torch:aot_eager
     versions: ["2.14"]
@@ -1565,6 +1725,21 @@ failures:
     versions: ["2.13", "2.16"]
     differences: ["elements step#1 args[1].grad", elements weight.grad, "expect weight.grad.tolist() == [2, 2]"]
     reason: Backward computes the factor again, and misses the assignment.
+  - case: scalar-added-to-float64
+    target: executorch
+    versions: ["1.6"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.1] in eager but [0.10000000149011612] when compiled
+  - case: scalar-added-to-float64
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.1] in eager but [0.10000000149011612] when compiled
+  - case: scalar-added-to-float64
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.1] in eager but [0.10000000149011612] when compiled
   - case: scatter-into-written-slice-keeps-its-stride
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1575,6 +1750,11 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [stride out, stride patch#1 result, "expect out.stride() == (2,)"]
     reason: The result comes back contiguous.
+  - case: second-call-leaves-the-first-result
+    target: torch:openvino
+    versions: ["2.16"]
+    differences: [elements result]
+    reason: result is [1.0] in eager but [3.0] when compiled
   - case: second-row-of-wrapper-on-device
     target: torch
     device: lazy
@@ -1637,6 +1817,11 @@ failures:
     versions: ["2.13"]
     differences: [elements out.left, elements out.right, elements step#1 result.left, elements step#1 result.right, alias-offset out.left, alias-offset out.right, "alias-offset step#1 args[0].left", "alias-offset step#1 args[0].right", "expect out.left.tolist() == [12]"]
     reason: The inner tensors of the slice are rebuilt at the wrong offset.
+  - case: softplus-heeds-beta-and-threshold
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [1.0] in eager but [1.3132617] when compiled
   - case: strided-read-after-mutating-gapped-input
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1737,6 +1922,16 @@ failures:
     differences: [error-gained]
     reason: The subclass is mistaken for a wrapper that can be flattened.
     link: https://github.com/pytorch/pytorch/issues/194323
+  - case: sum-of-bytes-is-unsigned
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [144] in eager but [255] when compiled
+  - case: sum-of-bytes-is-unsigned
+    target: torch:iree_turbine
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result, dtype f#1 result, dtype result]
+    reason: result is [144] in eager but [-112] when compiled
   - case: summand-is-read-before-its-data-is-assigned
     target: torch:aot_eager
     versions: ["2.14"]
@@ -1820,6 +2015,11 @@ failures:
     differences: [error-gained]
     reason: Backward follows a mutated argument into the previous step's freed graph.
     link: https://github.com/pytorch/pytorch/pull/186111
+  - case: true-division-of-integers
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result, dtype f#1 result, dtype result]
+    reason: result is [0.5, 1.5] in eager but [0, 1] when compiled; 2 of 2 elements differ, the first at [0]
   - case: two-wrappers-share-inner-tensor
     target: torch:aot_eager
     versions: ["2.8", "2.14"]

@@ -1,6 +1,6 @@
 about: >-
   A NaN stays a NaN under clamp.
-tags: [operator, boundary]
+tags: [operator, boundary, exported]
 program: |
   import torch
 

@@ -1,6 +1,6 @@
 about: >-
   expm1 keeps the digits that exp(x) - 1 loses.
-tags: [operator, boundary]
+tags: [operator, boundary, exported]
 program: |
   import torch
 

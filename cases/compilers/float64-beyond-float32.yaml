@@ -1,6 +1,6 @@
 about: >-
   A float64 sum may be larger than any float32.
-tags: [operator, boundary]
+tags: [operator, boundary, exported]
 program: |
   import torch
 

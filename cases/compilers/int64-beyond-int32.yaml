@@ -1,6 +1,6 @@
 about: >-
   An int64 sum may be larger than any int32.
-tags: [operator, boundary]
+tags: [operator, boundary, exported]
 program: |
   import torch
 

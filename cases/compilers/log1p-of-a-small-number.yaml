@@ -1,6 +1,6 @@
 about: >-
   log1p keeps the digits that log(1 + x) loses.
-tags: [operator, boundary]
+tags: [operator, boundary, exported]
 program: |
   import torch
 

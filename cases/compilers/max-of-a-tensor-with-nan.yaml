@@ -1,6 +1,6 @@
 about: >-
   The largest element of a tensor that holds a NaN is a NaN.
-tags: [operator, boundary]
+tags: [operator, boundary, exported]
 program: |
   import torch
 

@@ -1,6 +1,6 @@
 about: >-
   The maximum of a NaN and a number is a NaN, in a vector's body too.
-tags: [operator, boundary]
+tags: [operator, boundary, exported]
 program: |
   import torch
 

@@ -1,6 +1,6 @@
 about: >-
   A Python number that is added to a float64 tensor is not rounded to float32 first.
-tags: [operator, boundary]
+tags: [operator, boundary, exported]
 program: |
   import torch
 

@@ -1,6 +1,6 @@
 about: >-
   A second call does not write into what the first returned.
-tags: [operator]
+tags: [operator, exported]
 program: |
   import torch
 

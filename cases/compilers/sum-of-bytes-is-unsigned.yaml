@@ -1,6 +1,6 @@
 about: >-
   The sum of two uint8 tensors is a uint8 tensor.
-tags: [operator, boundary]
+tags: [operator, boundary, exported]
 program: |
   import torch
 

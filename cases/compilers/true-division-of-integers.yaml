@@ -1,6 +1,6 @@
 about: >-
   Dividing integers with / gives floats.
-tags: [operator, boundary]
+tags: [operator, boundary, exported]
 program: |
   import torch
 

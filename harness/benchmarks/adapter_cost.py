@@ -8,7 +8,6 @@ Each side runs a few programs and then many, and the difference leaves its start
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -31,33 +30,34 @@ for file in sorted(pathlib.Path(sys.argv[2]).iterdir()):
 """
 
 
-def cpu_seconds(command: list[str]) -> float:
-    """With that of every process that it starts."""
+def start_both(lockstep: str, python: str, target: str, count: int, folder: Path) -> list[int]:
+    corpus = folder / f"corpus-{count}"
+    corpus.mkdir()
+    for number in range(count):
+        (corpus / f"p{number}").write_text(PROGRAM.format(size=number + 2))
+    ours = [lockstep, "fuzz", "--target", target, "--python", python, "--jobs", "1", "--batch", "1"]
+    ours += ["--corpus", str(corpus), "--count", str(count), "--out", f"{folder}/out-{count}"]
+    ours += ["--features=-operator,-layer"]
     package = Path(__file__).resolve().parents[2] / "python"
     environment = {**os.environ, "OMP_NUM_THREADS": "1", "PYTHONPATH": str(package)}
-    before = os.times()
-    subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
-    after = os.times()
-    return (
-        after.children_user + after.children_system - before.children_user - before.children_system
-    )
+    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    commands = ours, [python, "-c", BARE, target, str(corpus)]
+    return [os.posix_spawnp(line[0], line, environment, file_actions=quiet) for line in commands]
 
 
-def both_sides(lockstep: str, python: str, target: str, count: int) -> tuple[float, float]:
-    with tempfile.TemporaryDirectory() as folder:
-        corpus = Path(folder, "corpus")
-        corpus.mkdir()
-        for number in range(count):
-            (corpus / f"p{number}").write_text(PROGRAM.format(size=number + 2))
-        options = ["--target", target, "--python", python, "--jobs", "1", "--batch", "1"]
-        options += ["--corpus", str(corpus), "--count", str(count), "--out", f"{folder}/out"]
-        options += ["--features=-operator,-layer"]
-        ours = cpu_seconds([lockstep, "fuzz", *options])
-        return ours, cpu_seconds([python, "-c", BARE, target, str(corpus)])
+def cpu_seconds(pid: int) -> float:
+    """With that of every process that it started."""
+    _, status, usage = os.wait4(pid, 0)
+    if status:
+        sys.exit("a side failed")
+    return usage.ru_utime + usage.ru_stime
 
 
 def main(lockstep: str, python: str, target: str, programs: str = "40") -> None:
-    few, many = (both_sides(lockstep, python, target, n) for n in (FEW, FEW + int(programs)))
+    counts = FEW, FEW + int(programs)
+    with tempfile.TemporaryDirectory() as folder:
+        started = [start_both(lockstep, python, target, count, Path(folder)) for count in counts]
+        few, many = ([cpu_seconds(pid) for pid in sides] for sides in started)
     ours, bare = ((late - early) / int(programs) for early, late in zip(few, many))
     print(f"{target}: {ours:.3f} CPU s a program against {bare:.3f} bare, {ours / bare:.2f} times")
 

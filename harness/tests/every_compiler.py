@@ -32,9 +32,9 @@ def test_a_script_fails_by_itself_and_passes_eagerly(project, target):  # noqa: 
 
 def test_a_fallback_of_openvinos_back_end_is_no_pass_and_hides_nothing(project):  # noqa: F811
     bodies = {
-        "compiled": "x * 2",
+        "compiled": "x * 2 + 1",
         "operator": "torch.special.i0e(x * 2)",
-        "graph": "x.bfloat16() * x.bfloat16()",
+        "lone": "x * 2",  # it makes no partition of one operator
         "wrong": "torch.special.i0e(x), (x / 0 * 0).relu()",
     }
     for name, body in bodies.items():
@@ -44,7 +44,7 @@ def test_a_fallback_of_openvinos_back_end_is_no_pass_and_hides_nothing(project):
     assert {name: result["verdict"] for name, result in results.items()} == {
         "compiled": "conforms",
         "operator": "unsupported",
-        "graph": "unsupported",
+        "lone": "unsupported",
         "wrong": "diverges",
     }
     assert "aten.special_i0e" in results["operator"]["reason"]

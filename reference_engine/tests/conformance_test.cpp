@@ -59,7 +59,10 @@ TEST(Conformance, NoCaseDivergesAndNearlyAllAreSupported) {
       EXPECT_EQ(result.verdict, core::Verdict::kConforms) << test_case.name << explain(result);
     }
     // These are about operators that the engines do without.
-    if (std::ranges::count(test_case.tags, "inductor") > 0 &&
+    const auto has_tag = [&](const char* tag) {
+      return std::ranges::count(test_case.tags, tag) > 0;
+    };
+    if ((has_tag("inductor") || has_tag("exported")) &&
         result.verdict == core::Verdict::kUnsupported) {
       continue;
     }
