@@ -5,11 +5,8 @@ from __future__ import annotations
 import collections
 import contextlib
 import functools
-import os
-import sys
-import threading
 import warnings
-from typing import Any, Iterator
+from typing import Any, ContextManager, Iterator
 from unittest import mock
 
 import torch
@@ -20,50 +17,12 @@ from ..worker.twins import Twins
 from ..worker.wire import Channel, Message
 from ..worker.wrappers import Wrappers
 from .copies import Frozen
+from .guard import giving_up
+from .judge import RAISED
 
 # Past this much checking in one test, ever fewer of its calls are checked.
 _BUDGET_SECONDS = 10
-_OUTSIDE = frozenset(
-    "os.remove os.rename os.rmdir os.mkdir os.link os.symlink os.truncate os.chmod"  # noqa: SIM905
-    " os.kill os.system os.posix_spawn subprocess.Popen socket.connect socket.sendto"
-    " sqlite3.connect".split()
-)
 _LOST = "eager hung, died, did not repeat itself, or would have changed files"
-
-
-def _reaches_outside(event: str, details: tuple[Any, ...]) -> bool:
-    """What a call does outside its process is to be done once, by the test."""
-    if event == "open":
-        return bool(details[2] & (os.O_WRONLY | os.O_RDWR)) and details[0] != os.devnull
-    return event in _OUTSIDE and not (event == "os.mkdir" and os.path.isdir(details[0]))
-
-
-class _GivenUp(BaseException):
-    pass
-
-
-class _Guard(threading.local):
-    """Python's audit hooks cannot be taken off again, so there is one."""
-
-    is_on = False
-
-    def __call__(self, event: str, details: tuple[Any, ...]) -> None:
-        if self.is_on and _reaches_outside(event, details):
-            raise _GivenUp
-
-    @contextlib.contextmanager
-    def giving_up(self) -> Iterator[None]:
-        _hook_once()
-        self.is_on = True
-        try:
-            with mock.patch.object(sys, "dont_write_bytecode", True), contextlib.suppress(_GivenUp):
-                yield
-        finally:
-            self.is_on = False
-
-
-_guard = _Guard()
-_hook_once = functools.lru_cache(maxsize=None)(lambda: sys.addaudithook(_guard))
 
 
 def _vary_draws(request: Message) -> None:
@@ -72,16 +31,22 @@ def _vary_draws(request: Message) -> None:
         torch.manual_seed(torch.initial_seed() ^ 1)
 
 
-def _has_peers() -> bool:
-    ranks = torch.distributed
-    return bool(ranks.is_available() and ranks.is_initialized() and ranks.get_backend() != "fake")
+def _ranks() -> int:
+    """0 without a real process group."""
+    group = torch.distributed
+    is_real = group.is_available() and group.is_initialized() and group.get_backend() != "fake"
+    return int(group.get_world_size()) if is_real else 0
 
 
 class Checking(Twins):
-    def __init__(self, channel: Channel, wrappers: Wrappers, file: str, timeout: float) -> None:
+    def __init__(
+        self, channel: Channel, wrappers: Wrappers, file: str, timeout: float, forks: bool
+    ) -> None:
         super().__init__(channel, wrappers, {"first_checked_call": 1, "timeout": timeout}, file)
         self.budget = _BUDGET_SECONDS
         self.has_paused = self.was_interrupted = False
+        self.calls_on_copies = 0
+        self._forks = forks
         self._reasons: collections.Counter[str] = collections.Counter()
 
     def reasons_for(self, unchecked_calls: int) -> dict[str, int]:
@@ -95,13 +60,13 @@ class Checking(Twins):
     def _is_due(self, number: int) -> bool:
         if self.was_interrupted:
             return self._pass_over("the test was interrupted")
-        if _has_peers():
+        if _ranks() > 1:
             return self._pass_over("a copy of one rank cannot join collectives")
         return super()._is_due(number) or self._pass_over("the test makes very many")
 
     def _is_worth_a_look(self, call: Invocation) -> bool:
         # The test sees that by itself, and may expect the compiler to refuse.
-        return call.has_returned or self._pass_over("the compiled call raised")
+        return call.has_returned or self._pass_over(RAISED)
 
     def _pause(self, *details: Any) -> None:
         self.has_paused = self.was_interrupted = True
@@ -112,19 +77,15 @@ class Checking(Twins):
         if is_made:
             return super()._show(call, request, is_made)
         _vary_draws(request)
-        with _guard.giving_up():
+        with giving_up():
             super()._show(call, request, is_made)
         return None
-
-
-class CheckingCopies(Checking):
-    """Without forks, the compiled call cannot be differentiated behind the test's back."""
 
     def _show_copy(self, frozen: Frozen, request: Message) -> None:
         shadows = Shadowing(everywhere=True) if request["look"] == "wide" else None
         as_eager = mock.patch.object(self._wrappers.state, "is_eager", True)
         # Any Exception here is of copying or observing, and leaves the call unchecked.
-        with _guard.giving_up(), contextlib.suppress(Exception), warnings.catch_warnings():
+        with giving_up(), contextlib.suppress(Exception), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             with frozen.thawed(self._filename) as call:
                 _vary_draws(request)
@@ -139,8 +100,13 @@ class CheckingCopies(Checking):
             self._pass_over(f"the call cannot be copied ({str(error)[:100]})")
             return None
 
+    def around(self, call: Invocation) -> ContextManager[None]:  # type: ignore[override]
+        # A process group's threads do not survive a fork.
+        return super().around(call) if self._forks and not _ranks() else self._around_copy(call)
+
     @contextlib.contextmanager
-    def around(self, call: Invocation) -> Iterator[None]:
+    def _around_copy(self, call: Invocation) -> Iterator[None]:
+        """The compiled call cannot be differentiated behind the test's back, so neither is."""
         number = call.moment["call"]["number"]
         call.moment["call"]["is_unreliable"] = False
         frozen = self._freeze(call) if self._is_due(number) else None
@@ -148,5 +114,6 @@ class CheckingCopies(Checking):
             yield
         finally:
             if frozen and self._is_worth_a_look(call):
+                self.calls_on_copies += 1
                 compiled = functools.partial(self._show_compiled, call, [])
                 self._pause(number, compiled, functools.partial(self._show_copy, frozen), {})

@@ -9,6 +9,8 @@ from ..installation import program
 from ..report import LockstepError
 from ..worker.wire import Channel, Message, speaking
 
+RAISED = "the compiled call raised"  # why a call was not checked
+
 
 class Judge:
     def __init__(self, options: list[str]) -> None:

@@ -14,7 +14,7 @@ import pytest
 from ..report import LockstepError, write_reports
 from ..worker.wire import Message
 from .imports import after_import
-from .judge import Judge
+from .judge import RAISED, Judge
 
 if TYPE_CHECKING:
     from .watching import Watcher
@@ -92,7 +92,7 @@ class Session:
         if outcome:
             self._unchecked.update(outcome["unchecked"])
             self._counts[_CHECKED] += outcome["calls"] - outcome["unchecked_calls"]
-            self._counts[_ON_COPIES] += not self._watcher.forks
+            self._counts[_ON_COPIES] += outcome["on_copies"]
             self._counts[_FELL_BACK] += outcome["eager_calls"]
             self._counts[_DIVERGED] += outcome["is_unexpected"]
             self._counts[_KNOWN] += outcome["is_known"]
@@ -155,8 +155,8 @@ class Session:
             totals = (dict(self._counts), dict(self._unchecked), self._runs)
             self._config.workeroutput["lockstep"] = totals
             return
-        # A gate that has seen nothing is not green.
-        has_failed = bool(self._unchecked) and not self._counts[_CHECKED]
+        # A gate that could see nothing is not green.
+        has_failed = bool(self._unchecked.keys() - {RAISED}) and not self._counts[_CHECKED]
         if self._runs:
             try:
                 write_reports(self._runs, self._reports)
@@ -175,9 +175,13 @@ class Session:
             line += f"; {_counted(counts[_DIVERGED], 'test')} unexpected, {counts[_KNOWN]} known"
         if not counts[_CHECKED]:
             line += "; nothing was checked"
+        elif counts[_FELL_BACK] >= counts[_CHECKED] + unchecked:
+            line += "; nothing was compiled"
         terminalreporter.write_line(line, bold=True)
         if counts[_ON_COPIES]:
-            terminalreporter.write_line("  gradients were not checked, since nothing could fork")
+            terminalreporter.write_line(
+                f"  gradients were not checked in {counts[_ON_COPIES]}, as nothing could fork"
+            )
         for reason, count in self._unchecked.most_common():
             terminalreporter.write_line(f"  not checked: {count}, as {reason}")
         for note in self._closing_notes:

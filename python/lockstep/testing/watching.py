@@ -22,7 +22,7 @@ from ..worker.calls import Calls
 from ..worker.forks import use_huge_pages
 from ..worker.wire import Message
 from ..worker.wrappers import Wrappers
-from .evidence import Checking, CheckingCopies
+from .evidence import Checking
 from .judge import Judge
 
 # Gathering memory into huge pages costs as much as some ten forks save, and writes undo it.
@@ -63,8 +63,7 @@ class Watcher:
         hosting.is_hosted = True
         self._judge = judge
         self._timeout = options.lockstep_timeout
-        self.forks = not options.lockstep_no_fork and host.can_fork()
-        self._checking = Checking if self.forks else CheckingCopies
+        self._forks = not options.lockstep_no_fork and host.can_fork()
         chosen = Given(options.lockstep_backend) if options.lockstep_backend else None
         self._target = chosen.target if chosen else "torch:as-written"
         self._wrappers = Wrappers(is_varied=False)
@@ -76,11 +75,15 @@ class Watcher:
         self._patches = patches = contextlib.ExitStack()
         entries.install()
         backend = chosen.resolve() if chosen else entries.AS_WRITTEN
-        patches.enter_context(entries.leading_to(backend, self._wrappers.wrap))
+        patches.enter_context(entries.leading_to(backend, self._wrap))
         patches.enter_context(self._wrappers.installed())
         counting = self._graphs.counting(OutputGraph.install_global_unsafe)
         patches.enter_context(mock.patch.object(OutputGraph, "install_global_unsafe", counting))
         torch._inductor.config.fallback_random = True  # the same random draws as eager
+
+    def _wrap(self, plain: Any, compiled: Any) -> Any:
+        is_switched_off = compiled is plain
+        return plain if is_switched_off else self._wrappers.wrap(plain, compiled)
 
     def begin(self, file: str, is_checked: bool) -> None:
         """Calls that were made since the last test count toward this one."""
@@ -90,7 +93,9 @@ class Watcher:
         if not is_checked:
             return
         self._file, self._start, self._graphs.compiled = file, time.perf_counter(), 0
-        self._evidence = self._checking(self._judge.channel, self._wrappers, file, self._timeout)
+        self._evidence = Checking(
+            self._judge.channel, self._wrappers, file, self._timeout, self._forks
+        )
         self._calls = Calls(self._wrappers, self._graphs, self._evidence, None, file)
         self._calls.now = {"statement": 0, "lines": [1, 1]}
         self._test.enter_context(self._calls.installed())
@@ -108,7 +113,7 @@ class Watcher:
             self._judge.restart()
         counts = calls.report()
         self._calls_until_tidying -= counts["calls"]
-        if self.forks and self._calls_until_tidying <= 0:
+        if self._forks and self._calls_until_tidying <= 0:
             self._calls_until_tidying = _CALLS_BETWEEN_TIDYINGS
             use_huge_pages()
         test = {
@@ -116,7 +121,7 @@ class Watcher:
             **counts,
             "file": self._file,
             "source": "".join(linecache.getlines(self._file)) if self._evidence.has_paused else "",
-            "graphs": max(self._graphs.compiled, counts["calls"] > counts["eager_calls"]) + 0,
+            "graphs": max(self._graphs.compiled, int(counts["calls"] > counts["eager_calls"])),
             "target": self._target,
             "version": str(torch.__version__),
             "python": sys.executable,
@@ -124,7 +129,12 @@ class Watcher:
         }
         outcome = self._judge.result_of(test)
         unchecked = self._evidence.reasons_for(outcome["unchecked_calls"])
-        return {**outcome, **counts, "unchecked": unchecked}
+        return {
+            **outcome,
+            **counts,
+            "unchecked": unchecked,
+            "on_copies": self._evidence.calls_on_copies,
+        }
 
     def close(self) -> None:
         self._stop()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import fcntl
+import logging
 import mmap
 import os
 import stat
@@ -59,7 +60,12 @@ def detach(kept: Collection[int]) -> None:
     _copy_shared_memory()
     detach_files(kept)
     # A notebook's streams would find their way back to it.
+    streams = (sys.stdout, sys.stderr)
     sys.stdout, sys.stderr = (open(n, "w", buffering=1, closefd=False) for n in (1, 2))  # noqa: SIM115
+    for logger in (logging.root, *logging.root.manager.loggerDict.values()):
+        for handler in getattr(logger, "handlers", ()):
+            if vars(handler).get("stream") in streams:
+                handler.stream = sys.stderr
     if not (_pause_openmp or _is_openmp_fork_safe):
         torch.set_num_threads(1)
     inductor: Any = sys.modules.get("torch._inductor.config")
