@@ -3,10 +3,11 @@
 import random
 import unittest
 
-from worker.operators import databases
-from worker.operators.posedness import examine, objection_to
-from worker.operators.selection import Selection
-from worker.operators.writer import ALL_PIECES, Writer
+import torch
+from lockstep.worker.operators import databases
+from lockstep.worker.operators.posedness import examine, objection_to
+from lockstep.worker.operators.selection import Selection
+from lockstep.worker.operators.writer import ALL_PIECES, Writer
 
 PROGRAM = """
 import torch
@@ -107,6 +108,18 @@ class Pieces(unittest.TestCase):
                 selection = Selection(settings, subjects, ALL_PIECES)
                 drafts = (Writer(selection, random.Random(i), {}).program() for i in range(20))
                 self.assertTrue(any(name in draft.features for draft in drafts))
+
+
+class Cells(unittest.TestCase):
+    def test_no_sample_is_empty(self):
+        subjects = [x for x in databases.operators() if x.name == "operator.add"]
+        selection = Selection({"features": [], "weights": {}, "wrap": ""}, subjects, ALL_PIECES)
+        given = subjects[0]._info.sample_inputs("cpu", torch.float32)
+        self.assertIn(0, [sample.input.numel() for sample in given])
+        for seed in range(40):
+            writer = Writer(selection, random.Random(seed), {})
+            draft = writer.varied(subjects[0], torch.float32, [])
+            self.assertNotIn(0, [size for x in draft.inputs.values() for size in x.shape])
 
 
 if __name__ == "__main__":

@@ -135,7 +135,6 @@ def test_a_subclass_gets_what_it_supports_though_it_kills_eager(project, wrap):
 
 
 def test_the_writer_and_its_rules(project):
-    project.environment["PYTHONPATH"] = str(project.root / "harness")
     checks = project.root / "harness" / "tests" / "operator_checks.py"
-    done = project.run("-B", checks, program=project.python)
+    done = project.run_python("-B", checks)
     assert done.returncode == 0, done.stderr

@@ -204,7 +204,8 @@ class Writer:
             history = [draft]
             for piece in pieces:
                 history += filter(None, [self._applied(piece, history[-1])])
-            if finished := next(filter(None, map(self._finished, reversed(history))), None):
+            telling = filter(_has_elements, reversed(history))
+            if finished := next(filter(None, map(self._finished, telling)), None):
                 return finished
         return None
 
@@ -251,6 +252,11 @@ def bundled(bundle: Draft | None, body: Draft) -> Draft | None:
     both = _attempt(joined.copy)
     # Together, layers start with other weights, and two bodies may both draw numbers.
     return both if both is not None and (not _draws(both) or _is_well_posed(both)) else None
+
+
+def _has_elements(draft: Draft) -> bool:
+    """On empty operands, any kernel is right."""
+    return all(0 not in data.shape for data in draft.inputs.values())
 
 
 def _draws(draft: Draft) -> bool:
