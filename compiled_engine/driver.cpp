@@ -16,7 +16,23 @@ Step step_of(const Instruction& instruction, const Graph& graph) {
   if (instruction.op->effect == reference::Effect::kOut) return Step::kOutArguments;
   if (instruction.op->effect != reference::Effect::kInPlace) return Step::kCapture;
   const auto is_whole = [&](const Ref& target) { return graph.covers(target); };
-  return std::ranges::all_of(instruction.outputs, is_whole) ? Step::kWrites : Step::kWritesToViews;
+  const auto is_dense = [](const Ref& target) { return target.layout.is_dense(); };
+  if (std::ranges::all_of(instruction.outputs, is_whole)) return Step::kWrites;
+  return std::ranges::all_of(instruction.outputs, is_dense) ? Step::kWritesToViews
+                                                            : Step::kWritesToViewsWithGaps;
+}
+
+/// Whether a result is read in another layout than it was made in.
+bool reads_views(const Graph& graph) {
+  std::vector<const Ref*> made(graph.buffer_sizes.size());
+  for (const Instruction& instruction : graph.instructions) {
+    for (const Ref& input : instruction.inputs) {
+      if (input.buffer != kNoBuffer && made[input.buffer] && *made[input.buffer] != input)
+        return true;
+    }
+    for (const Ref& output : instruction.outputs) made[output.buffer] = &output;
+  }
+  return false;
 }
 
 class Region final : public CompiledRegion {
@@ -63,7 +79,8 @@ class Region final : public CompiledRegion {
   [[nodiscard]] std::size_t operator_count() const override { return operator_count_; }
 
   [[nodiscard]] Step last_step() const override {
-    return segments_.empty() ? last_step_ : Step::kAutodiff;
+    return std::max(
+        {last_step_, segments_.empty() ? Step::kCapture : Step::kAutodiff, epilogue_.last_step()});
   }
 
   [[nodiscard]] std::vector<Stage> stages() const override {
@@ -110,10 +127,15 @@ class Region final : public CompiledRegion {
     graph = functionalize(runtime_, std::move(graph), faults);
     finish_stage("functionalized", graph, true);
     if (options_.does(Step::kNoOps)) remove_no_ops(graph, faults);
-    if (options_.does(Step::kCommonSubexpressions)) merge_common_subexpressions(graph, faults);
-    if (options_.does(Step::kDeadCode)) remove_dead_code(graph, faults);
+    if (options_.does(draws_ ? Step::kCommonSubexpressionsBesideDraws
+                             : Step::kCommonSubexpressions))
+      merge_common_subexpressions(graph, faults);
+    if (options_.does(draws_ ? Step::kDeadCodeBesideDraws : Step::kDeadCode))
+      remove_dead_code(graph, faults);
     finish_stage("simplified", graph, true);
-    if (options_.does(Step::kFusion)) fuse(runtime_, graph, faults);
+    if (options_.does(Step::kFusionBesideViews) ||
+        (options_.does(Step::kFusion) && !reads_views(graph)))
+      fuse(runtime_, graph, faults);
     finish_stage("fused", graph, true);
     return graph;
   }

@@ -155,12 +155,13 @@ class Engine final : public reference::Compiler, public FrameRunner {
   }
 
   /// False only where the compiler stops at an earlier step.
-  bool may_use(const Stretch& stretch, const Match& match, const Frame& frame) {
+  bool may_use(Stretch& stretch, const Match& match, const Frame& frame) {
     if (options_.does(Step::kAll)) return true;
     const Circumstances now(run_, frame, match.inputs);
     const auto [first, is_new] = captured_under_.try_emplace(&stretch, now);
-    return options_.does(last_step_of(stretch)) &&
-           (is_new || options_.does(now.step_of_reuse(first->second)));
+    return has_steps_for(stretch, options_) &&
+           (is_new || options_.does(std::max(now.step_of_reuse(first->second),
+                                             step_of_reads(run_, stretch, frame))));
   }
 
   std::shared_ptr<Stretch> compile(const Frame& frame) {

@@ -49,6 +49,8 @@ class BackwardHost {
   virtual std::unique_ptr<CapturedBackward> capture(const BackwardStep& step) = 0;
   /// The step's gradients. Only a planted fault changes them.
   virtual Tensors receive(const BackwardStep& step) = 0;
+  /// The last of the compiler's steps that it takes to compile this one.
+  [[nodiscard]] virtual Step step_of(const BackwardStep& step, bool meets_objects) const = 0;
   /// Adds to what `lockstep explain` prints.
   virtual void note(const std::string& text) = 0;
 };

@@ -1,7 +1,8 @@
 #pragma once
 
 // What the compiler can do, in the order in which it is switched on to find a cause: a difference
-// belongs to the first step at which it shows. Code that needs a later step runs eagerly.
+// belongs to the first step at which it shows. Code that needs a later step runs eagerly, so the
+// steps that most programs need come first.
 
 #include <cstdint>
 #include <span>
@@ -15,24 +16,42 @@ enum class Step : std::uint8_t {
   kCapture,
   kAttributeStores,
   kContainerStores,
+  kWrites,
+  kAutodiff,
+  kSubclasses,
+  kResultsOfSeveralParts,
+  kBackwardGraphs,
+  kBackwardThroughSubclasses,
+  kBackwardThroughFunctions,
+  kGradientsWithOtherStrides,
+  kGradientsOfOtherClasses,
+  kGradientsWithOtherPlacements,
+  kNestedSubclasses,
+  kWritesToViews,
+  kWritesToViewsWithGaps,
+  kOutArguments,
   kCellStores,
   kAppends,
   kDeletions,
-  kWrites,
-  kWritesToViews,
-  kOutArguments,
-  kAutodiff,
-  kSubclasses,
-  kBackwardGraphs,
-  kBackwardThroughObjects,
+  kHistoriesOfInputs,
+  kLayoutsOfInputs,
+  kWrittenLeaves,
   kNoOps,
   kCommonSubexpressions,
   kDeadCode,
+  kCommonSubexpressionsBesideDraws,
+  kDeadCodeBesideDraws,
   kFusion,
+  kFusionBesideViews,
   kWritesInPlace,
   // A stretch is used again, though this has changed since its capture.
   kReuse,  ///< None of the following.
   kReuseWithOtherNumbers,
+  kReuseWithOtherStoredNumbers,
+  kReuseWithNewKeys,
+  kReuseWithNewItems,
+  kReuseWithOtherMetadata,
+  kReuseWithNewParts,
   kReuseInOtherModes,
   kReuseWithOtherStrides,
   kReuseWithOtherAliases,

@@ -331,7 +331,7 @@ std::optional<Tensors> Segment::run_captured(const BackwardStep& step) {
 Tensors Segment::run(const Nodes& members, const Tensors& grads, bool is_released) {
   BackwardStep step{members, operands_of(members, grads), !meets_python_, is_released};
   const bool meets_objects = meets_python_ || has_subclass(step.operands);
-  if (!options_.does(meets_objects ? Step::kBackwardThroughObjects : Step::kBackwardGraphs))
+  if (!options_.does(Step::kAll) && !options_.does(options_.host->step_of(step, meets_objects)))
     return step.derive(step.grads());
   if (options_.faults.has(Fault::kTangentLayoutAssumed) && grads[0] && !grads[0]->python_dispatch) {
     step.operands[0] = as_if_contiguous(grads[0]);

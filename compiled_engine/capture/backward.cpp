@@ -4,6 +4,7 @@
 
 #include "compiled_engine/autodiff/survivors.h"
 #include "compiled_engine/capture/epilogue.h"
+#include "compiled_engine/capture/needs.h"
 #include "reference_engine/bindings/tensor_object.h"
 #include "reference_engine/dtensor/dtensor.h"
 
@@ -47,6 +48,17 @@ Tensor placed_as(Tensor tensor, const dtensor::Spec& spec) {
 
 bool is_dtensor(Tensor tensor) { return tensor && dtensor::is_dtensor(tensor); }
 
+/// What a step's gradient is expected to be like: the first tensor that it saved. Or null.
+Tensor pattern_of(const BackwardStep& step) {
+  const std::size_t grads = step.grads().size();
+  return step.operands.front() && step.operands.size() > grads ? step.operands[grads] : Tensor();
+}
+
+bool is_placed_otherwise(Tensor grad, Tensor pattern) {
+  return is_dtensor(grad) && is_dtensor(pattern) && grad.sizes() == pattern.sizes() &&
+         dtensor::spec_of(grad).placements != dtensor::spec_of(pattern).placements;
+}
+
 Tensors derive(const BackwardStep& step, const Tensors& grads, Faults faults) {
   Tensors exits = step.derive(grads);
   for (Tensor& exit : exits) {
@@ -86,7 +98,7 @@ std::unique_ptr<CapturedBackward> BackwardCapture::capture(const BackwardStep& s
   std::unique_ptr<Stretch> stretch = capture_backward(
       run_, roots, step.operands, [&] { return derive(step, step.grads(), options_.faults); },
       options_);
-  if (stretch == nullptr) return nullptr;
+  if (stretch == nullptr || !has_steps_for(*stretch, options_)) return nullptr;
   if (options_.keep_stages) log_.push_back(describe(run_, *stretch, step));
   return std::make_unique<BackwardStretch>(run_, std::move(stretch), options_.faults);
 }
@@ -94,18 +106,26 @@ std::unique_ptr<CapturedBackward> BackwardCapture::capture(const BackwardStep& s
 Tensors BackwardCapture::receive(const BackwardStep& step) {
   Tensors grads = step.grads();
   const Tensor grad = grads.front();
-  if (!grad || step.operands.size() == grads.size()) return grads;
-  const Tensor input = step.operands[grads.size()];
-  if (options_.faults.has(Fault::kGradientClassAssumed) && input) {
-    reference::require(grad->python_dispatch == input->python_dispatch,
+  const Tensor pattern = pattern_of(step);
+  if (options_.faults.has(Fault::kGradientClassAssumed) && pattern) {
+    reference::require(grad->python_dispatch == pattern->python_dispatch,
                        "a gradient is not of the class that was traced");
   }
-  if (options_.faults.has(Fault::kGradientPlacementAssumed) && is_dtensor(grad) &&
-      is_dtensor(input) && grad.sizes() == input.sizes() &&
-      dtensor::spec_of(grad).placements != dtensor::spec_of(input).placements) {
-    grads.front() = placed_as(grad, dtensor::spec_of(input));
-  }
+  if (options_.faults.has(Fault::kGradientPlacementAssumed) && is_placed_otherwise(grad, pattern))
+    grads.front() = placed_as(grad, dtensor::spec_of(pattern));
   return grads;
+}
+
+Step BackwardCapture::step_of(const BackwardStep& step, bool meets_objects) const {
+  const Tensor grad = step.operands.front();
+  const Tensor pattern = pattern_of(step);
+  if (is_placed_otherwise(grad, pattern)) return Step::kGradientsWithOtherPlacements;
+  if (pattern && grad->python_dispatch != pattern->python_dispatch)
+    return Step::kGradientsOfOtherClasses;
+  if (grad && !grad->python_dispatch && !grad.layout().is_contiguous())
+    return Step::kGradientsWithOtherStrides;
+  if (runs_program(*step.members.front())) return Step::kBackwardThroughFunctions;
+  return meets_objects ? Step::kBackwardThroughSubclasses : Step::kBackwardGraphs;
 }
 
 void BackwardCapture::note(const std::string& text) { log_.push_back(text); }

@@ -18,6 +18,7 @@ class BackwardCapture final : public BackwardHost {
 
   std::unique_ptr<CapturedBackward> capture(const BackwardStep& step) override;
   Tensors receive(const BackwardStep& step) override;
+  [[nodiscard]] Step step_of(const BackwardStep& step, bool meets_objects) const override;
   void note(const std::string& text) override;
 
  private:

@@ -35,7 +35,8 @@ CaptureHeap::Shadow& CaptureHeap::shadow_of(const Object& object) {
 
 void CaptureHeap::add_guard(Guard guard) {
   run_.charge_items(guard.seen.size() + 4);
-  if (!is_dropped_by(faults_, guard)) guards_.push_back(std::move(guard));
+  guard.is_checked = !is_dropped_by(faults_, guard);
+  guards_.push_back(std::move(guard));
 }
 
 Value CaptureHeap::get(const Cell& cell) {

@@ -59,7 +59,9 @@ class Describer {
  private:
   std::string finish() {
     line(fmt::format("  grad mode is {}", stretch_.entry_modes.grad_enabled ? "on" : "off"));
-    for (const Guard& each : stretch_.guards) guard(each);
+    for (const Guard& each : stretch_.guards) {
+      if (each.is_checked) guard(each);
+    }
     line("inputs:");
     for (const auto& [object, operand] : stretch_.inputs)
       line("  " + (object != nullptr ? show(*object) : operands_[operand]));

@@ -135,7 +135,7 @@ std::optional<Match> check_guards(Run& run, Stretch& stretch, const language::Fr
     return std::nullopt;
   }
   for (const Guard& guard : stretch.guards) {
-    if (!match.binding.check(guard)) return std::nullopt;
+    if (guard.is_checked && !match.binding.check(guard)) return std::nullopt;
   }
   for (const auto& [object, operand] : stretch.inputs) {
     match.inputs.push_back(object != nullptr ? reference::tensor_of(match.binding[*object])

@@ -16,8 +16,9 @@ struct Guard {
 
   Kind kind;
   Object* source;
-  Values seen;           ///< kEntry: one value, absent if there was none
-  std::string key = {};  ///< of a kEntry
+  Values seen;             ///< kEntry: one value, absent if there was none
+  std::string key = {};    ///< of a kEntry
+  bool is_checked = true;  ///< Only a planted fault clears it.
 };
 
 /// What the objects were like at the capture, in the ways that the heap does not keep.

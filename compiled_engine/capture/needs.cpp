@@ -23,12 +23,43 @@ Step step_of(const Write& write) {
   }
 }
 
+Step step_of_change(const Guard& read, const Sightings& sightings) {
+  const auto was = [&](auto is) { return std::ranges::any_of(read.seen, is); };
+  if (sightings.wrappers.contains(read.source))
+    return was(&Value::is_none) ? Step::kReuseWithNewParts : Step::kReuseWithOtherMetadata;
+  if (read.seen.empty()) return Step::kReuseWithNewItems;
+  if (read.kind != Guard::Kind::kEntry) return Step::kReuse;
+  if (was(&Value::is_absent)) return Step::kReuseWithNewKeys;
+  return was(&Value::is_number) ? Step::kReuseWithOtherStoredNumbers : Step::kReuse;
+}
+
 }  // namespace
 
-Step last_step_of(const Stretch& stretch) {
+Step step_of_reads(Run& run, Stretch& stretch, const language::Frame& frame) {
+  Binding binding(run, stretch.sightings, Fault::kNone);
+  if (!binding.match(stretch.entry.locals, frame.locals) ||
+      !binding.match(stretch.entry.stack, frame.stack))
+    return Step::kReuse;
+  for (const Guard& read : stretch.guards) {
+    if (!binding.check(read)) return step_of_change(read, stretch.sightings);
+  }
+  return Step::kReuse;
+}
+
+bool has_steps_for(const Stretch& stretch, const CompileOptions& options) {
+  if (options.does(Step::kAll)) return true;
   Step last = stretch.region->last_step();
   for (const Write& write : stretch.journal) last = std::max(last, step_of(write));
-  return stretch.subclasses.empty() ? last : std::max(last, Step::kSubclasses);
+  for (const Lowered& outer : stretch.subclasses) {
+    const bool is_nested = std::ranges::any_of(outer.parts, [](const Lowered::Part& part) {
+      return reference::tensor_of(part.tensor)->python_dispatch;
+    });
+    const bool is_result = stretch.outputs.contains(outer.wrapper);
+    last = std::max(
+        {last, is_nested ? Step::kNestedSubclasses : Step::kSubclasses,
+         is_result && outer.parts.size() > 1 ? Step::kResultsOfSeveralParts : Step::kSubclasses});
+  }
+  return options.does(last);
 }
 
 Circumstances::Circumstances(Run& run, const language::Frame& frame, const Tensors& inputs)

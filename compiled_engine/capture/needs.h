@@ -8,7 +8,10 @@
 
 namespace lockstep::compiled {
 
-Step last_step_of(const Stretch& stretch);
+bool has_steps_for(const Stretch& stretch, const CompileOptions& options);
+
+/// What it takes to use a stretch on this frame, by the first of its reads that would now differ.
+Step step_of_reads(Run& run, Stretch& stretch, const language::Frame& frame);
 
 /// One call of a stretch, seen apart from the guards, which may be what is wrong.
 class Circumstances {

@@ -284,6 +284,20 @@ bool Epilogue::keeps(const Node& node, Tensor saved) const {
   return segment == segment_of_.end() || segment->second->reads(saved);
 }
 
+Step Epilogue::last_step() const {
+  for (TensorImpl* output : trace_.outputs.objects()) {
+    if (!trace_.stand_ins.contains(output) && output->leaf_requires_grad && *output->version > 0)
+      return Step::kWrittenLeaves;
+  }
+  Step last = Step::kCapture;
+  for (std::size_t i = 0; i < trace_.input_states.size(); ++i) {
+    const TensorImpl& input = *trace_.stand_ins[i];
+    if (input.layout != trace_.input_states[i].layout) return Step::kLayoutsOfInputs;
+    if (input.history != trace_.input_states[i].history) last = Step::kHistoriesOfInputs;
+  }
+  return last;
+}
+
 Tensors Epilogue::run(reference::Runtime& runtime, const InputSet& inputs,
                       std::vector<Memory> contents, CallbackCopier* callbacks) const {
   return Rebuild(*this, runtime, inputs, callbacks).run(std::move(contents));

@@ -18,6 +18,9 @@ class Epilogue {
     return computed_.objects();
   }
 
+  /// The last of the steps that it cannot do without.
+  [[nodiscard]] Step last_step() const;
+
   /// Returns the outputs. `contents` has an entry for each of `computed_storages`.
   Tensors run(reference::Runtime& runtime, const InputSet& inputs, std::vector<Memory> contents,
               CallbackCopier* callbacks) const;

@@ -26,6 +26,12 @@ struct Trace {
   std::vector<std::int64_t> signature;
   /// The stand-ins, numbered like the InputSet's originals. Their counters started at zero.
   Numbering<reference::TensorImpl> stand_ins;
+  struct InputState {
+    Layout layout;
+    reference::Edge history;
+  };
+  /// What each stand-in came with. Kept only where the compiler stops at an earlier step.
+  std::vector<InputState> input_states;
   struct InputStorage {
     reference::Storage* traced;
     std::size_t input;  ///< The first that came with it.

@@ -117,6 +117,7 @@ class GraphTracer final : public RegionTracer, private reference::Tracer {
       copy->history = {node, 0};
       trace_.input_histories.push_back(node);
     }
+    if (!options_.does(Step::kAll)) trace_.input_states.push_back({copy.layout(), copy->history});
     trace_.stand_ins.add(copy.impl());
   }
 

@@ -64,7 +64,8 @@ void Triage::blame(const ReducedCase& small, Reduced& reduced) {
   const bool is_own = is_own_compiler(searched_.target->info());
   Signature& signature = reduced.hit.signature;
   signature = signature_of(reduced.result, is_own ? signature.stage : *cause.stage);
-  if (is_own) signature.step = own_step_key(cause, signature.effect);
+  if (is_own)
+    signature.step = own_step_key(cause, reduced.result.divergences[0].facet, signature.effect);
   if (!signature.site.empty()) cause.functions = {signature.site};
   if (!signature.has_cause() && is_front_end(signature.stage)) {
     const CompilerLines lines =

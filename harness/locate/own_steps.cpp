@@ -31,10 +31,12 @@ core::Cause find_own_step(const core::Case& test_case, const core::Result& resul
   return cause;
 }
 
-std::string own_step_key(const core::Cause& cause, const std::string& effect) {
+std::string own_step_key(const core::Cause& cause, core::Facet facet, const std::string& effect) {
   for (const compiled::StepInfo& step : compiled::all_steps()) {
-    if (cause.stage == step.stage && cause.pass.value_or("") == step.pass)
-      return step.is_broad ? step.name() + ": " + effect : step.name();
+    if (cause.stage != step.stage || cause.pass.value_or("") != step.pass) continue;
+    // Graphs give contents alone. What shares memory is the epilogue's work, which has no switch.
+    if (facet == core::Facet::kAlias && step.step < compiled::Step::kNoOps) return effect;
+    return step.is_broad ? step.name() + ": " + effect : step.name();
   }
   return {};
 }

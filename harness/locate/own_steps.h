@@ -15,6 +15,6 @@ core::Cause find_own_step(const core::Case& test_case, const core::Result& resul
                           core::JudgeOptions judging);
 
 /// Equal for two of its causes that are taken for one. A broad step says little without the effect.
-std::string own_step_key(const core::Cause& cause, const std::string& effect);
+std::string own_step_key(const core::Cause& cause, core::Facet facet, const std::string& effect);
 
 }  // namespace lockstep::harness
