@@ -3,5 +3,6 @@ set(Lockstep_CASES_DIR ${CMAKE_CURRENT_SOURCE_DIR} CACHE INTERNAL "The conforman
 
 lockstep_tests(suite_tests SOURCES tests/suite_test.cpp LINK lockstep_harness)
 if(LOCKSTEP_TESTS)
-  lockstep_add_cases(cases CASES . TARGETS torch:aot_eager LABELS torch BATCH)
+  # Some cases ask whether the compiler leaves code to eager in the right way.
+  lockstep_add_cases(cases CASES . TARGETS torch:aot_eager LABELS torch MAY_FALL_BACK BATCH)
 endif()

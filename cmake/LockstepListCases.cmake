@@ -8,15 +8,24 @@ endfunction()
 # `lockstep list --cmake` prints a call of this for each case.
 function(lockstep_case case file)
   set(test "${lockstep_name}/${target}/${case}")
+  set(skipped "no case was executed")
+  set(launcher "")
+  if(lockstep_may_fall_back)
+    set(launcher sh -c [[text=$("$@") || echo "$text" | grep -q '^nothing was compiled'
+      status=$?
+      echo "$text"
+      exit $status]] sh)
+  else()
+    string(APPEND skipped "|nothing was compiled")
+  endif()
   if(lockstep_batch)
-    add_test("${test}" "${lockstep_program}" show "${results}" "--case=${case}")
+    add_test("${test}" ${launcher} "${lockstep_program}" show "${results}" "--case=${case}")
     lockstep_describe_test("${test}" FIXTURES_REQUIRED "${lockstep_name}/${target}")
   else()
-    add_test("${test}" "${lockstep_program}" run "${file}" "--case=${case}" --target "${target}"
-      ${lockstep_options})
+    add_test("${test}" ${launcher} "${lockstep_program}" run "${file}" "--case=${case}"
+      --target "${target}" ${lockstep_options})
   endif()
-  lockstep_describe_test("${test}"
-    SKIP_REGULAR_EXPRESSION "\n(no case was executed|nothing was compiled)")
+  lockstep_describe_test("${test}" SKIP_REGULAR_EXPRESSION "\n(${skipped})")
 endfunction()
 
 # This test fails if a case cannot be read, or if there is none.

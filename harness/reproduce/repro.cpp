@@ -29,9 +29,21 @@ constexpr std::string_view kSpawnRanks = R"(if "RANK" not in os.environ:
     ranks = [subprocess.Popen([sys.executable, __file__], env={{**settings, "RANK": str(rank)}})
              for rank in range({0})]
     sys.exit(any([rank.wait() for rank in ranks]))
-torch.distributed.init_process_group(
-    "gloo", f"file://{{os.environ['STORE']}}", rank=int(os.environ["RANK"]), world_size={0})
+{1}torch.distributed.init_process_group(
+    {2}, f"file://{{os.environ['STORE']}}", rank=int(os.environ["RANK"]), world_size={0})
 )";
+
+constexpr std::string_view kChooseGpu = R"(own_gpus = torch.cuda.device_count() >= {}
+if own_gpus:
+    torch.cuda.set_device(int(os.environ["RANK"]))
+# Ranks that share a GPU may crash in gloo: https://github.com/pytorch/pytorch/issues/152645
+backend = "nccl" if own_gpus else "cpu:gloo,cuda:gloo"
+)";
+
+std::string spawn_ranks(int ranks, const std::string& device) {
+  if (device != "cuda") return fmt::format(kSpawnRanks, ranks, "", "\"gloo\"");
+  return fmt::format(kSpawnRanks, ranks, fmt::format(kChooseGpu, ranks), "backend");
+}
 
 /// Wrapped, and with no character that could end the comment.
 std::string comment(std::string text) {
@@ -110,7 +122,7 @@ std::string setup(const core::Case& test_case, const core::Result& result, const
     for (const std::string& word : test_case.args) words.push_back(core::python_quoted(word));
     text += fmt::format("sys.argv[1:] = [{}]\n", core::join(words, ", "));
   }
-  if (test_case.ranks > 0) text += fmt::format(kSpawnRanks, test_case.ranks);
+  if (test_case.ranks > 0) text += spawn_ranks(test_case.ranks, target.device);
   if (target.device == "lazy")
     text += "import torch._lazy.ts_backend\ntorch._lazy.ts_backend.init()\n";
   if (target.device == "xla") text += "import torch_xla\n";

@@ -148,6 +148,14 @@ x = DTensor.from_local(torch.ones(2, 2), init_device_mesh("cpu", (1,)), [Shard(i
   EXPECT_EQ(judged(spread).divergences.at(0).target, "[Shard(1)] on mesh [0]");
 }
 
+TEST(Scripts, RanksOnCudaTakeAGpuEachIfThereAreEnough) {
+  const core::Case spread{.ranks = 2, .program = {"x = 1\n"}};
+  EXPECT_THAT(repro_script(spread, {.target = {.name = "torch", .device = "cuda"}}),
+              testing::HasSubstr("own_gpus = torch.cuda.device_count() >= 2\n"));
+  EXPECT_THAT(repro_script(spread, {.target = {.name = "torch", .device = "cpu"}}),
+              testing::Not(testing::HasSubstr("nccl")));
+}
+
 TEST(Reachability, EveryWayLeadsToTheWrongValue) {
   const std::pair<std::string, std::string> ways[] = {
       {"x[0][0]", "x = [(_v,)]"},

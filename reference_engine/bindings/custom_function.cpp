@@ -179,7 +179,7 @@ class Application {
   Tensor view_of(Tensor input) {
     const ScopedValue no_grad(input.runtime().modes.grad_enabled, false);
     const Value object = wrap(run_, input);
-    return tensor_of(call_method(run_, object, "view_as", {object}));
+    return expect_tensor(call_method(run_, object, "view_as", {object}));
   }
 
   Tensor attach(Tensor output, std::size_t output_count) {

@@ -66,6 +66,21 @@ torch.ones(2).set_(torch.Tensor._make_wrapper_subclass(Wrapper, (2,)))
   EXPECT_EQ(run.failure.message, "set_ to the storage of a wrapper subclass, which holds no data");
 }
 
+TEST(ReferenceTarget, AFunctionIsRefusedIfTheViewOfItsInputIsNoTensor) {
+  const core::Observation run = observe({.source = R"(import torch
+class Viewless(torch.Tensor):
+  def view_as(self, other):
+    pass
+class Same(torch.autograd.Function):
+  @staticmethod
+  def forward(ctx, value):
+    return value
+Same.apply(torch.ones(2, requires_grad=True).as_subclass(Viewless))
+)"});
+  EXPECT_EQ(run.ending, Ending::kUnsupported);
+  EXPECT_EQ(run.failure.line, 9);
+}
+
 TEST(ReferenceTarget, WhatFailsAnAssertionInPyTorchIsRefused) {
   const std::string start = R"(import torch
 from torch.testing._internal.two_tensor import TwoTensor

@@ -19,6 +19,7 @@ def test_each_case_and_target_is_a_test(project):
         lockstep_add_cases(alone CASES cases TARGETS torch SELECT --filter good)
         lockstep_add_cases(batch CASES cases TARGETS torch BATCH)
         lockstep_add_cases(idle CASES cases/good.yaml TARGETS compiled)
+        lockstep_add_cases(lax CASES cases TARGETS compiled MAY_FALL_BACK)
         """,
     )
     assert project.run("-S", ".", "-B", "build", program="cmake").returncode == 0
@@ -36,4 +37,9 @@ def test_each_case_and_target_is_a_test(project):
         "idle/readable": "Passed",
         "idle/compiled/good[N=1]": "Skipped",
         "idle/compiled/good[N=[2]]": "Skipped",
+        "lax/readable": "Passed",
+        "lax/compiled/bad; ${name} ]=]": "Failed",
+        "lax/compiled/good[N=1]": "Passed",
+        "lax/compiled/good[N=[2]]": "Passed",
+        "lax/compiled/skipped": "Skipped",
     }
