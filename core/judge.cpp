@@ -95,6 +95,7 @@ class Trial {
         compare_(compare_options(test_case, baseline.info(), target.info(), options)),
         request_(request_for(test_case, options)),
         result_(result) {
+    request_.watch.first = options.first_watched;
     request_.wraps = target.info().compiles;
     // Our engines and PyTorch name a call's surroundings in their own ways.
     request_.records_calls =

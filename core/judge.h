@@ -13,6 +13,7 @@ struct JudgeOptions {
   bool goes_on = false;       // past the first difference, which may be a known one
   bool avoids_forks = false;  // no call is checked against a fork of its process
   bool keep_graphs = false;   // keep the compiler's graphs with a divergence
+  int first_watched = 0;      ///< The statements before it are known to run no compiled code.
 };
 
 /// A plain run of the case, without its `config`, which is for the target alone.

@@ -19,7 +19,7 @@ lockstep_library(fuzz
     reducer/edit.cpp reducer/gate.cpp reducer/lines.cpp reducer/reduce.cpp reducer/risks.cpp
     reducer/search.cpp
     reducer/passes/blocks.cpp reducer/passes/bypasses.cpp reducer/passes/data.cpp
-    reducer/passes/fillings.cpp
+    reducer/passes/fillings.cpp reducer/passes/modules.cpp
     reducer/passes/inlining.cpp reducer/passes/operands.cpp reducer/passes/operators.cpp
     reducer/passes/options.cpp reducer/passes/parameters.cpp reducer/passes/results.cpp
     reducer/passes/statements.cpp reducer/passes/subclasses.cpp

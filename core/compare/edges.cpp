@@ -117,6 +117,8 @@ class EdgeMatcher {
     }
     Mismatch mismatch{kind, path_along(edge)};
     (is_on_baseline ? mismatch.baseline : mismatch.target) = fact_of(held);
+    if (kind == Kind::kGradGained)
+      mismatch.target.number = is_zero(held) ? 0 : 1;  // campaigns group by it
     findings_.add(std::move(mismatch));
   }
 

@@ -42,7 +42,12 @@ struct Policy {
 
 struct Generated {
   core::Case test_case;
-  Features features;  // those that were used; families_of gives the families
+  Features features;      // those that were used; families_of gives the families
+  int first_watched = 0;  // as in core::JudgeOptions
+  /// Of a bundle of unrelated bodies: each as a program of its own.
+  std::vector<Generated> parts = {};
+  /// Of such a part: the places in the bundle that are its alone, like "x3" and "results[2]".
+  std::vector<std::string> paths = {};
 };
 
 /// Throws std::invalid_argument for an unknown name, a negative weight, a malformed `wrap` or a

@@ -5,9 +5,9 @@
 
 namespace lockstep::fuzz {
 
-Gate::Gate(const core::Case& original, const Predicate& predicate, int most_calls)
+Gate::Gate(const core::Case& original, const Predicate& predicate, const ReduceOptions& options)
     : predicate_(predicate),
-      most_calls_(most_calls),
+      options_(options),
       best_{.test_case = with_source(original, original.source())},
       in_subset_(validity_of(original) == Validity::kValid),
       admitted_{{original.source(), false}} {}
@@ -28,7 +28,8 @@ bool Gate::accepts(const std::string& source) {
 }
 
 bool Gate::accepts(core::Case candidate) {
-  best_.ran_out = best_.calls >= most_calls_;
+  best_.ran_out =
+      best_.calls >= options_.most_calls || (options_.must_stop && options_.must_stop());
   if (best_.ran_out) return false;
   ++best_.calls;
   if (!predicate_(candidate)) return false;

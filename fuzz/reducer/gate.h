@@ -10,7 +10,7 @@ namespace lockstep::fuzz {
 /// The one way to the predicate. It keeps the smallest case that has passed.
 class Gate {
  public:
-  Gate(const core::Case& original, const Predicate& predicate, int most_calls);
+  Gate(const core::Case& original, const Predicate& predicate, const ReduceOptions& options);
 
   /// Whether a source is worth a call: not seen before, and not known to be invalid. It is cheap.
   bool admits(const std::string& source);
@@ -23,7 +23,7 @@ class Gate {
 
  private:
   const Predicate& predicate_;
-  int most_calls_;
+  const ReduceOptions& options_;
   Reduction best_;
   bool in_subset_;
   std::unordered_map<std::string, bool> admitted_;

@@ -15,10 +15,10 @@
 namespace lockstep::fuzz {
 namespace {
 
-constexpr std::array<passes::Pass, 12> kPasses = {
-    passes::statements, passes::results,    passes::blocks,   passes::bypasses,
-    passes::parameters, passes::subclasses, passes::operands, passes::options,
-    passes::operators,  passes::data,       passes::fillings, passes::inlining};
+constexpr std::array<passes::Pass, 13> kPasses = {
+    passes::statements, passes::results,  passes::blocks,   passes::bypasses, passes::parameters,
+    passes::subclasses, passes::modules,  passes::operands, passes::options,  passes::operators,
+    passes::data,       passes::fillings, passes::inlining};
 constexpr std::size_t kCoarsePasses = 5;
 
 /// `expect` lines hold on to the variables that they name, so they go first.
@@ -81,7 +81,7 @@ void spell_out(Gate& gate) {
 
 Reduction reduce(const core::Case& original, const Predicate& predicate,
                  const ReduceOptions& options) {
-  Gate gate(original, predicate, options.most_calls);
+  Gate gate(original, predicate, options);
   reduce_header(gate);
 
   ReduceOptions hints = options;

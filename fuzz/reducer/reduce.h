@@ -19,7 +19,8 @@ struct LineRange {
 };
 
 struct ReduceOptions {
-  int most_calls = 300;  ///< of the predicate
+  int most_calls = 300;                  ///< of the predicate
+  std::function<bool()> must_stop = {};  ///< asked before each
 
   /// Where the divergence showed, if that is known: Divergence::source_end_line and ::path. They
   /// only decide what is tried first.
@@ -34,7 +35,7 @@ struct ReduceOptions {
 struct Reduction {
   core::Case test_case;  ///< the prelude has become part of the program
   int calls = 0;
-  bool ran_out = false;  ///< stopped by `most_calls`
+  bool ran_out = false;  ///< stopped by `most_calls` or `must_stop`
 };
 
 /// The smallest case found for which `predicate` holds. Candidates that fail on the reference

@@ -70,6 +70,34 @@ step(b)
   EXPECT_FALSE(reduced.ran_out);
 }
 
+TEST(Reduce, TakesApartModulesThatOnlyHoldAndCall) {
+  const core::Case original = case_of(R"(import torch
+
+class Block(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("running", torch.ones(2))
+
+class Model(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.weight = torch.nn.Parameter(torch.ones(2))
+    def forward(self):
+        return self.weight.atan2(block.running)
+
+block = Block()
+model = Model()
+compiled = torch.compile(model)
+compiled()
+)");
+  const auto needing = [&](const std::string& word) {
+    return reduce(original, has({".atan2(", "Parameter(", "compiled()", word})).test_case.source();
+  };
+  EXPECT_THAT(needing("import"), Not(HasSubstr("class")));
+  EXPECT_THAT(needing("import"), HasSubstr("def model():\n    return model_weight.atan2("));
+  EXPECT_THAT(needing("register_buffer"), HasSubstr("class Block"));
+}
+
 TEST(Reduce, RemovesAStatementThatOnlyKeptANeededValueInUse) {
   const core::Case original = case_of(R"(import torch
 
@@ -108,6 +136,14 @@ TEST(Reduce, StopsAtItsBudgetWithTheBestSoFar) {
   EXPECT_EQ(reduced.calls, 3);
   EXPECT_TRUE(reduced.ran_out);
   EXPECT_THAT(reduced.test_case.source(), HasSubstr("unsqueeze_"));
+}
+
+TEST(Reduce, StopsWhenItIsToldTo) {
+  int asked = 0;
+  const Reduction reduced =
+      reduce(kLarge, has({"unsqueeze_"}), {.must_stop = [&] { return ++asked > 2; }});
+  EXPECT_EQ(reduced.calls, 2);
+  EXPECT_TRUE(reduced.ran_out);
 }
 
 TEST(Reduce, LeavesTheOriginalIfNothingCanGo) {

@@ -14,6 +14,7 @@
 #include "harness/campaign/program_source.h"
 #include "harness/campaign/publish.h"
 #include "harness/campaign/triage.h"
+#include "harness/locate/stages.h"
 #include "harness/system/exit_status.h"
 #include "harness/system/interrupt.h"
 #include "harness/system/parallel.h"
@@ -27,6 +28,8 @@ namespace {
 constexpr double kCommitSeconds = 2;
 constexpr double kStatusSeconds = 0.2;
 constexpr double kPlainStatusSeconds = 60;
+constexpr double kFrontEndShare = 0.15;  // of the search's time
+constexpr double kGraceSeconds = 60;     // for the reductions under way at the end
 constexpr int kKnownCauseRepeats = 8;  // a known failure is steered around from its first sighting
 
 /// Where a program's time went.
@@ -74,11 +77,14 @@ SourceOptions source_options(const CampaignSettings& settings, const PairSpec& p
   SourceOptions options{.corpus = settings.corpus, .seeds = settings.seeds, .may_do_without = true};
   if (!pair.baseline.python.empty()) options.python = pair.target.python;
   const Declaration declared = declaration_of(pair.target.name);
-  if (!declared.stages.empty() && is_front_end(declared.stages.back()))
+  if (!declared.stages.empty() && is_front_end(declared.stages.back())) {
     options.operator_share = kOperatorShareInFrontEnd;
+  } else if (declared.is_users) {
+    options.most_bodies = kMostCheapBodies;
+  }
   // The scenarios are about objects, of which such a compiler promises nothing.
   options.is_choosy = declared.kind == Declaration::Kind::kAdapter;
-  if (options.is_choosy) options.operator_share = 1;
+  if (options.is_choosy) options.operator_share = options.most_bodies = 1;
   // These ask about devices and ranks, which the scenarios are written for.
   if (pair.target.device != pair.baseline.device || pair.target.whole_check != WholeCheck::kNone)
     options.operator_share = 0;
@@ -119,6 +125,7 @@ class Campaign {
         ledger_(settings.folder, origin_of(settings, releases_[0])),
         tally_(ledger_.tally()),
         triage_(settings.targets, releases_, sources_.workload(settings.policy)),
+        own_stage_(stages_of(releases_[0].target.name, releases_[0].target.device).back()),
         seconds_before_(tally_.seconds),
         budget_before_(tally_.budget_used),
         search_before_(tally_.search_seconds) {
@@ -169,7 +176,9 @@ class Campaign {
     // Reduction gets no more time than the search, until there is nothing left to search.
     if (reduction_seconds_ <= tally_.search_seconds - search_before_ ||
         settings_.most_findings > 0 || is_closing()) {
-      if (auto hit = ledger_.take_hit(is_closing())) return reduce(*hit, lock);
+      std::optional<Hit> hit = ledger_.take_hit(is_closing(), stage_to_reduce());
+      if (!hit && settings_.most_findings > 0) hit = ledger_.take_hit(false);
+      if (hit) return reduce(*hit, lock);
     }
     const auto limit = settings_.count > 0 ? static_cast<std::int64_t>(settings_.count)
                                            : std::numeric_limits<std::int64_t>::max();
@@ -179,21 +188,24 @@ class Campaign {
     return hit && reduce(*hit, lock);
   }
 
+  /// Any, unless the front end has had its share: its many bugs would crowd out the target's own.
+  [[nodiscard]] std::string stage_to_reduce() const {
+    const bool is_spent =
+        front_end_seconds_ > kFrontEndShare * (tally_.search_seconds - search_before_);
+    return sources_.draws_operators() && is_spent && !is_front_end(own_stage_) ? own_stage_ : "";
+  }
+
   bool search(std::int64_t number, const core::Turn& turn, Lock& lock) {
     const std::shared_ptr<const fuzz::Policy> policy = policy_;
     lock.unlock();
     const Stopwatch watch;
     const Sources::Drawn program = sources_.draw(*policy, number);
     SearchTimes times;
-    core::Result result = try_program(program.test_case, turn, times);
+    core::Result result = try_program(program, turn, times);
     if (!result.target.unpromised.empty()) take_note_of_refusal(program, result);
     const double search_seconds = watch.seconds();
-    std::optional<Hit> hit;
-    if (result.verdict == core::Verdict::kDiverges) {
-      hit = Hit{number, 0, signature_of(result, triage_.stage_of(program.test_case, result)),
-                program.features, core::to_yaml(program.test_case)};
-      hit->drawn.push_back(program.source);
-    }
+    std::vector<Hit> hits;
+    if (result.verdict == core::Verdict::kDiverges) hits = triage_.hits_in(program, result);
     lock.lock();
     update_clock();
     ledger_.count_program(number, program.features, result.verdict);
@@ -204,10 +216,13 @@ class Campaign {
     tally_.search_seconds += search_seconds - times.given_way;
     tally_.target_seconds += times.in_targets;
     tally_.triage_seconds += watch.seconds() - search_seconds;
-    if (hit && is_of_wanted_stage(*hit)) {
-      hit->seconds = tally_.seconds;
-      ledger_.add_hit(std::move(*hit));
+    std::erase_if(hits, [&](const Hit& hit) { return !is_of_wanted_stage(hit); });
+    for (Hit& hit : hits) {
+      hit.program = number;
+      hit.seconds = tally_.seconds;
+      hit.drawn.push_back(program.source);
     }
+    ledger_.add_hits(std::move(hits));
     return true;
   }
 
@@ -219,14 +234,15 @@ class Campaign {
     result.reason = result.divergences[0].message;
   }
 
-  core::Result try_program(const core::Case& test_case, const core::Turn& turn,
+  core::Result try_program(const fuzz::Generated& program, const core::Turn& turn,
                            SearchTimes& times) {
     SearchedTarget baseline(*triage_.searched().baseline, turn, times);
     SearchedTarget target(*triage_.searched().target, turn, times);
     core::JudgeOptions options = settings_.targets.judge;
     options.confirm = false;
+    options.first_watched = program.first_watched;
     try {
-      return core::judge(test_case, baseline, target, options);
+      return core::judge(program.test_case, baseline, target, options);
     } catch (const core::InputError& error) {  // a corpus may hold anything
       return {.verdict = core::Verdict::kInvalid, .reason = error.message()};
     }
@@ -235,7 +251,7 @@ class Campaign {
   bool reduce(const Hit& hit, Lock& lock) {
     lock.unlock();
     const Stopwatch watch;
-    std::optional<Reduced> reduced = triage_.reduce(hit);
+    std::optional<Reduced> reduced = triage_.reduce(hit, [this] { return is_overdue(); });
     lock.lock();
     if (reduced && ledger_.groups().would_show(*reduced)) {
       lock.unlock();
@@ -245,6 +261,7 @@ class Campaign {
     tally_.triage_seconds += watch.seconds();
     ++reductions_;
     reduction_seconds_ += watch.seconds();
+    front_end_seconds_ += hit.signature.stage == own_stage_ ? 0 : watch.seconds();
     if (reduced && !is_of_wanted_stage(reduced->hit)) {
       ledger_.discard(hit);
     } else if (reduced) {
@@ -293,12 +310,18 @@ class Campaign {
     return settings_.seconds > 0 && tally_.budget_used >= settings_.seconds;
   }
 
+  /// Safe without the lock.
+  [[nodiscard]] bool is_overdue() const {
+    return settings_.seconds > 0 &&
+           budget_before_ + clock_.seconds() >= settings_.seconds + kGraceSeconds;
+  }
+
   /// Whether the time left is needed for the hits that no finding explains. At most a fifth is.
   bool is_closing() {
     const double left = settings_.seconds - tally_.budget_used;
     if (settings_.seconds == 0 || left > settings_.seconds / 5) return false;
     const double each = reductions_ > 0 ? reduction_seconds_ / reductions_ : left;
-    return left <= each * static_cast<double>(ledger_.unexplained() + 1);
+    return left <= each * static_cast<double>(ledger_.unexplained(stage_to_reduce()) + 1);
   }
 
   void keep_up() {
@@ -341,6 +364,7 @@ class Campaign {
   Ledger ledger_;
   Tally& tally_;
   Triage triage_;
+  std::string own_stage_;
   Stopwatch clock_;  // from when the targets have started
   double seconds_before_;
   double budget_before_;
@@ -353,6 +377,7 @@ class Campaign {
   int reductions_ = 0;
   int of_other_stages_ = 0;
   double reduction_seconds_ = 0;
+  double front_end_seconds_ = 0;  // the part of that for earlier stages than the target's own
 };
 
 }  // namespace

@@ -6,6 +6,10 @@
 namespace lockstep::harness {
 namespace {
 
+constexpr const char* kDroppedNan = "dropped_nan";
+constexpr const char* kZerosForNone = "zeros_for_none";
+constexpr const char* kSinglePrecision = "single_precision";
+
 /// Only a float64 tensor is held to less than this.
 constexpr double kFinerThanSingle = 1e-7;
 constexpr double kErrorOfSingle = 1e-5;
@@ -24,6 +28,11 @@ bool drops_nan(const core::Divergence& found) {
                                       [](double right, double) { return std::isnan(right); });
 }
 
+/// One autograd node for a whole graph gives every leaf a gradient, whichever result is used.
+bool has_zeros_for_none(const core::Divergence& found) {
+  return found.mismatch.kind == core::Kind::kGradGained && found.mismatch.target.number == 0;
+}
+
 bool has_single_precision(const core::Divergence& found) {
   if (!found.values || found.mismatch.rtol == 0 || found.mismatch.rtol >= kFinerThanSingle)
     return false;
@@ -40,10 +49,16 @@ bool has_single_precision(const core::Divergence& found) {
 
 }  // namespace
 
+bool is_common_cause(std::string_view node) {
+  return node == kDroppedNan || node == kSinglePrecision || node == kZerosForNone;
+}
+
 std::string common_cause_of(const core::Result& result) {
-  if (result.target.unpromised.empty() || result.divergences.empty()) return {};
-  if (std::ranges::all_of(result.divergences, drops_nan)) return "dropped_nan";
-  return std::ranges::all_of(result.divergences, has_single_precision) ? "single_precision" : "";
+  if (result.divergences.empty()) return {};
+  if (std::ranges::all_of(result.divergences, has_zeros_for_none)) return kZerosForNone;
+  if (result.target.unpromised.empty()) return {};
+  if (std::ranges::all_of(result.divergences, drops_nan)) return kDroppedNan;
+  return std::ranges::all_of(result.divergences, has_single_precision) ? kSinglePrecision : "";
 }
 
 }  // namespace lockstep::harness

@@ -6,8 +6,9 @@
 
 namespace lockstep::harness {
 
-/// A habit that a compiler of exported programs has in dozens of operators, such as "dropped_nan",
-/// if it accounts for every difference of this result. Otherwise empty.
+/// A habit that a compiler shows in dozens of unlike programs, such as "dropped_nan", if it
+/// accounts for every difference of this result. Otherwise empty.
 std::string common_cause_of(const core::Result& result);
+bool is_common_cause(std::string_view node);
 
 }  // namespace lockstep::harness

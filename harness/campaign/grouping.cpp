@@ -24,6 +24,10 @@ double likeness_of_code(const Signature& a, const Signature& b) {
          static_cast<double>(a.lines.size() + b.lines.size() - shared);
 }
 
+bool has_chief_suspect_of(const Signature& one, const Signature& other) {
+  return !other.suspects.empty() && std::ranges::count(one.suspects, other.suspects.front()) > 0;
+}
+
 /// From 0 to 1, by the most exact evidence that there is.
 double likeness(const Signature& a, const Signature& b) {
   if (a.stage != b.stage) return 0;
@@ -32,6 +36,7 @@ double likeness(const Signature& a, const Signature& b) {
     return a.node == b.node && a.severity == b.severity ? 1 : 0;
   if (a.effect != b.effect) return 0;
   if (!a.site.empty() && !b.site.empty()) return a.site == b.site ? 1 : 0;
+  if (has_chief_suspect_of(a, b) || has_chief_suspect_of(b, a)) return kLeastLikeness;
   if (!a.lines.empty() && !b.lines.empty()) return likeness_of_code(a, b);
   // Where the compiler tells nothing, programs that would get one name are one finding.
   const bool is_untold = !a.has_cause() || !b.has_cause();

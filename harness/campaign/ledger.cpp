@@ -7,6 +7,7 @@
 
 #include "core/case_file.h"
 #include "core/files.h"
+#include "harness/campaign/common_cause.h"
 
 namespace lockstep::harness {
 namespace {
@@ -20,9 +21,10 @@ bool is_unsupported(core::Verdict verdict) {
 
 /// A program that contains a known cause may yet have diverged for another, so some are reduced
 /// all the same: about the square root of their number. An error from inside the compiler leaves
-/// no such doubt.
-bool is_worth_checking(const Group& group) {
-  return group.smallest.hit.signature.site.empty() &&
+/// no such doubt, and nor does a wrong node.
+bool is_worth_checking(const Group& group, const Hit& hit) {
+  const std::string& node = hit.signature.node;
+  return group.smallest.hit.signature.site.empty() && (node.empty() || is_common_cause(node)) &&
          std::ssize(group.signatures) * std::ssize(group.signatures) <= 2 * group.count;
 }
 
@@ -100,7 +102,8 @@ void Ledger::count_repeat(Group& group) {
 
 void Ledger::add_hit(Hit hit) {
   Group* group = groups_.explaining(hit.signature);
-  if (group != nullptr && (!is_worth_checking(*group) || waiting_.size() >= kMostWaiting / 2)) {
+  if (group != nullptr &&
+      (!is_worth_checking(*group, hit) || waiting_.size() >= kMostWaiting / 2)) {
     count_repeat(*group);
   } else if (waiting_.size() >= kMostWaiting) {
     ++tally_.dropped;
@@ -110,7 +113,21 @@ void Ledger::add_hit(Hit hit) {
   }
 }
 
-std::optional<Hit> Ledger::take_hit(bool unexplained_only) {
+void Ledger::add_hits(std::vector<Hit> hits) {
+  std::ranges::stable_partition(
+      hits, [&](const Hit& hit) { return groups_.explaining(hit.signature) == nullptr; });
+  for (Hit& hit : hits) {
+    if (!waiting_.contains(hit.program)) {
+      add_hit(std::move(hit));
+    } else if (Group* group = groups_.explaining(hit.signature)) {
+      count_repeat(*group);
+    } else {
+      ++tally_.dropped;
+    }
+  }
+}
+
+std::optional<Hit> Ledger::take_hit(bool unexplained_only, const std::string& stage) {
   std::map<std::string, int> reductions_by_effect;
   for (const Group& group : groups_.all())
     reductions_by_effect[group.smallest.hit.signature.effect] +=
@@ -119,7 +136,7 @@ std::optional<Hit> Ledger::take_hit(bool unexplained_only) {
   for (auto entry = waiting_.begin(); entry != waiting_.end();) {
     const Hit& hit = entry->second;
     Group* group = groups_.explaining(hit.signature);
-    if (group != nullptr && (unexplained_only || !is_worth_checking(*group))) {
+    if (group != nullptr && (unexplained_only || !is_worth_checking(*group, hit))) {
       count_repeat(*group);
       store_.remove_hit(tally_.origin, hit.program);
       entry = waiting_.erase(entry);
@@ -132,7 +149,8 @@ std::optional<Hit> Ledger::take_hit(bool unexplained_only) {
     const bool is_under_way =
         std::any_of(in_triage_.begin(), in_triage_.end(),
                     [&](const auto& taken) { return taken.second == hit.signature.effect; });
-    if (!is_under_way && (!best || rank < *best)) best = rank;
+    const bool is_wanted = stage.empty() || hit.signature.stage == stage;
+    if (is_wanted && !is_under_way && (!best || rank < *best)) best = rank;
     ++entry;
   }
   if (!best) return std::nullopt;
@@ -141,9 +159,10 @@ std::optional<Hit> Ledger::take_hit(bool unexplained_only) {
   return hit;
 }
 
-std::size_t Ledger::unexplained() {
+std::size_t Ledger::unexplained(const std::string& stage) {
   return std::count_if(waiting_.begin(), waiting_.end(), [&](const auto& entry) {
-    return groups_.explaining(entry.second.signature) == nullptr;
+    const Signature& hit = entry.second.signature;
+    return (stage.empty() || hit.stage == stage) && groups_.explaining(hit) == nullptr;
   });
 }
 

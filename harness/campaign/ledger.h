@@ -32,9 +32,12 @@ class Ledger {
 
   /// Queues a hit, or counts it as a repeat of the group that explains it.
   void add_hit(Hit hit);
-  /// Takes the most promising hit off the queue. It stays in the store until it is settled.
-  std::optional<Hit> take_hit(bool unexplained_only);
-  [[nodiscard]] std::size_t unexplained();
+  /// The same for those of one program, of which the queue takes one.
+  void add_hits(std::vector<Hit> hits);
+  /// Takes the most promising hit off the queue, of this stage if one is given. It stays in the
+  /// store until it is settled.
+  std::optional<Hit> take_hit(bool unexplained_only, const std::string& stage = {});
+  [[nodiscard]] std::size_t unexplained(const std::string& stage = {});
   /// The hit did not repeat.
   void settle_flaky(const Hit& hit);
   /// The hit is not wanted.

@@ -22,7 +22,7 @@ constexpr int kMostWaits = 600;
 constexpr double kWaitSeconds = 1;
 constexpr std::string_view kUnknownName = "LookupError: ";
 
-Json settings_of(const fuzz::Policy& policy, bool one_body) {
+Json settings_of(const fuzz::Policy& policy, int most_bodies) {
   Json features = Json::array();
   Json weights = Json::object();
   for (const std::string& name : policy.features) {
@@ -37,7 +37,7 @@ Json settings_of(const fuzz::Policy& policy, bool one_body) {
   return {{"seed", policy.seed},
           {"features", features},
           {"weights", weights},
-          {"one_body", one_body},
+          {"most_bodies", most_bodies},
           {"wrap", fuzz::wrap_prelude(policy)}};
 }
 
@@ -70,10 +70,10 @@ bool is_of_operator_source(std::string_view name) {
 }
 
 OperatorService::OperatorService(const std::string& python, const fuzz::Policy& policy,
-                                 bool one_body) {
+                                 int most_bodies) {
   try {
-    server_ =
-        std::make_shared<ForkServer>(python, dump({{"operators", settings_of(policy, one_body)}}));
+    server_ = std::make_shared<ForkServer>(python,
+                                           dump({{"operators", settings_of(policy, most_bodies)}}));
   } catch (const core::TargetError& error) {
     fail(python, error.what());
   }
@@ -117,7 +117,8 @@ std::optional<fuzz::Generated> OperatorService::program(
     if (!reply) continue;
     const Json written = Json::parse(*reply);
     if (written.empty()) break;
-    fuzz::Generated generated{.features = written["features"]};
+    fuzz::Generated generated{.features = written["features"],
+                              .first_watched = written["first_watched"]};
     core::Case& test_case = generated.test_case;
     test_case.name = fmt::format("operators-{}-{:06}", policy.seed, number);
     test_case.tags = fuzz::families_of(generated.features);
@@ -125,6 +126,12 @@ std::optional<fuzz::Generated> OperatorService::program(
     test_case.ranks = written["ranks"];
     for (const Json& setting : written["config"])
       test_case.config.push_back({setting[0], setting[1]});
+    for (const Json& body : written["parts"]) {
+      fuzz::Generated part{
+          .test_case = test_case, .features = body["features"], .paths = body["paths"]};
+      part.test_case.program.text = body["program"];
+      generated.parts.push_back(std::move(part));
+    }
     return generated;
   }
   return std::nullopt;

@@ -34,8 +34,8 @@ struct CellPrograms {
 class OperatorService {
  public:
   /// Throws core::TargetError with the cause and the cure, or core::InputError for a feature that
-  /// this PyTorch lacks. With `one_body`, a program bundles no unrelated operators.
-  OperatorService(const std::string& python, const fuzz::Policy& policy, bool one_body = false);
+  /// this PyTorch lacks. A program bundles up to `most_bodies` unrelated ones.
+  OperatorService(const std::string& python, const fuzz::Policy& policy, int most_bodies = 1);
   OperatorService(const OperatorService&) = delete;
   OperatorService& operator=(const OperatorService&) = delete;
   ~OperatorService();

@@ -185,12 +185,13 @@ Sources::Sources(const SourceOptions& options, const fuzz::Policy& policy) {
   std::shared_ptr<OperatorService> service;
   try {
     if (!options.python.empty() && (share > 0 || !policy.wrap.empty()))
-      service = std::make_shared<OperatorService>(options.python, of_service, options.is_choosy);
+      service = std::make_shared<OperatorService>(options.python, of_service, options.most_bodies);
   } catch (const core::TargetError& error) {
     if (is_named || !options.may_do_without) throw;
     notice_ = std::string("PyTorch's operators and layers are not fuzzed. ") + error.what() + "\n";
   }
   if (service != nullptr) sources_.push_back(std::make_unique<Operators>(service, share));
+  draws_operators_ = service != nullptr && share > 0;
   if (share == 1 && service != nullptr) return;
   const bool rehearses = service != nullptr && !policy.wrap.empty();
   sources_.push_back(std::make_unique<Scenarios>(rehearses ? service : nullptr));

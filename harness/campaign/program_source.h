@@ -31,6 +31,10 @@ class ProgramSource {
 /// writes code for operators, and where it only captures them.
 inline constexpr double kOperatorShare = 0.75;
 inline constexpr double kOperatorShareInFrontEnd = 0.25;
+/// How many bodies a program bundles at most. Where no code is built, a body costs a twentieth of
+/// what the program itself does.
+inline constexpr int kMostBodies = 6;
+inline constexpr int kMostCheapBodies = 36;
 
 struct SourceOptions {
   std::vector<std::string> corpus;
@@ -39,9 +43,10 @@ struct SourceOptions {
   std::string python;
   /// Unless `--features` or `--weight` say otherwise.
   double operator_share = kOperatorShare;
+  int most_bodies = kMostBodies;
   /// If the databases cannot be read, the other sources go on and Sources::notice says why.
   bool may_do_without = false;
-  /// The target refuses many operators, so a program has few, and none that it need not handle.
+  /// The target refuses many operators, so a program has nothing that it need not handle.
   bool is_choosy = false;
 };
 
@@ -60,12 +65,14 @@ class Sources {
   [[nodiscard]] Drawn draw(const fuzz::Policy& policy, std::int64_t number) const;
   void learn(const Drawn& program, bool was_compiled);
   [[nodiscard]] Workload workload(const fuzz::Policy& policy) const;
+  [[nodiscard]] bool draws_operators() const { return draws_operators_; }
   /// Lines for the user, about a source that is off.
   [[nodiscard]] const std::string& notice() const { return notice_; }
 
  private:
   std::vector<std::unique_ptr<ProgramSource>> sources_;
   std::string notice_;
+  bool draws_operators_ = false;
 };
 
 }  // namespace lockstep::harness

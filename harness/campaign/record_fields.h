@@ -33,6 +33,7 @@ struct Fields<harness::Signature> {
     field("site", signature.site);
     field("step", signature.step);
     field("lines", signature.lines);
+    field("suspects", signature.suspects);
     field("node", signature.node);
     field("severity", signature.severity);
     field("stage", signature.stage);

@@ -76,16 +76,31 @@ std::string site_of(const core::Divergence& divergence) {
   return site;
 }
 
+/// Writes, indexing and arithmetic, by which a reduced program only makes a fault visible.
+bool is_plumbing(const std::string& op) {
+  return op.ends_with('_') || op.starts_with("operator.") || op.starts_with("torch._");
+}
+
 /// Many faults of the front end, which deals in writes and views, show at one and the same of
-/// those.
+/// those. So only one operator beside them is evidence.
+std::string front_end_node_of(const core::Result& result) {
+  std::vector<std::string> ops = result.cause->group;
+  if (result.cause->op) ops = {*result.cause->op};
+  std::erase_if(ops, is_plumbing);
+  if (ops.size() != 1 || result.severity != core::Severity::kSilent) return {};
+  const Facet facet = result.divergences[0].facet;
+  if (ops[0].starts_with("main__."))  // the constructor of the program's subclass, of any name
+    return fmt::format("constructor {}", core::name_of(facet));
+  const bool is_aten = ops[0].starts_with("aten.");
+  const bool writes = ops[0].find("_.") != std::string::npos;
+  return !is_aten || ((facet == Facet::kValue || facet == Facet::kDtype) && !writes) ? ops[0] : "";
+}
+
 std::string node_of(const core::Result& result, const std::string& stage) {
   if (std::string common = common_cause_of(result); !common.empty()) return common;
   if (!result.cause) return {};
-  if (!is_front_end(stage)) return result.cause->op.value_or(core::join(result.cause->group, " "));
-  const std::string op = result.cause->op.value_or("");
-  const Facet facet = result.divergences[0].facet;
-  const bool writes = op.find("_.") != std::string::npos;
-  return (facet == Facet::kValue || facet == Facet::kDtype) && !writes ? op : "";
+  if (is_front_end(stage)) return front_end_node_of(result);
+  return result.cause->op.value_or(core::join(result.cause->group, " "));
 }
 
 }  // namespace

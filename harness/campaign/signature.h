@@ -22,6 +22,8 @@ struct Signature {
   std::string node;         // the operator that is wrong by itself, or those that are together
   std::string step;         // of our own compiler
   LineSet lines;            // that the program runs, and the plainest program does not
+  /// AOTAutograd's functions with lines that no conforming neighbour runs; those with most first.
+  std::vector<std::string> suspects = {};
 
   /// Whether the compiler has told anything beyond the stage.
   [[nodiscard]] bool has_cause() const {

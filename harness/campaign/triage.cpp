@@ -15,6 +15,15 @@ namespace {
 constexpr std::string_view kPlainestProgram =
     "import torch\ny = torch.compile(lambda x: x * 2)(torch.ones(2, device=DEVICE))\n";
 
+bool is_suspect(const fuzz::Generated& part, const core::Result& result) {
+  return std::ranges::any_of(result.divergences, [&](const core::Divergence& found) {
+    return std::ranges::any_of(part.paths, [&](const std::string& own) {
+      return found.path == own || found.path.starts_with(own + '.') ||
+             found.path.starts_with(own + '[');
+    });
+  });
+}
+
 }  // namespace
 
 core::Case case_of(const Hit& hit) { return core::parse_cases(hit.case_yaml, "")[0]; }
@@ -42,11 +51,26 @@ core::Result Triage::judge(const core::Case& test_case, const Pair& pair, bool c
   return core::judge(test_case, *pair.baseline, *pair.target, options);
 }
 
-std::string Triage::stage_of(const core::Case& test_case, const core::Result& result) {
+Hit Triage::hit_of(const fuzz::Generated& program, core::Result result) {
   const Stopwatch watch;
-  std::string stage = harness::stage_of(test_case, result, searched_, judging_);
+  const std::string stage = stage_of(program.test_case, result, searched_, judging_);
+  if (!program.paths.empty() && !is_front_end(stage))
+    result.cause = find_node_at(stage, program.test_case, result, searched_, judging_);
   blame_seconds_ += watch.seconds();
-  return stage;
+  return {.signature = signature_of(result, stage),
+          .drawn = program.features,
+          .case_yaml = core::to_yaml(program.test_case)};
+}
+
+std::vector<Hit> Triage::hits_in(const fuzz::Generated& program, const core::Result& result) {
+  std::vector<Hit> hits;
+  for (const fuzz::Generated& part : program.parts) {
+    if (!is_suspect(part, result)) continue;
+    core::Result alone = judge(part.test_case, searched_, false);
+    if (alone.verdict == core::Verdict::kDiverges) hits.push_back(hit_of(part, std::move(alone)));
+  }
+  if (hits.empty()) hits.push_back(hit_of(program, result));
+  return hits;
 }
 
 const CompilerLines& Triage::usual_lines(const std::string& stage) {
@@ -71,6 +95,10 @@ void Triage::blame(const ReducedCase& small, Reduced& reduced) {
     const CompilerLines lines =
         add_suspect_code(small, *at_stage(searched_, signature.stage).target, judging_, cause);
     signature.lines = line_set_of(lines, usual_lines(signature.stage));
+    // Dynamo's tell how a program is spelled, more than what is wrong.
+    for (const std::string& function : cause.functions.value_or(std::vector<std::string>())) {
+      if (function.starts_with("torch/_functorch/")) signature.suspects.push_back(function);
+    }
   }
   blame_seconds_ += watch.seconds();
 }
@@ -89,13 +117,14 @@ void Triage::blame_again(Reduced& reduced) {
   reduced.result.cause = std::move(again.result.cause);
 }
 
-std::optional<Reduced> Triage::reduce(const Hit& hit) {
+std::optional<Reduced> Triage::reduce(const Hit& hit, const std::function<bool()>& must_stop) {
   const core::Case original = case_of(hit);
   // An earlier stage runs faster, but what is reduced there may no longer show on the target.
   for (const Pair& pair : {at_stage(searched_, hit.signature.stage), searched_}) {
     const core::Result confirmed = judge(original, pair, true);
     if (confirmed.verdict == core::Verdict::kDiverges) {
-      const ReducedCase small = reduce_divergence(original, confirmed, pair, judging_);
+      const ReducedCase small =
+          reduce_divergence(original, confirmed, pair, judging_, {.must_stop = must_stop});
       Reduced reduced{.hit = hit, .result = judge(small.test_case, searched_, true)};
       if (reduced.result.verdict == core::Verdict::kDiverges) {
         reduced.hit.case_yaml = core::to_yaml(small.test_case);

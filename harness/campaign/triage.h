@@ -1,11 +1,13 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <vector>
 
+#include "fuzz/generator/generator.h"
 #include "harness/campaign/records.h"
 #include "harness/locate/suspect_code.h"
 #include "harness/targets/targets.h"
@@ -21,11 +23,13 @@ class Triage {
 
   [[nodiscard]] const Pair& searched() const { return searched_; }
 
-  /// The first stage of the compiler that shows what `result` shows.
-  std::string stage_of(const core::Case& test_case, const core::Result& result);
+  /// What is to be reduced of a program that diverged: those of its parts that do so alone, or
+  /// else itself. Each has its stage, and a part its wrong node, by which repeats are known.
+  std::vector<Hit> hits_in(const fuzz::Generated& program, const core::Result& result);
 
   /// Confirms, reduces, confirms again and finds the cause. Nothing if it does not repeat.
-  std::optional<Reduced> reduce(const Hit& hit);
+  /// Once it `must_stop`, the smallest program so far is taken.
+  std::optional<Reduced> reduce(const Hit& hit, const std::function<bool()>& must_stop);
 
   /// Finds the cause of a program that was reduced earlier, if it still shows the same.
   void blame_again(Reduced& reduced);
@@ -40,6 +44,7 @@ class Triage {
   Pair start(const PairSpec& spec);
   [[nodiscard]] core::Result judge(const core::Case& test_case, const Pair& pair,
                                    bool confirm) const;
+  Hit hit_of(const fuzz::Generated& program, core::Result result);
   /// Fills in the result's cause and the signature.
   void blame(const ReducedCase& small, Reduced& reduced);
   const CompilerLines& usual_lines(const std::string& stage);

@@ -31,8 +31,7 @@ class Search {
     judging_.goes_on = judging_.keep_graphs = false;
   }
 
-  void find_stage_and_node(bool explains) {
-    const std::string stage = stage_of(case_, result_, pair_, judging_);
+  void find_node(const std::string& stage, bool explains) {
     if (is_own_compiler(pair_.target->info())) {
       cause = find_own_step(case_, result_, pair_, judging_);
       cause.stage = cause.stage.value_or(stage);
@@ -184,11 +183,17 @@ class Search {
 
 }  // namespace
 
+core::Cause find_node_at(const std::string& stage, const core::Case& test_case,
+                         const core::Result& result, const Pair& pair,
+                         const core::JudgeOptions& judging) {
+  Search search(test_case, result, pair, judging);
+  search.find_node(stage, false);
+  return std::move(search.cause);
+}
+
 core::Cause find_node(const core::Case& test_case, const core::Result& result, const Pair& pair,
                       const core::JudgeOptions& judging) {
-  Search search(test_case, result, pair, judging);
-  search.find_stage_and_node(false);
-  return std::move(search.cause);
+  return find_node_at(stage_of(test_case, result, pair, judging), test_case, result, pair, judging);
 }
 
 core::Cause locate(const core::Case& test_case, const core::Result& result, const Pair& pair,
@@ -199,7 +204,7 @@ core::Cause locate(const core::Case& test_case, const core::Result& result, cons
                      judging);
   }
   Search search(test_case, result, pair, judging);
-  search.find_stage_and_node(true);
+  search.find_node(stage_of(test_case, result, pair, judging), true);
   search.leave_case(folder);
   core::Cause& cause = search.cause;
   if (is_front_end(*cause.stage))

@@ -12,6 +12,10 @@ namespace lockstep::harness {
 /// program.
 core::Cause find_node(const core::Case& test_case, const core::Result& result, const Pair& pair,
                       const core::JudgeOptions& judging);
+/// The same where the stage is known.
+core::Cause find_node_at(const std::string& stage, const core::Case& test_case,
+                         const core::Result& result, const Pair& pair,
+                         const core::JudgeOptions& judging);
 
 /// All that can be found: also the pass or the compiler's functions, and each layer's error. A case
 /// of the node alone is left in `folder`.

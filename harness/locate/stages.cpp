@@ -50,11 +50,14 @@ std::string stage_of(const core::Case& test_case, const core::Result& result, co
   judging.confirm = judging.keep_graphs = judging.goes_on = false;
   const core::TargetInfo& target = pair.target->info();
   const std::vector<std::string> stages = stages_of(target.name, target.device);
-  return *std::find_if(stages.begin(), stages.end() - 1, [&](const std::string& stage) {
+  const auto shows = [&](const std::string& stage) {
     const Pair staged = at_stage(pair, stage);
     return symptom_of(core::judge(test_case, *staged.baseline, *staged.target, judging)) ==
            symptom_of(result);
-  });
+  };
+  // A stage holds those before it, so one run clears them all.
+  if (stages.size() < 2 || !shows(stages.end()[-2])) return stages.back();
+  return *std::find_if(stages.begin(), stages.end() - 2, shows);
 }
 
 }  // namespace lockstep::harness

@@ -2,9 +2,11 @@
 
 #include "core/case_file.h"
 #include "core/files.h"
+#include "core/judge.h"
 #include "core/tests/temporary_folder.h"
 #include "harness/campaign/ledger.h"
 #include "harness/campaign/merge.h"
+#include "reference_engine/target.h"
 #include "reports/json.h"
 
 namespace lockstep::harness {
@@ -99,6 +101,44 @@ TEST(Groups, GoByTheCompilersLinesAndKeepALookAlikeApart) {
   EXPECT_NE(add("memory.set", 0, 8000), first) << "it needs much more of the compiler";
 }
 
+TEST(Groups, GoByASharedSuspectOnlyWithTheSameEffect) {
+  Groups groups;
+  std::uint32_t line = 0;
+  const auto add = [&](const std::string& effect, std::vector<std::string> suspects) {
+    Hit hit = hit_with(1, {}, effect);
+    hit.signature.lines = {++line};
+    hit.signature.suspects = std::move(suspects);
+    return groups.add(reduced_from(hit)).id;
+  };
+  const std::string first = add("silent identity", {"merge", "wrap"});
+  EXPECT_EQ(add("silent identity", {"handle", "merge"}), first);
+  EXPECT_NE(add("silent identity", {"guard", "wrap"}), first);
+  EXPECT_NE(add("silent value", {"merge"}), first);
+}
+
+TEST(Groups, InTheFrontEndGoByTheOneOperatorBesideWrites) {
+  const auto node = [](std::vector<std::string> group) {
+    core::Result result = reduced_from(hit_with(1, {})).result;
+    result.cause = core::Cause{.group = std::move(group)};
+    return signature_of(result, "aot_eager").node;
+  };
+  EXPECT_EQ(node({"torch.nn.functional.dropout", "Tensor.add_"}), "torch.nn.functional.dropout");
+  EXPECT_EQ(node({"operator.getitem", "Tensor.add_"}), "");
+  EXPECT_EQ(node({"Tensor.unfold", "Tensor.flip"}), "");
+}
+
+TEST(Groups, KeepARealGradientApartFromZerosForNone) {
+  const auto node = [](const std::string& gradient) {
+    const core::Case program{.program = {"import torch\nx = torch.ones(2, requires_grad=True)\n"
+                                         "if DEVICE != 'cpu': x.grad = torch." +
+                                         gradient + "(2)\n"}};
+    const auto lazy = reference::make_target("reference", {}, {reference::Device::kLazy});
+    return signature_of(core::judge(program, *reference::make_target(), *lazy), "aot_eager").node;
+  };
+  EXPECT_EQ(node("zeros"), "zeros_for_none");
+  EXPECT_EQ(node("ones"), "");
+}
+
 TEST(Groups, ShowASilentMemberBeforeASmallerError) {
   Groups groups;
   for (Hit hit : {hit_with(1, {}, "crash error", Severity::kCrash), hit_with(2, {"memory.set"})}) {
@@ -144,6 +184,30 @@ TEST(Ledger, ReducesWhatNothingExplainsFirstAndSilentBeforeErrors) {
   ledger.add_hit(hit_with(2, {"hooks.forward"}, "refusal error", Severity::kRefusal));
   ledger.add_hit(hit_with(3, {"hooks.forward"}, "silent alias"));
   for (const int program : {3, 2, 1}) EXPECT_EQ(ledger.take_hit(false).value().program, program);
+}
+
+TEST(Ledger, OfABundlesHitsTheNewOneIsKeptBesideAKnownNode) {
+  const core::TemporaryFolder folder;
+  Ledger ledger(folder.path(), "origin");
+  const auto at_node = [](std::int64_t program, const char* node) {
+    Hit hit = hit_with(program, {"operator.flip"});
+    hit.signature.node = node;
+    return hit;
+  };
+  ledger.settle(reduced_from(at_node(0, "aten.flip.default")));
+  ledger.add_hits({at_node(1, "aten.flip.default"), at_node(1, "aten.roll.default")});
+  ledger.add_hits({at_node(2, "aten.flip.default")});
+  EXPECT_EQ(ledger.groups().all().at(0).count, 3);
+  EXPECT_EQ(ledger.waiting(), 1U);
+  EXPECT_EQ(ledger.take_hit(false).value().signature.node, "aten.roll.default");
+}
+
+TEST(Ledger, HitsOfOtherStagesWaitWhileOneIsAskedFor) {
+  const core::TemporaryFolder folder;
+  Ledger ledger(folder.path(), "origin");
+  ledger.add_hit(hit_with(1, {"memory.set"}));
+  EXPECT_FALSE(ledger.take_hit(false, "inductor"));
+  EXPECT_EQ(ledger.take_hit(false).value().program, 1);
 }
 
 TEST(Ledger, AFloodOfRepeatsIsCountedAndNotKept) {

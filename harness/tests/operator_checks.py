@@ -5,9 +5,13 @@ import unittest
 
 import torch
 from lockstep.worker.operators import databases
+from lockstep.worker.operators.contracts import IllPosedError
 from lockstep.worker.operators.posedness import examine, objection_to
+from lockstep.worker.operators.rehearsal import run_eagerly
 from lockstep.worker.operators.selection import Selection
+from lockstep.worker.operators.service import Service
 from lockstep.worker.operators.writer import ALL_PIECES, Writer
+from torch.utils._pytree import tree_leaves
 
 PROGRAM = """
 import torch
@@ -95,7 +99,32 @@ class Posedness(unittest.TestCase):
         for words, (ill, well) in PAIRS.items():
             with self.subTest(words):
                 self.assertIn(words, objection_to(PROGRAM.format(*ill)))
-                self.assertGreater(examine(PROGRAM.format(*well), {}), 0)
+                examine(PROGRAM.format(*well), {})
+
+    def test_a_body_of_many_operators_is_given_up_but_may_still_be_reduced(self):
+        long = PROGRAM.format("[x + 1 for _ in range(601)]", "torch.ones(2)")
+        with self.assertRaisesRegex(IllPosedError, "too many"):
+            examine(long, {})
+        self.assertEqual(objection_to(long), "")
+
+
+class Bundles(unittest.TestCase):
+    def test_each_part_gives_the_results_that_its_paths_name(self):
+        settings = {"seed": 0, "features": ["operator", "variation", "graph.shared"], "weights": {}}
+        service = Service({**settings, "wrap": "", "most_bodies": 12})
+        compared = 0
+        for index in range(6):
+            bundle = service.answer({"index": index, "attempt": 0, "avoided": {}, "shares": {}})
+            whole = run_eagerly(bundle["program"], {})
+            for part in bundle["parts"]:
+                alone = run_eagerly(part["program"], {})["results"]
+                if not torch.equal(torch.get_rng_state(), torch.manual_seed(0).get_state()):
+                    continue
+                named = [eval(x, whole) for x in part["paths"] if x.startswith("results")]
+                for pair in zip(tree_leaves(named), tree_leaves(alone)):
+                    self.assertEqual(*map(repr, pair))
+                    compared += 1
+        self.assertGreater(compared, 30)
 
 
 class Pieces(unittest.TestCase):

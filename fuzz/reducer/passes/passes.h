@@ -20,6 +20,8 @@ void bypasses(const Node& program, Edits& edits);
 void parameters(const Node& program, Edits& edits);
 /// Puts the plainest wrapper in place of a wrapper subclass.
 void subclasses(const Node& program, Edits& edits);
+/// Puts a variable in place of a module's attribute, and a function in place of a module.
+void modules(const Node& program, Edits& edits);
 /// Puts an operand in place of an expression.
 void operands(const Node& program, Edits& edits);
 /// Removes keyword arguments, decorators and items of containers.

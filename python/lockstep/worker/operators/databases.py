@@ -66,6 +66,11 @@ class Operator:
         self.dtypes = sorted(info.supported_dtypes("cpu"), key=str)
         self.is_differentiable = bool(info.supports_autograd)
         self.fuses = isinstance(info, _FUSING_KINDS)
+        packet = getattr(torch.ops.aten, self._last_name, None)
+        overloads = [getattr(packet, name) for name in packet.overloads()] if packet else []
+        self.is_elementwise = isinstance(info, _FUSING_KINDS[:2]) or any(
+            torch.Tag.pointwise in overload.tags for overload in overloads
+        )
         self.has_errors = info.error_inputs_func is not None
 
     def _call_of(self, sample: Any) -> Call:
@@ -97,7 +102,7 @@ class LayerKind:
         self.name = f"layer.{info.module_cls.__name__}"
         self.dtypes = list(_LAYER_DTYPES)
         self.is_differentiable = True
-        self.fuses = self.has_errors = False
+        self.fuses = self.is_elementwise = self.has_errors = False
 
     def sample(self, dtype: Any, is_training: bool, draw: random.Random) -> tuple[Call, Call]:
         """The constructor's call, and one of the layer."""

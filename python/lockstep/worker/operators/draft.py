@@ -92,6 +92,7 @@ class Draft:
     closing: list[str] = _field(list)
     results: list[str] = _field(list)
     has_backward: bool = False
+    is_elementwise: bool = False  # its first call is
 
     imports: list[str] = _field(list)
     definitions: list[str] = _field(list)

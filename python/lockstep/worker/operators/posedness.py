@@ -36,6 +36,7 @@ _RANKINGS = (
 )
 _UNINITIALISED = ("empty", "new_empty")
 _NUDGE_ULPS = 2
+_MOST_OPERATORS = 600  # ATen calls in one body: a compiler takes too long over more
 
 
 def _storage(tensor: Any) -> int:
@@ -60,7 +61,7 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
 
     supports_higher_order_operators = True
 
-    def __init__(self, direction: int) -> None:
+    def __init__(self, direction: int, most_operators: float = math.inf) -> None:
         super().__init__()
         self._direction = direction
         self._generator = torch.Generator().manual_seed(0)
@@ -68,7 +69,9 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
         self._source = ""
         self._draws = 0
         self._is_backward = False
-        self.operators = 0
+        self._operators = 0
+        self._most_operators = most_operators
+        self.has_liberties = False
         self.epsilon = 0.0
         self.seen: list[Any] = []
 
@@ -77,7 +80,9 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
         operands = [x for x in tree_leaves((args, kwargs)) if isinstance(x, torch.Tensor)]
         if not hasattr(func, "_schema") or not all(map(is_plain, operands)):
             return func(*args, **kwargs)
-        self.operators += 1
+        self._operators += 1
+        if self._operators > self._most_operators:
+            raise IllPosedError("it runs too many operators")
         name = func.overloadpacket.__name__
         name = name if name.endswith("__") else name.rstrip("_")
         given = contracts.arguments_of(func, args, kwargs)
@@ -87,6 +92,10 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
         result = func(*args, **kwargs)
         old = set(map(_storage, operands))
         fresh = [y for y in tree_leaves(result) if is_plain(y) and _storage(y) not in old]
+        if name in _RANKINGS or name.startswith(_UNINITIALISED):
+            self.has_liberties = True
+        elif name not in MOVERS and any(map(_is_inexact, fresh + written)):
+            self.has_liberties = True
         if name.startswith(_UNINITIALISED):
             for tensor in fresh:
                 tensor.untyped_storage().fill_((0, 1, 0x3C)[self._direction])
@@ -205,10 +214,10 @@ def _is_near(first: Any, second: Any, epsilon: float) -> bool:
     return bool(torch.allclose(first, second, tolerance, tolerance * scale + epsilon, True))
 
 
-def examine(source: str, given: Variables) -> int:
-    """Raises IllPosedError, or what the program raises. Returns how many operators it ran."""
-    plain = _Run(0).of(source, given)
-    for direction in (1, -1):
+def examine(source: str, given: Variables, most_operators: float = _MOST_OPERATORS) -> None:
+    """Raises IllPosedError, or what the program raises."""
+    plain = _Run(0, most_operators).of(source, given)
+    for direction in (1, -1) if plain.has_liberties else ():
         try:
             other = _Run(direction).of(source, given)
         except Exception:
@@ -218,13 +227,12 @@ def examine(source: str, given: Variables) -> int:
             _is_near(first, second, other.epsilon) for first, second in pairs
         ):
             raise IllPosedError("a result depends on rounding, a tie or uninitialised memory")
-    return plain.operators
 
 
 def objection_to(source: str) -> str:
     """Empty if there is none, also for a program that does not run."""
     try:
-        examine(source, {})
+        examine(source, {}, math.inf)
     except IllPosedError as error:
         return str(error)
     except Exception:

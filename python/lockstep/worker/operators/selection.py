@@ -26,7 +26,7 @@ class Selection:
         self._named = {name for name in features if not name.startswith("-")}
         self._barred = {name[1:] for name in features if name.startswith("-")}
         self.wrap: list[str] = settings["wrap"].splitlines()  # these define `wrap`
-        self.one_body: bool = settings.get("one_body", False)
+        self.most_bodies: int = settings.get("most_bodies", 1)
         self.shares: dict[str, float] = {}  # by what the target has refused so far
         known = {x.name for x in subjects} | {x.name for x in pieces}
         for name in sorted({*self._named, *self._barred, *self._weights}):

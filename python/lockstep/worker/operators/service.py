@@ -5,8 +5,10 @@ No target shares it: importing the databases freezes PyTorch's flags, and a samp
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import gc
+import itertools
 import logging
 import os
 import random
@@ -21,6 +23,7 @@ import torch
 from ..wire import Channel, Message
 from . import cells, databases
 from .data import UnfitError
+from .draft import Draft
 from .rehearsal import run_eagerly
 from .selection import Selection
 from .workshop import Subject
@@ -65,6 +68,28 @@ def _those_that(passes: Callable[[Any], bool], subjects: list[Any]) -> list[Any]
     return [subject for subject, answer in zip(subjects, answers) if answer]
 
 
+def _last_before_call(bundle: str) -> int:
+    """A snapshot after each of its many inputs would cost more than the compile."""
+    return len(ast.parse(bundle.rpartition("\nresults = ")[0]).body) - 1
+
+
+def _parts(bodies: list[Draft]) -> list[Message]:
+    """Each body as a program, with the variables that are its own in the bundle."""
+    places = itertools.count()
+    return [
+        {
+            "program": body.text(),
+            "features": sorted(set(body.features)),
+            "paths": [
+                *body.inputs,
+                *body.layers,
+                *(f"results[{next(places)}]" for _ in body.results),
+            ],
+        }
+        for body in bodies
+    ]
+
+
 class Service:
     def __init__(self, settings: Message) -> None:
         torch.set_num_threads(1)
@@ -94,14 +119,18 @@ class Service:
         try:
             if not self._selection.subjects:
                 raise UnfitError
-            draft = Writer(self._selection, draw, request["avoided"]).program()
+            writer = Writer(self._selection, draw, request["avoided"])
+            draft = writer.program()
         except UnfitError:
             return {}
+        text = draft.text()
         return {
-            "program": draft.text(),
+            "program": text,
             "features": sorted(set(draft.features)),
             "config": list(draft.config.items()),
             "ranks": draft.ranks,
+            "first_watched": _last_before_call(text) if writer.bodies else 0,
+            "parts": _parts(writer.bodies),
         }
 
     def serve(self, channel: Channel) -> None:

@@ -17,6 +17,7 @@ from .workshop import Piece, Workshop, results_of
 # Around the widths of vectors, which hold from 4 to 64 elements.
 SIZES = (1, 1, 2, 3, 7, 8, 9, 16, 17, 19, 33, 37, 67)
 _LONG_SIZES = (130, 257, 1031, 2050, 4099, 10007)
+_EDGE_LENGTH = 61
 _BOUNDARIES = (0.0, 0.0, 1.0, -1.0, 0.5, -0.5, 1.5, 2.5, 2.0, 3.0, -3.0, 6.0, 20.0, -20.0, 100.0)
 
 
@@ -129,6 +130,24 @@ def _boundaries(draft: Draft, shop: Workshop) -> None:
     name, data = _free_input(draft, shop)
     specials = [*_BOUNDARIES, *own, *own] if data.is_inexact else [0, 0, 1]
     sprinkle(draft, name, specials, shop)
+
+
+def _edges(draft: Draft, shop: Workshop) -> None:
+    """One element hides no other here, so all kinds of odd values can meet in one call."""
+    if not draft.is_elementwise:
+        raise UnfitError
+    is_small = all(math.prod(data.shape) < _EDGE_LENGTH // 2 for data in draft.inputs.values())
+    for name, data in draft.inputs.items():
+        edges: list[Any] = [0, 1]
+        if data.is_inexact:
+            edges = [0.0, -0.0, 1.0, -1.0, 0.5, -2.5]
+            edges += [] if data.dtype.is_complex else [math.nan, math.inf, -math.inf]
+        elif data.dtype != torch.bool:
+            edges += [-1, -3, -8] if data.dtype.is_signed else []
+        kept = [edge for edge in edges if shop.chance(0.8)]
+        values = [shop.pick(kept if shop.chance(0.7) else data.values) for _ in range(_EDGE_LENGTH)]
+        shape = (_EDGE_LENGTH,) if is_small else data.shape
+        draft.inputs[name] = data._replace(shape=shape, values=tuple(values))
 
 
 def _scale(is_huge: bool, draft: Draft, shop: Workshop) -> None:
@@ -246,6 +265,7 @@ PIECES = (
     _piece("tiny", "values down to the smallest normal one", 0.05, _scale, False),
     _piece("boundary", "0, 1, halves, and the call's own numbers as values", 0.3, _boundaries),
     _piece("not_finite", "NaN and infinities", 0.12, _not_finite),
+    _piece("edge", "zeros of both signs, NaN and infinities in all operands", 0.4, _edges),
     _piece("limit", "the limits of an integer dtype", 0.15, _limits),
     _piece("in_place", "the in-place form", 0.12, _in_place),
     _piece("out", "the out= form", 0.06, _out),

@@ -20,7 +20,7 @@ Subject = Union[Operator, LayerKind]
 _MOST_RESULT_ELEMENTS = 200_000
 _MOST_RESULTS = 24
 _VALUES_DRAWN = 31
-_DTYPE_WEIGHTS = {"torch.float32": 8, "torch.int64": 1.5, "torch.complex32": 0.1}
+_DTYPE_WEIGHTS = {"torch.float32": 5, "torch.int64": 1.5, "torch.complex32": 0.1}
 
 helpers: Variables = {"torch": torch, "DEVICE": "cpu"}
 exec("\n".join(HELPERS.values()), helpers)
@@ -122,7 +122,7 @@ class Workshop:
 
     def sample(self, subject: Subject, dtype: Any) -> Draft:
         """A draft that calls this operator or layer as one of PyTorch's samples does."""
-        draft = Draft()
+        draft = Draft(is_elementwise=subject.is_elementwise)
         if isinstance(subject, Operator):
             call = subject.sample(dtype, self.draw)
         else:

@@ -19,10 +19,10 @@ from .workshop import Piece, Subject, Workshop, helpers, rehearsed_text, results
 
 _MOST_DRAFTS = 200
 _TRIES_PER_PIECE = 4
-_MOST_OPERATORS = 600  # ATen calls in one body: a compiler takes too long over more
-# Several bodies share the fixed cost of a compile, and the reducer parts them in a few runs.
-_BODIES = (2, 3, 4, 5, 6)
-_LAYER_WEIGHT = 1.3
+_MOST_BODIES_WITH_SETTINGS = 4  # symbolic sizes make each cost ten times as much
+# By what a body costs, and how many dtypes it has to go through.
+_LAYER_WEIGHT = 0.7
+_ELEMENTWISE_WEIGHT = 1.5
 _UNTOUCHED = torch.Generator().manual_seed(0).get_state()
 
 
@@ -69,11 +69,12 @@ def _attempt(action: Callable[[], Draft]) -> Draft | None:
 
 def _is_well_posed(draft: Draft, may_be_opaque: bool = False) -> bool:
     try:
-        return posedness.examine(rehearsed_text(draft), helpers) <= _MOST_OPERATORS
+        posedness.examine(rehearsed_text(draft), helpers)
     except IllPosedError:
         return False
     except Exception:  # some transforms refuse to run under a dispatch mode
         return may_be_opaque
+    return True
 
 
 def _is_rejected_in_tracing(draft: Draft) -> bool:
@@ -88,23 +89,30 @@ class Writer:
         self._weights = [
             selection.weight_of(x.name)
             * (1 if isinstance(x, Operator) else _LAYER_WEIGHT)
+            * (_ELEMENTWISE_WEIGHT if x.is_elementwise else 1)
             / (1 + avoided.get(x.name, 0))
             for x in selection.subjects
         ]
+        self.bodies: list[Draft] = []  # of the last program, if it is a plain bundle
 
     def program(self) -> Draft:
         """Raises UnfitError if the selection allows none."""
         stage = self._one_of(_STAGES)
+        settings = [piece for piece in transforms.SETTINGS if self._wants(piece)]
+        most = self._selection.most_bodies
+        if settings:
+            most = min(most, _MOST_BODIES_WITH_SETTINGS)
         for count in range(_MOST_DRAFTS):
             if count == _MOST_DRAFTS // 4 and stage and not self._selection.names(stage):
                 stage = None
             has_backward = stage is not REJECTED and self._wants(BACKWARD)
-            draft = self._staged(stage, has_backward) if stage else self._bundle(has_backward)
+            bodies = [] if stage else self._independent_bodies(most, has_backward)
+            draft = self._staged(stage, has_backward) if stage else _joined(bodies)
             if draft is None:
                 continue
-            for piece in transforms.SETTINGS:
-                if self._wants(piece):
-                    draft = self._applied(piece, draft) or draft
+            for piece in settings:
+                draft = self._applied(piece, draft) or draft
+            self.bodies = [] if settings or len(bodies) < 2 else bodies
             return draft
         raise UnfitError
 
@@ -209,12 +217,18 @@ class Writer:
                 return finished
         return None
 
-    def _bundle(self, has_backward: bool) -> Draft | None:
-        bundle = None
-        for _ in range(1 if self._selection.one_body else self._shop.pick(_BODIES)):
-            if body := self._body(has_backward):
-                bundle = bundled(bundle, body) or bundle
-        return bundle
+    def _independent_bodies(self, most: int, has_backward: bool) -> list[Draft]:
+        """They share the fixed cost of a compile. Only random numbers tie one to another."""
+        bodies = []
+        drawing = None
+        for _ in range(self._shop.draw.randint((most + 2) // 3, most)):
+            body = self._body(has_backward)
+            if body and (body.layers or _draws(body)):
+                if not (larger := bundled(drawing, body)):
+                    continue
+                drawing = larger
+            bodies += [body] if body else []
+        return bodies
 
     def _staged(self, stage: Piece, has_backward: bool) -> Draft | None:
         if stage is REJECTED:
@@ -240,15 +254,22 @@ class Writer:
         return shop.calling(draft, shop.with_inputs(draft, subject.error(shop.draw), None))
 
 
+def _joined(bodies: list[Draft]) -> Draft | None:
+    if not bodies:
+        return None
+    bundle = Draft(has_backward=bodies[0].has_backward)
+    for body in map(Draft.copy, bodies):
+        body.closing, body.opening, body.calls = body.statements(), [], {}
+        bundle.join(body)
+        bundle.imports = body.imports
+    return bundle
+
+
 def bundled(bundle: Draft | None, body: Draft) -> Draft | None:
     """None if the two do not go together."""
-    body = body.copy()
-    body.closing, body.opening, body.calls = body.statements(), [], {}
-    if bundle is None:
-        return body
-    joined = bundle.copy()
-    joined.join(body)
-    joined.imports = body.imports
+    joined = _joined([bundle, body] if bundle else [body])
+    if bundle is None or joined is None:
+        return joined
     both = _attempt(joined.copy)
     # Together, layers start with other weights, and two bodies may both draw numbers.
     return both if both is not None and (not _draws(both) or _is_well_posed(both)) else None
