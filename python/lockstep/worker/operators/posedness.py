@@ -92,10 +92,8 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
         result = func(*args, **kwargs)
         old = set(map(_storage, operands))
         fresh = [y for y in tree_leaves(result) if is_plain(y) and _storage(y) not in old]
-        if name in _RANKINGS or name.startswith(_UNINITIALISED):
-            self.has_liberties = True
-        elif name not in MOVERS and any(map(_is_inexact, fresh + written)):
-            self.has_liberties = True
+        rounds = name not in MOVERS and any(map(_is_inexact, fresh + written))
+        self.has_liberties |= rounds or name in _RANKINGS or name.startswith(_UNINITIALISED)
         if name.startswith(_UNINITIALISED):
             for tensor in fresh:
                 tensor.untyped_storage().fill_((0, 1, 0x3C)[self._direction])
