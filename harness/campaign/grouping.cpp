@@ -10,7 +10,7 @@ namespace {
 /// A reduced program needs all that it makes the compiler do. So another of the same cause runs
 /// those lines too, but for a few that come of other spellings, and not many more.
 constexpr std::size_t kMostLinesLeftOut = 60;
-constexpr double kLeastLikeness = 0.75;
+constexpr double kLeastLikeness = 0.9;  // programs of two causes have shared 0.81
 
 std::size_t count_among(const LineSet& some, const LineSet& all) {
   return std::ranges::count_if(
@@ -36,7 +36,10 @@ double likeness(const Signature& a, const Signature& b) {
     return a.node == b.node && a.severity == b.severity ? 1 : 0;
   if (a.effect != b.effect) return 0;
   if (!a.site.empty() && !b.site.empty()) return a.site == b.site ? 1 : 0;
-  if (has_chief_suspect_of(a, b) || has_chief_suspect_of(b, a)) return kLeastLikeness;
+  // One function may hold several faults that give wrong values.
+  if (!a.effect.starts_with("silent value") &&
+      (has_chief_suspect_of(a, b) || has_chief_suspect_of(b, a)))
+    return kLeastLikeness;
   if (!a.lines.empty() && !b.lines.empty()) return likeness_of_code(a, b);
   // Where the compiler tells nothing, programs that would get one name are one finding.
   const bool is_untold = !a.has_cause() || !b.has_cause();

@@ -113,7 +113,9 @@ TEST(Groups, GoByASharedSuspectOnlyWithTheSameEffect) {
   const std::string first = add("silent identity", {"merge", "wrap"});
   EXPECT_EQ(add("silent identity", {"handle", "merge"}), first);
   EXPECT_NE(add("silent identity", {"guard", "wrap"}), first);
-  EXPECT_NE(add("silent value", {"merge"}), first);
+  EXPECT_NE(add("silent alias", {"merge"}), first);
+  const std::string value = add("silent value", {"merge"});
+  EXPECT_NE(add("silent value", {"merge"}), value);
 }
 
 TEST(Groups, InTheFrontEndGoByTheOneOperatorBesideWrites) {
