@@ -13,6 +13,7 @@ namespace lockstep::harness {
 namespace {
 
 constexpr std::size_t kMostWaiting = 500;
+constexpr std::int64_t kMostHitsOfAProgram = 1000;
 constexpr std::int64_t kMostLeftOut = 10;  // of the invalid, and of the unsupported
 
 bool is_unsupported(core::Verdict verdict) {
@@ -114,16 +115,9 @@ void Ledger::add_hit(Hit hit) {
 }
 
 void Ledger::add_hits(std::vector<Hit> hits) {
-  std::ranges::stable_partition(
-      hits, [&](const Hit& hit) { return groups_.explaining(hit.signature) == nullptr; });
-  for (Hit& hit : hits) {
-    if (!waiting_.contains(hit.program)) {
-      add_hit(std::move(hit));
-    } else if (Group* group = groups_.explaining(hit.signature)) {
-      count_repeat(*group);
-    } else {
-      ++tally_.dropped;
-    }
+  for (std::int64_t i = 0; i < std::ssize(hits); ++i) {
+    if (i > 0) hits[i].program = -(hits[i].program * kMostHitsOfAProgram + i);
+    add_hit(std::move(hits[i]));
   }
 }
 

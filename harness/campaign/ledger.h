@@ -32,7 +32,7 @@ class Ledger {
 
   /// Queues a hit, or counts it as a repeat of the group that explains it.
   void add_hit(Hit hit);
-  /// The same for those of one program, of which the queue takes one.
+  /// The same for those of one program, which all bear its number.
   void add_hits(std::vector<Hit> hits);
   /// Takes the most promising hit off the queue, of this stage if one is given. It stays in the
   /// store until it is settled.

@@ -16,8 +16,8 @@ namespace lockstep::harness {
 
 /// A program that diverged and waits to be reduced.
 struct Hit {
-  std::int64_t program = 0;
-  double seconds = 0;  // into the campaign
+  std::int64_t program = 0;  // its number, or a negative key for a bundle's further hits
+  double seconds = 0;        // into the campaign
   Signature signature;
   fuzz::Features drawn;  // by the generator
   std::string case_yaml;

@@ -54,7 +54,9 @@ core::Result Triage::judge(const core::Case& test_case, const Pair& pair, bool c
 Hit Triage::hit_of(const fuzz::Generated& program, core::Result result) {
   const Stopwatch watch;
   const std::string stage = stage_of(program.test_case, result, searched_, judging_);
-  if (!program.paths.empty() && !is_front_end(stage))
+  const bool is_back_end =
+      declaration_of(searched_.target->info().name).kind == Declaration::Kind::kBackEnd;
+  if (is_back_end && !is_front_end(stage))
     result.cause = find_node_at(stage, program.test_case, result, searched_, judging_);
   blame_seconds_ += watch.seconds();
   return {.signature = signature_of(result, stage),

@@ -24,7 +24,7 @@ class Triage {
   [[nodiscard]] const Pair& searched() const { return searched_; }
 
   /// What is to be reduced of a program that diverged: those of its parts that do so alone, or
-  /// else itself. Each has its stage, and a part its wrong node, by which repeats are known.
+  /// else itself. Each has its stage, and in a back end its wrong node, by which repeats are known.
   std::vector<Hit> hits_in(const fuzz::Generated& program, const core::Result& result);
 
   /// Confirms, reduces, confirms again and finds the cause. Nothing if it does not repeat.

@@ -188,7 +188,7 @@ TEST(Ledger, ReducesWhatNothingExplainsFirstAndSilentBeforeErrors) {
   for (const int program : {3, 2, 1}) EXPECT_EQ(ledger.take_hit(false).value().program, program);
 }
 
-TEST(Ledger, OfABundlesHitsTheNewOneIsKeptBesideAKnownNode) {
+TEST(Ledger, OfABundlesHitsTheNewOnesAreKeptBesideAKnownNode) {
   const core::TemporaryFolder folder;
   Ledger ledger(folder.path(), "origin");
   const auto at_node = [](std::int64_t program, const char* node) {
@@ -197,11 +197,11 @@ TEST(Ledger, OfABundlesHitsTheNewOneIsKeptBesideAKnownNode) {
     return hit;
   };
   ledger.settle(reduced_from(at_node(0, "aten.flip.default")));
-  ledger.add_hits({at_node(1, "aten.flip.default"), at_node(1, "aten.roll.default")});
+  ledger.add_hits({at_node(1, "aten.flip.default"), at_node(1, "aten.roll.default"),
+                   at_node(1, "aten.tril.default")});
   ledger.add_hits({at_node(2, "aten.flip.default")});
   EXPECT_EQ(ledger.groups().all().at(0).count, 3);
-  EXPECT_EQ(ledger.waiting(), 1U);
-  EXPECT_EQ(ledger.take_hit(false).value().signature.node, "aten.roll.default");
+  EXPECT_EQ(ledger.waiting(), 2U);
 }
 
 TEST(Ledger, HitsOfOtherStagesWaitWhileOneIsAskedFor) {

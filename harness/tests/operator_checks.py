@@ -133,7 +133,7 @@ class Pieces(unittest.TestCase):
         subjects = [*databases.operators(), *databases.layers()]
         for name in sorted({piece.name for piece in ALL_PIECES}):
             with self.subTest(name):
-                settings = {"features": [name], "weights": {}, "wrap": ""}
+                settings = {"features": [name], "weights": {}, "wrap": "", "most_bodies": 6}
                 selection = Selection(settings, subjects, ALL_PIECES)
                 drafts = (Writer(selection, random.Random(i), {}).program() for i in range(20))
                 self.assertTrue(any(name in draft.features for draft in drafts))

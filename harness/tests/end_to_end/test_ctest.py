@@ -6,7 +6,7 @@ import re
 def test_each_case_and_target_is_a_test(project):
     project.case("good", "x = N", "matrix: {N: [1, '[2]']}")
     project.case("bad", "x = 1", "name: 'bad; ${name} ]=]'\nexpect: [x == 2]")
-    project.case("skipped", "x = 1", "needs: [torch<2]")
+    project.case("skipped", "x = 1", "needs: [cuda]")
     project.write(
         "CMakeLists.txt",
         f"""

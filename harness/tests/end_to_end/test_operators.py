@@ -110,7 +110,8 @@ def test_a_stage_leaves_out_the_others_and_says_so(project):
     done = project.run(
         "fuzz", "--target", "torch:mine:flawed", *options, "--stage", "eager", "--out", "out"
     )
-    assert (done.returncode, "2 divergences of other stages" in done.stdout) == (0, True)
+    left_out = re.search(r"(\d+) divergences of other stages", done.stdout)
+    assert (done.returncode, int(left_out[1]) >= 2) == (0, True)  # a bundle may have several
 
 
 def test_a_missing_import_is_told_with_its_cure(project):
