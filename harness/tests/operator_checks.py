@@ -100,6 +100,8 @@ class Posedness(unittest.TestCase):
             with self.subTest(words):
                 self.assertIn(words, objection_to(PROGRAM.format(*ill)))
                 examine(PROGRAM.format(*well), {})
+                with self.assertRaisesRegex(IllPosedError, "too many"):  # so it ran some
+                    examine(PROGRAM.format(*well), {}, most_operators=0)
 
     def test_a_body_of_many_operators_is_given_up_but_may_still_be_reduced(self):
         long = PROGRAM.format("[x + 1 for _ in range(601)]", "torch.ones(2)")

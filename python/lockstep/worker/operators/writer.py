@@ -106,8 +106,12 @@ class Writer:
             if count == _MOST_DRAFTS // 4 and stage and not self._selection.names(stage):
                 stage = None
             has_backward = stage is not REJECTED and self._wants(BACKWARD)
-            bodies = [] if stage else self._independent_bodies(most, has_backward)
-            draft = self._staged(stage, has_backward) if stage else _joined(bodies)
+            bodies: list[Draft] = []
+            if stage:
+                draft = self._staged(stage, has_backward)
+            else:
+                bodies = self._independent_bodies(most, has_backward)
+                draft = _joined(bodies) if bodies else None
             if draft is None:
                 continue
             for piece in settings:
@@ -222,12 +226,13 @@ class Writer:
         bodies = []
         drawing = None
         for _ in range(self._shop.draw.randint((most + 2) // 3, most)):
-            body = self._body(has_backward)
-            if body and (body.layers or _draws(body)):
+            if not (body := self._body(has_backward)):
+                continue
+            if body.layers or _draws(body):
                 if not (larger := bundled(drawing, body)):
                     continue
                 drawing = larger
-            bodies += [body] if body else []
+            bodies.append(body)
         return bodies
 
     def _staged(self, stage: Piece, has_backward: bool) -> Draft | None:
@@ -254,9 +259,7 @@ class Writer:
         return shop.calling(draft, shop.with_inputs(draft, subject.error(shop.draw), None))
 
 
-def _joined(bodies: list[Draft]) -> Draft | None:
-    if not bodies:
-        return None
+def _joined(bodies: list[Draft]) -> Draft:
     bundle = Draft(has_backward=bodies[0].has_backward)
     for body in map(Draft.copy, bodies):
         body.closing, body.opening, body.calls = body.statements(), [], {}
@@ -267,10 +270,9 @@ def _joined(bodies: list[Draft]) -> Draft | None:
 
 def bundled(bundle: Draft | None, body: Draft) -> Draft | None:
     """None if the two do not go together."""
-    joined = _joined([bundle, body] if bundle else [body])
-    if bundle is None or joined is None:
-        return joined
-    both = _attempt(joined.copy)
+    if bundle is None:
+        return _joined([body])
+    both = _attempt(_joined([bundle, body]).copy)
     # Together, layers start with other weights, and two bodies may both draw numbers.
     return both if both is not None and (not _draws(both) or _is_well_posed(both)) else None
 
