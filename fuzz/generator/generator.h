@@ -24,6 +24,8 @@ struct Policy {
   /// is already known. Programs that have a whole combination get rarer as that rate grows.
   std::map<Features, int> known_causes;
   std::int64_t programs_run = 0;
+  /// Whether a program may depend on those before it, and not on the seed alone.
+  bool is_steered = false;
   /// "package.module:function": inputs and parameters pass through this constructor.
   std::string wrap;
   /// The text of that module. If given, a program begins with it in place of an import.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <regex>
 #include <set>
 
@@ -33,6 +34,8 @@ void Appetite::learn(const fuzz::Generated& program, bool was_compiled) {
   const std::string& text = program.test_case.program.text;
   std::set<std::string> names(std::sregex_token_iterator(text.begin(), text.end(), kDtype), {});
   names.insert(program.features.begin(), program.features.end());
+  // What was drawn tells only that there is an operator or a layer.
+  std::ranges::copy_if(fuzz::features_of(text), std::inserter(names, names.end()), is_subject);
   const std::lock_guard lock(mutex_);
   ++(was_compiled ? all_.taken : all_.turned_down);
   for (const std::string& name : names)

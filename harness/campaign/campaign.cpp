@@ -346,10 +346,11 @@ class Campaign {
     publish_summary({tally_}, ledger_.groups(), known_, settings_.folder);
     // With a count the programs depend on the seed alone, so that shards add up to one run.
     fuzz::Policy policy = settings_.policy;
+    policy.is_steered = settings_.count == 0;
     policy.programs_run = tally_.programs;
     for (const Group& group : ledger_.groups().all()) {
       const fuzz::Features& cause = group.smallest.hit.signature.features;
-      if (settings_.count > 0 || cause.empty()) continue;
+      if (!policy.is_steered || cause.empty()) continue;
       policy.known_causes[cause] +=
           static_cast<int>(group.count - 1) + (known_.find(group) ? kKnownCauseRepeats : 0);
     }

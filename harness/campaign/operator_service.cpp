@@ -112,8 +112,11 @@ std::optional<fuzz::Generated> OperatorService::program(
     for (const std::string& feature : cause) avoided[feature] += repeats;
   }
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
-    const auto reply = ask(
-        dump({{"index", number}, {"attempt", attempt}, {"avoided", avoided}, {"shares", shares}}));
+    const auto reply = ask(dump({{"index", number},
+                                 {"attempt", attempt},
+                                 {"avoided", avoided},
+                                 {"shares", shares},
+                                 {"is_steered", policy.is_steered}}));
     if (!reply) continue;
     const Json written = Json::parse(*reply);
     if (written.empty()) break;

@@ -51,9 +51,9 @@ TEST(CommonCause, IsOneFindingAndHidesNoOtherWrongValue) {
 TEST(Appetite, SteersAwayFromWhatIsRefusedAndFromNothingElse) {
   Appetite appetite;
   const auto learn = [&](const std::string& op, const std::string& dtype, bool was_compiled) {
-    appetite.learn({{.program = {"x = torch.ones(1, dtype=torch." + dtype + ")"}},
-                    {"operator.call", "operator." + op}},
-                   was_compiled);
+    const std::string text = "def operation(x):\n    return torch." + op +
+                             "(x)\nx = torch.ones(1, dtype=torch." + dtype + ")\n";
+    appetite.learn({{.program = {text}}, {"operator.call"}}, was_compiled);
   };
   learn("svd", "float32", false);
   for (int i = 0; i < 20; ++i) learn("add", "float32", true);

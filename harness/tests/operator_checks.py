@@ -6,10 +6,14 @@ import unittest
 import torch
 from lockstep.worker.operators import databases
 from lockstep.worker.operators.contracts import IllPosedError
+from lockstep.worker.operators.data import Data
 from lockstep.worker.operators.posedness import examine, objection_to
 from lockstep.worker.operators.rehearsal import run_eagerly
+from lockstep.worker.operators.rota import Rota
 from lockstep.worker.operators.selection import Selection
 from lockstep.worker.operators.service import Service
+from lockstep.worker.operators.variations import laid_out
+from lockstep.worker.operators.workshop import Workshop, helpers
 from lockstep.worker.operators.writer import ALL_PIECES, Writer
 from torch.utils._pytree import tree_leaves
 
@@ -46,6 +50,10 @@ PAIRS = {
     "not sorted": [
         ("torch.bucketize(x, x)", "tensor([2., 1])"),
         ("torch.bucketize(x, x)", "tensor([1., 1, 2])"),
+    ],
+    "searches a sequence": [
+        ("torch.searchsorted(x, x, sorter=tensor([0, 1]))", "tensor([2., 1])"),
+        ("torch.searchsorted(x, x, sorter=tensor([1, 0]))", "tensor([2., 1])"),
     ],
     "skips a check": [
         ("torch._segment_reduce(torch.ones(9), 'sum', lengths=x, unsafe=True)", "tensor([2, 6])"),
@@ -116,7 +124,7 @@ class Bundles(unittest.TestCase):
         service = Service({**settings, "wrap": "", "most_bodies": 12})
         compared = 0
         for index in range(6):
-            bundle = service.answer({"index": index, "attempt": 0, "avoided": {}, "shares": {}})
+            bundle = service.answer({"index": index, "attempt": 0, "avoided": {}, "shares": {}, "is_steered": False})
             whole = run_eagerly(bundle["program"], {})
             for part in bundle["parts"]:
                 alone = run_eagerly(part["program"], {})["results"]
@@ -129,6 +137,28 @@ class Bundles(unittest.TestCase):
         self.assertGreater(compared, 30)
 
 
+class Turns(unittest.TestCase):
+    def test_a_first_draw_follows_the_weights(self):
+        draw = random.Random(0)
+        firsts = [Rota().next("", "ab", [3, 1], draw) for _ in range(2000)]
+        self.assertAlmostEqual(firsts.count("a") / 2000, 0.75, delta=0.03)
+
+    def test_two_rounds_leave_out_next_to_nothing(self):
+        rota, draw = Rota(), random.Random(0)
+        weights = [1] * 200 + [5]
+        drawn = [rota.next("", range(201), weights, draw) for _ in range(410)]
+        self.assertGreater(len(set(drawn)), 197)  # by chance alone, about 172
+        self.assertAlmostEqual(drawn.count(200), 10, delta=2)
+
+
+class Layouts(unittest.TestCase):
+    def test_other_values_lie_before_an_offset(self):
+        shop = Workshop(random.Random(0), [], {})
+        data = laid_out(Data((), (2.5,), torch.float32), shop)
+        tensor = eval(data.text(), helpers)
+        self.assertEqual(tensor.as_strided((2,), (1,), 0).tolist(), [1, 2.5])
+
+
 class Pieces(unittest.TestCase):
     def test_each_is_drawn_when_it_is_named(self):
         """The writer takes back whatever raises, so a broken piece would only go missing."""
@@ -137,7 +167,7 @@ class Pieces(unittest.TestCase):
             with self.subTest(name):
                 settings = {"features": [name], "weights": {}, "wrap": "", "most_bodies": 6}
                 selection = Selection(settings, subjects, ALL_PIECES)
-                drafts = (Writer(selection, random.Random(i), {}).program() for i in range(20))
+                drafts = (Writer(selection, random.Random(i)).program() for i in range(20))
                 self.assertTrue(any(name in draft.features for draft in drafts))
 
 
@@ -148,7 +178,7 @@ class Cells(unittest.TestCase):
         given = subjects[0]._info.sample_inputs("cpu", torch.float32)
         self.assertIn(0, [sample.input.numel() for sample in given])
         for seed in range(40):
-            writer = Writer(selection, random.Random(seed), {})
+            writer = Writer(selection, random.Random(seed))
             draft = writer.varied(subjects[0], torch.float32, [])
             self.assertNotIn(0, [size for x in draft.inputs.values() for size in x.shape])
 

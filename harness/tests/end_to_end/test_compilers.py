@@ -229,7 +229,7 @@ def test_doctor_says_what_to_install(project):
 
 def test_a_campaign_finds_the_wrong_operator_and_no_refusal(example):
     features = "operator.log1p,operator.sort,variation.tiny"
-    options = ["--features", features, "--count", 8, "--jobs", 1, "--out", "out"]
+    options = ["--features", features, "--count", 16, "--jobs", 1, "--out", "out"]
     run = example.run("fuzz", "--target", EXAMPLE, *options)
     summary = example.json("out/summary.json")
     assert summary["unsupported"] > 0, run.stdout + run.stderr

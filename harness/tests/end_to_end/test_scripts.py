@@ -80,6 +80,35 @@ def test_harmless_scripts_conform_on_inductor_and_their_noise_is_named(project):
     assert "set aside as noise: start, took" in run.stdout
 
 
+VARIANCES = """
+import torch
+
+def _with(variance):
+    def back_end(graph, inputs):
+        for node in graph.graph.find_nodes(op="call_function", target=torch.var):
+            node.target = variance
+        graph.recompile()
+        return graph.forward
+    return back_end
+
+def _from_a_rounded_mean(x):
+    return (x - x.mean() * (1 + 1e-7)).square().sum() / 4
+
+def _from_squares(x):
+    return (x.square().mean() - (x.mean() * (1 + 1e-7)).square()) * 5 / 4
+
+two_passes, one_pass = _with(_from_a_rounded_mean), _with(_from_squares)
+"""
+
+
+@pytest.mark.parametrize("values", ["[-3.38] * 5", "[1000.1, 1000.2, 1000.3, 1000.4, 1000.6]"])
+def test_a_variance_may_keep_the_error_of_its_mean_but_not_that_of_squares(project, values):
+    project.write("variances.py", VARIANCES)
+    case = project.case("var", f"y = torch.compile(lambda x: torch.var(x))(torch.tensor({values}))")
+    assert project.run("run", case, "--target", "torch:variances:two_passes").returncode == 0
+    assert project.run("run", case, "--target", "torch:variances:one_pass").returncode == 1
+
+
 def test_fallbacks_are_counted_and_compiling_nothing_is_no_pass(project):
     run = project.run("run", PROGRAMS / "past-the-recompile-limit.py", *WRONG)
     assert "12 calls checked, 4 calls fell back to eager" in run.stdout

@@ -7,7 +7,9 @@ operator runs its twin in float64, on the shadows of its operands.
 from __future__ import annotations
 
 import contextlib
+import itertools
 import math
+import re
 import weakref
 from typing import Any, Callable, Iterator, NamedTuple
 
@@ -43,6 +45,8 @@ _SCALING = _names("mul div")
 _PRODUCTS = _names("mm bmm addmm baddbmm addbmm mv addmv dot vdot linear")
 _SUMS = _names("sum nansum cumsum trace index_add scatter_add embedding_dense_backward")
 _MEANS = ("mean", "var", "std", "norm", "softmax", "loss", "avg_pool", "logsumexp", "attention")
+_SPREADS = _names("var var_mean std std_mean")
+_NORMS = re.compile(r"native_(layer|group|batch)_norm(_legit)?$")
 
 
 class Precision(NamedTuple):
@@ -110,6 +114,19 @@ def _summed(name: str, floats: list[Any], result: Any) -> tuple[float, float]:
         is_signed = name == "mean" or "backward" in name
         return count, _typical(first) * is_signed
     return 1, 0.0
+
+
+def _centred(name: str, floats: list[Any], results: list[Any]) -> list[float]:
+    """The terms of each result of an operator that subtracts a mean, whose own error stays."""
+    if not floats or not (name in _SPREADS or _NORMS.search(name)):
+        return []
+    size = _typical(floats[0])
+    if name.startswith("std"):
+        return [size, size]
+    if name.startswith("var"):
+        epsilon = torch.finfo(torch.float32).eps
+        return [size * (math.sqrt(_largest(results[0])) + size * epsilon), size]
+    return [size * _largest(results[2]), size]  # which is one over the deviation
 
 
 class WithinCalls(TorchDispatchMode):  # type: ignore[misc]
@@ -256,9 +273,12 @@ class Shadowing(WithinCalls):
         if type(result) is float and known and len(self._scalars) < _MOST_SCALARS:
             self._scalars[result] = (torch.tensor(wide, dtype=torch.float64), known[0][1])
         storages = [] if func._schema.is_mutable else [x.untyped_storage() for x in operands]
-        for real, twin in zip(tree_leaves(result), tree_leaves(wide)):
+        twins = tree_leaves(wide)
+        centred = itertools.chain(_centred(name, floats, twins), itertools.repeat(0.0))
+        for real, twin, terms in zip(tree_leaves(result), twins, centred):
             if is_plain(real) and real.numel() and real.untyped_storage() not in storages:
-                self._keep(real, twin, self._precision(name, known, floats, real, twin))
+                found = self._precision(name, known, floats, real, twin)
+                self._keep(real, twin, found._replace(terms=max(found.terms, _finite(terms))))
         if result is None:  # as from the _foreach operators
             for tensor in operands:
                 self._shadows.pop(tensor.untyped_storage(), None)

@@ -43,7 +43,7 @@ def _text_of(draft: Draft) -> str:
 def programs(selection: Selection, seed: int, request: Message) -> Message:
     name, dtype = request["cell"], getattr(torch, request["dtype"])
     draw = random.Random(f"{seed} {name} {dtype} {request['attempt']}")
-    writer = Writer(selection, draw, {})
+    writer = Writer(selection, draw)
     variants = [
         x
         for x in selection.subjects

@@ -67,8 +67,10 @@ def _order_of_writes(name: str, func: Any, given: Arguments, result: Any) -> str
 
 
 def _preconditions(name: str, func: Any, given: Arguments, result: Any) -> str:
-    if name in _SORTED_ARGUMENTS and given.get("sorter") is None:
+    if name in _SORTED_ARGUMENTS:
         sequence = torch.atleast_1d(given[_SORTED_ARGUMENTS[name]])
+        if given.get("sorter") is not None:
+            sequence = sequence.gather(-1, given["sorter"])
         if not (sequence[..., 1:] >= sequence[..., :-1]).all() or sequence.isnan().any():
             return "searches a sequence that is not sorted"
     if given.get("assume_unique") and any(map(_has_repeats, filter(is_plain, given.values()))):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import torch
 
 _MOST_EXACT_VALUES = 128
-_PERIOD = 61  # a prime, so that rows of no usual length repeat each other
+PERIOD = 61  # a prime, so that rows of no usual length repeat each other
 MOST_ELEMENTS = 40_000
 
 
@@ -52,7 +52,7 @@ def data_of(tensor: Any, is_index: bool = False) -> Data:
     if tensor.layout != torch.strided or tensor.is_meta or tensor.numel() > MOST_ELEMENTS:
         raise UnfitError
     flat = tensor.detach().flatten()
-    values = (flat if len(flat) <= _MOST_EXACT_VALUES else flat[:_PERIOD]).tolist()
+    values = (flat if len(flat) <= _MOST_EXACT_VALUES else flat[:PERIOD]).tolist()
     return Data(tuple(tensor.shape), tuple(map(shortened, values or [1])), tensor.dtype, is_index)
 
 

@@ -18,6 +18,7 @@ from .data import UnfitError
 from .draft import Call
 
 _MOST_SAMPLES = 150
+_WEIGHT_BY_SIZE = {0: 0.15, 1: 0.4}  # the databases are full of these, where little can be wrong
 _PREFIXES = ("linalg", "fft", "special", "masked")
 _NAMESPACES = ("torch", "torch.nn.functional", "torch.linalg", "torch.special")
 _FUSING_KINDS = (kinds.UnaryUfuncInfo, kinds.BinaryUfuncInfo, kinds.ReductionOpInfo)
@@ -68,9 +69,9 @@ class Operator:
         self.fuses = isinstance(info, _FUSING_KINDS)
         packet = getattr(torch.ops.aten, self._last_name, None)
         overloads = [getattr(packet, name) for name in packet.overloads()] if packet else []
-        self.is_elementwise = isinstance(info, _FUSING_KINDS[:2]) or any(
-            torch.Tag.pointwise in overload.tags for overload in overloads
-        )
+        tags = {tag for overload in overloads for tag in overload.tags}
+        self.is_elementwise = isinstance(info, _FUSING_KINDS[:2]) or torch.Tag.pointwise in tags
+        self.is_core = torch.Tag.core in tags
         self.has_errors = info.error_inputs_func is not None
 
     def _call_of(self, sample: Any) -> Call:
@@ -102,7 +103,7 @@ class LayerKind:
         self.name = f"layer.{info.module_cls.__name__}"
         self.dtypes = list(_LAYER_DTYPES)
         self.is_differentiable = True
-        self.fuses = self.is_elementwise = self.has_errors = False
+        self.fuses = self.is_elementwise = self.is_core = self.has_errors = False
 
     def sample(self, dtype: Any, is_training: bool, draw: random.Random) -> tuple[Call, Call]:
         """The constructor's call, and one of the layer."""
@@ -119,7 +120,9 @@ def _one_of(samples: Any, draw: random.Random) -> Any:
     listed = list(itertools.islice(samples, _MOST_SAMPLES))
     if not listed:
         raise UnfitError
-    return draw.choice(listed)
+    firsts = (getattr(sample, "input", None) for sample in listed)
+    weights = [_WEIGHT_BY_SIZE.get(x.numel(), 1) if torch.is_tensor(x) else 1 for x in firsts]
+    return draw.choices(listed, weights)[0]
 
 
 def operators() -> list[Operator]:

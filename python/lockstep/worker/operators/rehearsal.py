@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import random
+from types import CodeType
 from typing import Any, Callable, Dict
 
 import torch
@@ -21,6 +23,12 @@ def only_traced(function: Any) -> Any:
     return call
 
 
+@functools.lru_cache(maxsize=8)
+def _code_of(source: str) -> CodeType:
+    """A draft is run several times over."""
+    return compile(source, "program", "exec", dont_inherit=True)
+
+
 def run_eagerly(source: str, given: Variables, around: Callable[[Any], Any] | None = None) -> Any:
     """Returns its variables. What the program compiles passes through `around` instead."""
     variables: Variables = {"__name__": "program", "DEVICE": "cpu", **given}
@@ -36,7 +44,7 @@ def run_eagerly(source: str, given: Variables, around: Callable[[Any], Any] | No
     random.seed(0)
     real_compile, torch.compile = torch.compile, not_compile
     try:
-        exec(compile(source, "program", "exec", dont_inherit=True), variables)
+        exec(_code_of(source), variables)
     finally:
         torch.compile = real_compile
     return variables

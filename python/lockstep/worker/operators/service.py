@@ -25,6 +25,7 @@ from . import cells, databases
 from .data import UnfitError
 from .draft import Draft
 from .rehearsal import run_eagerly
+from .rota import Rota
 from .selection import Selection
 from .workshop import Subject
 from .writer import ALL_PIECES, Writer
@@ -97,10 +98,11 @@ class Service:
         logging.disable()  # every draft that is taken back would be logged
         subjects: list[Subject] = [*databases.operators(), *databases.layers()]
         self._seed = settings["seed"]
+        self._rota = Rota()
         self._selection = Selection(settings, subjects, ALL_PIECES)
         exec(settings["wrap"], {})  # imported once, and a wrong name is told at once
         if settings["wrap"]:
-            writer = Writer(self._selection, random.Random(0), {})
+            writer = Writer(self._selection, random.Random(0))
             self._selection.subjects = _those_that(writer.supports, self._selection.subjects)
         listed = {piece.name: piece.description for piece in ALL_PIECES}
         self.description = {
@@ -115,11 +117,13 @@ class Service:
         if "cell" in request:
             return cells.programs(self._selection, self._seed, request)
         self._selection.shares = request["shares"]
+        if not request["is_steered"]:
+            self._rota = Rota()
         draw = random.Random(f"{self._seed} {request['index']} {request['attempt']}")
         try:
             if not self._selection.subjects:
                 raise UnfitError
-            writer = Writer(self._selection, draw, request["avoided"])
+            writer = Writer(self._selection, draw, request["avoided"], self._rota)
             draft = writer.program()
         except UnfitError:
             return {}

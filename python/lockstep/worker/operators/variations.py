@@ -10,14 +10,16 @@ import torch
 from torch.utils._pytree import tree_leaves
 
 from .arguments import DTYPES, vary_argument
-from .data import Code, Data, UnfitError, mapped, shortened
+from .data import PERIOD, Code, Data, UnfitError, mapped, shortened
 from .draft import Draft
 from .workshop import Piece, Workshop, results_of
 
 # Around the widths of vectors, which hold from 4 to 64 elements.
 SIZES = (1, 1, 2, 3, 7, 8, 9, 16, 17, 19, 33, 37, 67)
 _LONG_SIZES = (130, 257, 1031, 2050, 4099, 10007)
-_EDGE_LENGTH = 61
+_AFTER_OTHER_VALUES = (
+    "[None].repeat_interleave(2, 0).index_fill(0, torch.tensor(0, device=DEVICE), 1)[1]"
+)
 _BOUNDARIES = (0.0, 0.0, 1.0, -1.0, 0.5, -0.5, 1.5, 2.5, 2.0, 3.0, -3.0, 6.0, 20.0, -20.0, 100.0)
 
 
@@ -91,9 +93,11 @@ def _scalar(draft: Draft, shop: Workshop) -> None:
     if shop.chance(0.3):
         draft.inputs[name] = data._replace(shape=())
         return
-    scalar = shop.pick([data.values[0], 0.7, -2.5, 0.5, 0, 1, 2, 3, -1, -3, True])
-    del draft.inputs[name]
-    replace_name(draft, name, scalar)
+    # Some overloads take numbers only in all places at once, as for two bounds.
+    others = [x for x in list(draft.inputs)[1:] if not draft.inputs[x].is_index]
+    for replaced in others if others and shop.chance(0.5) else [name]:
+        own = draft.inputs.pop(replaced).values[0]
+        replace_name(draft, replaced, shop.pick([own, 0.7, -2.5, 0.5, 0, 1, 2, 3, -1, -3, True]))
 
 
 def replace_name(draft: Draft, name: str, value: Any) -> None:
@@ -129,6 +133,9 @@ def _boundaries(draft: Draft, shop: Workshop) -> None:
     own = [float(x) * sign for x in given if type(x) in (int, float) for sign in (1, 1, -1)]
     name, data = _free_input(draft, shop)
     specials = [*_BOUNDARIES, *own, *own] if data.is_inexact else [0, 0, 1]
+    others = [x for other, x in draft.inputs.items() if other != name and x.dtype == data.dtype]
+    if others and shop.chance(0.4):
+        specials = list(shop.pick(others).values)
     sprinkle(draft, name, specials, shop)
 
 
@@ -136,7 +143,7 @@ def _edges(draft: Draft, shop: Workshop) -> None:
     """One element hides no other here, so all kinds of odd values can meet in one call."""
     if not draft.is_elementwise:
         raise UnfitError
-    is_small = all(math.prod(data.shape) < _EDGE_LENGTH // 2 for data in draft.inputs.values())
+    is_small = all(math.prod(data.shape) < PERIOD // 2 for data in draft.inputs.values())
     for name, data in draft.inputs.items():
         edges: list[Any] = [0, 1]
         if data.is_inexact:
@@ -145,8 +152,8 @@ def _edges(draft: Draft, shop: Workshop) -> None:
         elif data.dtype != torch.bool:
             edges += [-1, -3, -8] if data.dtype.is_signed else []
         kept = [edge for edge in edges if shop.chance(0.8)]
-        values = [shop.pick(kept if shop.chance(0.7) else data.values) for _ in range(_EDGE_LENGTH)]
-        shape = (_EDGE_LENGTH,) if is_small else data.shape
+        values = [shop.pick(kept if shop.chance(0.7) else data.values) for _ in range(PERIOD)]
+        shape = (PERIOD,) if is_small else data.shape
         draft.inputs[name] = data._replace(shape=shape, values=tuple(values))
 
 
@@ -214,7 +221,7 @@ def _out(draft: Draft, shop: Workshop) -> None:
 def laid_out(data: Data, shop: Workshop) -> Data:
     """None of these names a size, so the reducer can change any."""
     rank = len(data.shape)
-    layouts = ["[None].repeat_interleave(2, 0)[1]"]
+    layouts = [_AFTER_OTHER_VALUES]
     if rank >= 1:
         layouts += [".repeat_interleave(2, -1)[..., ::2]"]
     if rank >= 2:
@@ -258,15 +265,15 @@ PIECES = (
     _piece("rank", "four or five dimensions", 0.12, _rank),
     _piece("empty", "a length of 0", 0.03, _resize, (0,)),
     _piece("mixed", "operands of different dtypes", 0.12, _mixed),
-    _piece("scalar", "a Python number or 0-d tensor as an operand", 0.12, _scalar),
+    _piece("scalar", "a Python number or 0-d tensor as an operand", 0.15, _scalar),
     _piece("tie", "few distinct values", 0.08, _ties),
     _piece("sign", "values of one sign", 0.08, _one_sign),
     _piece("huge", "values up to the largest", 0.07, _scale, True),
     _piece("tiny", "values down to the smallest normal one", 0.05, _scale, False),
-    _piece("boundary", "0, 1, halves, and the call's own numbers as values", 0.3, _boundaries),
+    _piece("boundary", "0, 1, halves, and the call's other numbers as values", 0.3, _boundaries),
     _piece("not_finite", "NaN and infinities", 0.12, _not_finite),
     _piece("edge", "zeros of both signs, NaN and infinities in all operands", 0.4, _edges),
-    _piece("limit", "the limits of an integer dtype", 0.15, _limits),
+    _piece("limit", "the limits of an integer dtype", 0.4, _limits),
     _piece("in_place", "the in-place form", 0.12, _in_place),
     _piece("out", "the out= form", 0.06, _out),
     _piece("method", "the method in place of the function", 0.1, _method),

@@ -20,7 +20,6 @@ Subject = Union[Operator, LayerKind]
 _MOST_RESULT_ELEMENTS = 200_000
 _MOST_RESULTS = 24
 _VALUES_DRAWN = 31
-_DTYPE_WEIGHTS = {"torch.float32": 5, "torch.int64": 1.5, "torch.complex32": 0.1}
 
 helpers: Variables = {"torch": torch, "DEVICE": "cpu"}
 exec("\n".join(HELPERS.values()), helpers)
@@ -112,13 +111,6 @@ class Workshop:
             return names[id(value)]
 
         return Call(call.callee, mapped(tuple(call.args), named), mapped(call.kwargs, named))
-
-    def dtype_for(self, subject: Subject, is_differentiated: bool) -> Any:
-        dtypes = subject.dtypes
-        if is_differentiated:
-            dtypes = [x for x in dtypes if x.is_floating_point or x.is_complex] or dtypes
-        weights = [_DTYPE_WEIGHTS.get(x, 1) * self.shares.get(x, 1) for x in map(str, dtypes)]
-        return self.draw.choices(dtypes, weights)[0]
 
     def sample(self, subject: Subject, dtype: Any) -> Draft:
         """A draft that calls this operator or layer as one of PyTorch's samples does."""

@@ -14,15 +14,16 @@ from .data import UnfitError
 from .databases import Operator
 from .draft import Draft
 from .rehearsal import only_traced, run_eagerly
+from .rota import Rota
 from .selection import Selection
 from .workshop import Piece, Subject, Workshop, helpers, rehearsed_text, results_of
 
 _MOST_DRAFTS = 200
 _TRIES_PER_PIECE = 4
 _MOST_BODIES_WITH_SETTINGS = 4  # symbolic sizes make each cost ten times as much
-# By what a body costs, and how many dtypes it has to go through.
-_LAYER_WEIGHT = 0.7
-_ELEMENTWISE_WEIGHT = 1.5
+_LAYER_WEIGHT = 0.7  # a layer costs more
+_CORE_WEIGHT = 2.5  # each compiler has code of its own for these, and builds the others of them
+_DTYPE_WEIGHTS = {"torch.float32": 5, "torch.int64": 1.5, "torch.complex32": 0.1}
 _UNTOUCHED = torch.Generator().manual_seed(0).get_state()
 
 
@@ -83,14 +84,21 @@ def _is_rejected_in_tracing(draft: Draft) -> bool:
 
 
 class Writer:
-    def __init__(self, selection: Selection, draw: random.Random, avoided: dict[str, int]) -> None:
+    def __init__(
+        self,
+        selection: Selection,
+        draw: random.Random,
+        avoided: dict[str, int] | None = None,
+        rota: Rota | None = None,
+    ) -> None:
         self._selection = selection
+        self._rota = rota or Rota()
         self._shop = Workshop(draw, selection.subjects, selection.shares)
         self._weights = [
             selection.weight_of(x.name)
             * (1 if isinstance(x, Operator) else _LAYER_WEIGHT)
-            * (_ELEMENTWISE_WEIGHT if x.is_elementwise else 1)
-            / (1 + avoided.get(x.name, 0))
+            * (_CORE_WEIGHT if x.is_core else 1)
+            / (1 + (avoided or {}).get(x.name, 0))
             for x in selection.subjects
         ]
         self.bodies: list[Draft] = []  # of the last program, if it is a plain bundle
@@ -139,14 +147,19 @@ class Writer:
         tries = (_attempt(changed) for _ in range(_TRIES_PER_PIECE))
         return next(filter(None, tries), None)
 
-    def _subject(self) -> Subject:
-        return self._shop.draw.choices(self._shop.subjects, self._weights)[0]
+    def _dtype_for(self, subject: Subject, has_backward: bool) -> Any:
+        dtypes = subject.dtypes
+        if has_backward:
+            dtypes = [x for x in dtypes if x.is_floating_point or x.is_complex] or dtypes
+        shares = self._selection.shares
+        weights = [_DTYPE_WEIGHTS.get(x, 1) * shares.get(x, 1) for x in map(str, dtypes)]
+        return self._rota.next(subject, dtypes, weights, self._shop.draw)
 
     def _sample(self, has_backward: bool) -> Draft | None:
-        subject = self._subject()
+        subject = self._rota.next("subject", self._shop.subjects, self._weights, self._shop.draw)
 
         def sample() -> Draft:
-            draft = self._shop.sample(subject, self._shop.dtype_for(subject, has_backward))
+            draft = self._shop.sample(subject, self._dtype_for(subject, has_backward))
             draft.features.append(
                 "operator.call" if isinstance(subject, Operator) else "layer.call"
             )
