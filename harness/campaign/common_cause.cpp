@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/locate/stages.h"
+
 namespace lockstep::harness {
 namespace {
 
 constexpr const char* kDroppedNan = "dropped_nan";
 constexpr const char* kZerosForNone = "zeros_for_none";
+constexpr const char* kOtherError = "other_error";
 constexpr const char* kSinglePrecision = "single_precision";
 
 /// Only a float64 tensor is held to less than this.
@@ -33,6 +36,11 @@ bool has_zeros_for_none(const core::Divergence& found) {
   return found.mismatch.kind == core::Kind::kGradGained && found.mismatch.target.number == 0;
 }
 
+/// A back end wraps, or throws from its kernels, whatever eager would have raised.
+bool raises_other_error(const core::Divergence& found) {
+  return found.mismatch.kind == core::Kind::kErrorClass;
+}
+
 bool has_single_precision(const core::Divergence& found) {
   if (!found.values || found.mismatch.rtol == 0 || found.mismatch.rtol >= kFinerThanSingle)
     return false;
@@ -50,12 +58,15 @@ bool has_single_precision(const core::Divergence& found) {
 }  // namespace
 
 bool is_common_cause(std::string_view node) {
-  return node == kDroppedNan || node == kSinglePrecision || node == kZerosForNone;
+  return node == kDroppedNan || node == kSinglePrecision || node == kZerosForNone ||
+         node == kOtherError;
 }
 
-std::string common_cause_of(const core::Result& result) {
+std::string common_cause_of(const core::Result& result, const std::string& stage) {
   if (result.divergences.empty()) return {};
   if (std::ranges::all_of(result.divergences, has_zeros_for_none)) return kZerosForNone;
+  if (!is_front_end(stage) && std::ranges::all_of(result.divergences, raises_other_error))
+    return kOtherError;
   if (result.target.unpromised.empty()) return {};
   if (std::ranges::all_of(result.divergences, drops_nan)) return kDroppedNan;
   return std::ranges::all_of(result.divergences, has_single_precision) ? kSinglePrecision : "";

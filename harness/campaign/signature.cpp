@@ -97,7 +97,7 @@ std::string front_end_node_of(const core::Result& result) {
 }
 
 std::string node_of(const core::Result& result, const std::string& stage) {
-  if (std::string common = common_cause_of(result); !common.empty()) return common;
+  if (std::string common = common_cause_of(result, stage); !common.empty()) return common;
   if (!result.cause) return {};
   if (is_front_end(stage)) return front_end_node_of(result);
   return result.cause->op.value_or(core::join(result.cause->group, " "));

@@ -48,6 +48,18 @@ TEST(CommonCause, IsOneFindingAndHidesNoOtherWrongValue) {
   EXPECT_NE(add(wrong_at("mul", {0.3, 1}, {0.3F, 1.01}, 1e-10)), single);
 }
 
+TEST(CommonCause, TakesInAnotherErrorButNotOneThatIsGainedOrLost) {
+  const auto node = [](core::Kind kind, const std::string& stage) {
+    const core::Result result{.severity = core::Severity::kCrash,
+                              .divergences = {{.mismatch = {kind}}}};
+    return signature_of(result, stage).node;
+  };
+  EXPECT_EQ(node(core::Kind::kErrorClass, "inductor"), "other_error");
+  EXPECT_EQ(node(core::Kind::kErrorClass, "eager"), "");
+  for (const core::Kind kind : {core::Kind::kErrorGained, core::Kind::kErrorLost, core::Kind::kDeath})
+    EXPECT_EQ(node(kind, "inductor"), "");
+}
+
 TEST(Appetite, SteersAwayFromWhatIsRefusedAndFromNothingElse) {
   Appetite appetite;
   const auto learn = [&](const std::string& op, const std::string& dtype, bool was_compiled) {

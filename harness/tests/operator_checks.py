@@ -39,6 +39,14 @@ PAIRS = {
         ("x.sqrt().square().floor()", "tensor([2., 3, 5, 7])"),
         ("x.mul(2).floor(), x.relu(), x == 0.1", "tensor([0., 0.5, 0.1])"),
     ],
+    "depends on": [
+        ("x.minimum(-x).rsqrt()", "tensor([0.])"),
+        ("x.minimum(-x), x.minimum(x).rsqrt(), (-x).rsqrt()", "tensor([0.])"),
+    ],
+    "weighted sum": [
+        ("F.interpolate(x[None, None], (1, 4), mode='bilinear')", "tensor([[1, 0]]).byte()"),
+        ("F.interpolate(x[None, None], (1, 4), mode='bilinear')", "tensor([[8, 0]]).byte()"),
+    ],
     "uninitialised": [
         ("torch.empty_like(x)", "torch.ones(3)"),
         ("torch.empty_like(x).copy_(x)", "torch.ones(3)"),

@@ -35,6 +35,10 @@ def taken() -> Iterator[None]:
             patches.enter_context(
                 mock.patch.object(torch._dynamo.guards, "profile_guard_manager", lambda *_: 0.0)
             )
+        # The parts of a cache key, spelled out for a log.
+        pickler = getattr(sys.modules.get("torch._inductor.codecache"), "FxGraphCachePickler", None)
+        if hasattr(pickler, "debug_lines"):
+            patches.enter_context(mock.patch.object(pickler, "debug_lines", lambda *_: []))
         # torch.onnx parses its whole library of operators for each export.
         registry = getattr(sys.modules.get(_ONNX_REGISTRATION), "ONNXRegistry", None)
         if registry is not None:

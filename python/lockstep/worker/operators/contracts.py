@@ -1,9 +1,10 @@
 """What ATen's contracts leave open. A program that depends on it has no one right answer.
 
 Such a program writes to one place twice or to memory that the same operator reads; breaks an
-unchecked precondition, as of a sorted sequence; casts a float that its integer cannot hold; may
-overflow or meet `inf - inf` inside an operator; exposes gaps in memory that the compiler lays out;
-or draws random numbers twice in a call, or into a tensor that is not contiguous.
+unchecked precondition, as of a sorted sequence; casts a float that its integer cannot hold;
+interpolates between integers; may overflow or meet `inf - inf` inside an operator; exposes gaps in
+memory that the compiler lays out; or draws random numbers twice in a call, or into a tensor that is
+not contiguous.
 """
 
 from __future__ import annotations
@@ -101,6 +102,15 @@ def _conversions(name: str, func: Any, given: Arguments, result: Any) -> str:
     return "" if fits else "converts a float to an integer that cannot hold it"
 
 
+def _roundings(name: str, func: Any, given: Arguments, result: Any) -> str:
+    """Images of bytes are resized in fixed point, and rounded after each axis or at the end."""
+    if not (_WEIGHING.search(name) and is_plain(result) and result.dtype == torch.uint8):
+        return ""
+    image, *others = given.values()
+    exact = func(image.double(), *others)
+    return "" if torch.allclose(exact, result.double()) else "rounds a weighted sum to an integer"
+
+
 def _is_huge(tensor: Any) -> bool:
     """Whether its squares overflow. Half precision is summed in float32."""
     is_double = tensor.dtype in (torch.float64, torch.complex128)
@@ -132,6 +142,7 @@ _RULES: tuple[Callable[[str, Any, Arguments, Any], str], ...] = (
     _order_of_writes,
     _preconditions,
     _conversions,
+    _roundings,
     _overflows,
 )
 

@@ -34,6 +34,8 @@ _RANKINGS = (
     "cummax",
     "cummin",
 )
+# These may return either of two zeros.
+_CHOOSERS = (*_RANKINGS, "amax", "amin", "maximum", "minimum", "relu", "clamp")
 _UNINITIALISED = ("empty", "new_empty")
 _NUDGE_ULPS = 2
 _MOST_OPERATORS = 600  # ATen calls in one body: a compiler takes too long over more
@@ -54,6 +56,10 @@ def _is_dense(tensor: Any) -> bool:
 
 def _is_inexact(tensor: Any) -> bool:
     return bool((tensor.is_floating_point() or tensor.is_complex()) and tensor.element_size() > 1)
+
+
+def _has_minus_zero(tensor: Any) -> bool:
+    return bool(tensor.is_floating_point() and ((tensor == 0) & tensor.signbit()).any())
 
 
 class _Run(TorchDispatchMode):  # type: ignore[misc]
@@ -94,6 +100,8 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
         fresh = [y for y in tree_leaves(result) if is_plain(y) and _storage(y) not in old]
         rounds = name not in MOVERS and any(map(_is_inexact, fresh + written))
         self.has_liberties |= rounds or name in _RANKINGS or name.startswith(_UNINITIALISED)
+        chooses_zero = name.partition("_")[0] in _CHOOSERS and any(map(_has_minus_zero, operands))
+        self.has_liberties |= chooses_zero
         if name.startswith(_UNINITIALISED):
             for tensor in fresh:
                 tensor.untyped_storage().fill_((0, 1, 0x3C)[self._direction])
@@ -105,6 +113,9 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
             if name not in MOVERS and not func.is_view:
                 for tensor in fresh + written:
                     self._nudge(tensor)
+            elif chooses_zero:
+                for tensor in filter(torch.is_floating_point, fresh + written):
+                    tensor.copy_(torch.where(tensor == 0, -tensor, tensor))
         self._temporaries.update((_storage(y), y.untyped_storage()) for y in fresh)
         return result
 
