@@ -61,7 +61,7 @@ file(CREATE_LINK ${Lockstep_SOURCE_DIR}/cases ${Lockstep_BINARY_DIR}/lockstep-su
 
 lockstep_tests(harness_tests
   SOURCES tests/campaign_test.cpp tests/compilers_test.cpp tests/known_failures_test.cpp tests/graph_search_test.cpp tests/parallel_test.cpp
-    tests/suite_test.cpp tests/whole_tensors_test.cpp
+    tests/stages_test.cpp tests/suite_test.cpp tests/whole_tensors_test.cpp
   LINK lockstep_harness)
 lockstep_tests(observation_tests SOURCES tests/observation_test.cpp LINK lockstep_harness
   LABEL torch WHOLE)

@@ -42,6 +42,8 @@ def main(lockstep: str, python: str, folder: str, *options: str) -> None:
     found = collections.defaultdict(set)
     unnamed = []
     for name, finding in blamed.items():
+        if name in wrongly:
+            continue
         if flaw := flaw_on.get(finding["cause"]["operator"]):
             found[flaw].add(name)
         else:
@@ -50,7 +52,8 @@ def main(lockstep: str, python: str, folder: str, *options: str) -> None:
         for name in diverging(lockstep, out, unnamed, f"only_{flaw}"):
             found[flaw].add(name)
     print(f"{len(found)} of {len(flaw_on)} flaws, in {len(blamed)} findings")
-    print(f"{len(blamed) - len(unnamed)} name the operator; blamed wrongly: {sorted(wrongly)}")
+    named = len(blamed) - len(unnamed) - len(wrongly)
+    print(f"{named} name the operator; blamed wrongly: {sorted(wrongly)}")
     print("missed:", *sorted(set(flaw_on.values()) - set(found)))
 
 

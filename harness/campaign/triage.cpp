@@ -53,7 +53,9 @@ core::Result Triage::judge(const core::Case& test_case, const Pair& pair, bool c
 
 Hit Triage::hit_of(const fuzz::Generated& program, core::Result result) {
   const Stopwatch watch;
-  const std::string stage = stage_of(program.test_case, result, searched_, judging_);
+  core::JudgeOptions quickly = judging_;
+  quickly.confirm = false;
+  const std::string stage = stage_of(program.test_case, result, searched_, quickly);
   const bool is_back_end =
       declaration_of(searched_.target->info().name).kind == Declaration::Kind::kBackEnd;
   if (is_back_end && !is_front_end(stage))

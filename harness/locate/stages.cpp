@@ -25,6 +25,23 @@ class Staged final : public core::Target {
   std::string stage_;
 };
 
+class Fresh final : public core::Target {
+ public:
+  Fresh(core::Target& target, bool is_on) : target_(target), is_on_(is_on) {}
+
+  [[nodiscard]] const core::TargetInfo& info() const override { return target_.info(); }
+
+  std::vector<core::Observation> run(const core::Request& given) override {
+    core::Request request = given;
+    request.confirming |= is_on_;
+    return target_.run(request);
+  }
+
+ private:
+  core::Target& target_;
+  bool is_on_;
+};
+
 }  // namespace
 
 std::vector<std::string> stages_of(const std::string& target, const std::string& device) {
@@ -47,13 +64,15 @@ Pair at_stage(const Pair& pair, const std::string& stage) {
 
 std::string stage_of(const core::Case& test_case, const core::Result& result, const Pair& pair,
                      core::JudgeOptions judging) {
+  const bool confirms = judging.confirm;
   judging.confirm = judging.keep_graphs = judging.goes_on = false;
   const core::TargetInfo& target = pair.target->info();
   const std::vector<std::string> stages = stages_of(target.name, target.device);
   const auto shows = [&](const std::string& stage) {
     const Pair staged = at_stage(pair, stage);
-    return symptom_of(core::judge(test_case, *staged.baseline, *staged.target, judging)) ==
-           symptom_of(result);
+    Fresh baseline(*staged.baseline, confirms);
+    Fresh stopped(*staged.target, confirms);
+    return symptom_of(core::judge(test_case, baseline, stopped, judging)) == symptom_of(result);
   };
   // A stage holds those before it, so one run clears them all.
   if (stages.size() < 2 || !shows(stages.end()[-2])) return stages.back();

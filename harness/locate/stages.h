@@ -18,7 +18,8 @@ std::shared_ptr<core::Target> stopping_after(std::string stage,
 Pair at_stage(const Pair& pair, const std::string& stage);
 
 /// The first stage that shows what `result` shows. A user's back end is blamed only if one of its
-/// kind that changes nothing conforms.
+/// kind that changes nothing conforms. With `judging.confirm` it asks fresh processes, since what
+/// earlier programs left in a cache may hide a difference.
 std::string stage_of(const core::Case& test_case, const core::Result& result, const Pair& pair,
                      core::JudgeOptions judging);
 
