@@ -35,6 +35,11 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [length trail, "expect trail == [None] and out.tolist() == [-1, -1]"]
     reason: An always_call hook does not run when a traced forward raises.
+  - case: any-of-bytes-is-a-byte
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.uint8 in eager but torch.bool when compiled
   - case: argument-aliases-a-buffer-on-second-call
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -113,6 +118,11 @@ failures:
     differences: [elements mix#1 result, elements mixed]
     reason: mixed[0, 0, 0, 0] is -0.25339335 in eager but -0.07156091 when compiled; 48 of 48 elements differ, the first at [0, 0, 0, 0]
     link: https://github.com/pytorch/pytorch/issues/196468
+  - case: attention-of-permuted-operands-is-contiguous
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["stride f#1 result[1]", "stride result[1]"]
+    reason: result[1].stride() is (8, 4, 2, 1) in eager but (8, 2, 4, 1) when compiled
   - case: attention-returns-its-log-sum
     target: executorch
     versions: ["1.6"]
@@ -193,6 +203,11 @@ failures:
     versions: ["2.13"]
     differences: [text block.scale, "text run#1 globals['block'].scale", expect block.scale == 14]
     reason: The update after register_hook is lost.
+  - case: average-pool-gradient-of-a-short-last-window
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["elements f#1 args[0].grad", elements x.grad]
+    reason: x.grad is [[[[0.125, 0.125], [0.125, 0.125]], [[0.125, 0.125], [0.125, 0.125]], [[0.25, 0.25], [0.25, 0.25]]]] in eager but [[[[0.125, 0.125], [0.125, 0.125]], [[0.125, 0.125], [0.125, 0.125]], [[0.125, 0.125], [0.125, 0.125]]]] when compiled; 4 of 12 elements differ, the first at [0, 2, 0, 0]
   - case: backward-of-full-precision-island-is-full-precision
     target: torch:aot_eager
     versions: ["2.13", "2.16"]
@@ -235,6 +250,16 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: An error that depends on tensor data is raised by the graph, outside the program's try block.
+  - case: batch-norm-of-a-transposed-batch-is-contiguous
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (2, 1) in eager but (1, 2) when compiled
+  - case: bernoulli-rejects-a-probability-above-one
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [error-lost f#1, class result]
+    reason: "call 1 of f raises RuntimeError in eager but runs when compiled: Expected p_in >= 0 && p_in <= 1 to be true, but got false.  (Could this error message be improved?  If so, please report an enhancement request to PyTorch.)"
   - case: bounded-deque-drops-oldest
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -327,6 +352,11 @@ failures:
     facets: [state]
     reason: An append to a class attribute's list is lost.
     link: https://github.com/pytorch/pytorch/issues/169253
+  - case: clone-after-a-custom-write-is-a-copy
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["identity-gained f#1 args[0]", identity-gained result]
+    reason: result is a separate object from x in eager but the same object as x when compiled
   - case: complex-polar-loses-conjugate
     target: torch:inductor
     versions: ["2.16"]
@@ -337,6 +367,16 @@ failures:
     versions: ["2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [[complex(1.6808131, 0.0), complex(0.28697398, -1.5305278)], [complex(0.28697398, 1.5305278), complex(3.5461435, 0.0)]] in eager but [[complex(1.6808131, 0.0), complex(0.28697398, 5.9604645e-08)], [complex(0.28697398, 5.9604645e-08), complex(3.5461435, -3.7252903e-09)]] when compiled; 2 of 4 elements differ, the first at [0, 1]
+  - case: complex-pseudo-inverse-keeps-its-conjugate
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[complex(0.10000001, 0.2)], [complex(0.10000001, 0.2)]] in eager but [[complex(0.10000001, -0.2)], [complex(0.10000001, -0.2)]] when compiled; 2 of 2 elements differ, the first at [0, 0]
+  - case: complex-pseudo-inverse-keeps-its-conjugate
+    target: torch:aot_eager
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[complex(0.10000001, 0.2)], [complex(0.10000001, 0.2)]] in eager but [[complex(0.10000001, -0.2)], [complex(0.10000001, -0.2)]] when compiled; 2 of 2 elements differ, the first at [0, 0]
   - case: copysign-of-integers-changes-layout
     target: torch:inductor
     versions: ["2.13", "2.16"]
@@ -576,6 +616,11 @@ failures:
     differences: [error-gained]
     reason: Code compiled for one overlap of mutated arguments is reused for another.
     link: https://github.com/pytorch/pytorch/issues/139789
+  - case: dropout-gradient-takes-the-layout-of-eager
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (2, 4, 4, 1) in eager but (4, 2, 2, 1) when compiled
   - case: dtensor-gradient-is-placed-as-in-eager
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -676,6 +721,11 @@ failures:
     versions: ["2026.5"]
     differences: [elements f#1 result, elements result]
     reason: result is [2e+100] in eager but [3.4028234663852886e+38] when compiled
+  - case: fmin-takes-the-layout-of-its-first-operand
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (2, 1) in eager but (1, 2) when compiled
   - case: forward-hook-added-after-first-call
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -700,6 +750,11 @@ failures:
     versions: ["2.13"]
     differences: [elements second, elements step#2 result, identity-lost block.level, identity-lost second, "identity-lost step#2 globals['block'].level", "expect second.tolist() == [1, 1]"]
     reason: A module class's forward is not guarded.
+  - case: fractional-max-pool-3d-takes-the-same-windows
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result[0, 1, 0, 0] is 112.0 in eager but 77.0 when compiled; 30 of 60 elements differ, the first at [0, 1, 0, 0]
   - case: getattr-finds-class-attribute-of-new-subclass
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -754,6 +809,11 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [elements gain.grad.payload, "elements step#1 globals['gain'].grad.payload", "expect gain.grad.payload.tolist() == [2, 2]"]
     reason: Backward computes the intermediate again, from the written wrapper.
+  - case: gradient-of-a-channels-last-volume-is-contiguous
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["stride f#1 result[0]", "stride f#1 result[2]", "stride f#1 result[3]", "stride f#1 result[4]", "stride result[0]", "stride result[2]", "stride result[3]", "stride result[4]"]
+    reason: result[0].stride() is (16, 8, 4, 2, 1) in eager but (16, 1, 8, 4, 2) when compiled
   - case: gradient-of-a-gradient
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -844,6 +904,16 @@ failures:
     versions: ["2.13", "2.16"]
     differences: ["elements seen[0]", "stride seen[0]", "expect seen[0].tolist() == [10, 10]"]
     reason: The caller's hook sees the gradient before the call's hook has replaced it.
+  - case: hook-on-a-returned-view-changes-its-gradient
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["elements f#1 args[0].grad", elements x.grad]
+    reason: x.grad is [[2.0]] in eager but [[1.0]] when compiled
+  - case: hook-on-a-returned-view-changes-its-gradient
+    target: torch:aot_eager
+    versions: ["2.16"]
+    differences: ["elements f#1 args[0].grad", elements x.grad]
+    reason: x.grad is [[2.0]] in eager but [[1.0]] when compiled
   - case: hook-on-linear-result-is-dropped-by-a-write
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -986,6 +1056,11 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [stride out, stride step#1 result, "expect out.stride() == (1, 3)"]
     reason: The written result comes back contiguous.
+  - case: index-add-rejects-a-source-of-another-rank
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [error-lost f#1, class result]
+    reason: "call 1 of f raises RuntimeError in eager but runs when compiled: source tensor shape must match self tensor shape, excluding the specified dimension. Got self.shape = [2, 1] source.shape = [1]"
   - case: index-reduce-in-place-loses-layout
     target: torch:aot_eager
     versions: ["2.13", "2.16"]
@@ -1129,6 +1204,11 @@ failures:
     versions: ["2026.5"]
     differences: [elements f#1 result, elements result]
     reason: result is [1099511627777] in eager but [1] when compiled
+  - case: integer-linspace-truncates-its-start-first
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [4, 3, 3, 3, 2, 2, 2, 2, 1, 1, 1, 1] in eager but [4, 4, 3, 3, 3, 2, 2, 2, 1, 1, 1, 1] when compiled; 2 of 12 elements differ, the first at [1]
   - case: integer-metadata-stays-an-int-under-dynamic
     target: torch:aot_eager
     versions: ["2.14"]
@@ -1150,6 +1230,11 @@ failures:
     facets: [value]
     reason: list() does not use up the iterator.
     link: https://github.com/pytorch/pytorch/issues/152262
+  - case: joined-parts-of-a-split-are-a-copy
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements x]
+    reason: x is [[1.0, 1.0, 1.0, 1.0]] in eager but [[1.0, -0.5, 2.0, 0.25]] when compiled; 3 of 4 elements differ, the first at [0, 1]
   - case: leaf-then-non-leaf
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1181,11 +1266,26 @@ failures:
     versions: ["0.27"]
     differences: [elements f#1 result, elements result]
     reason: result is [1.0] in eager but [0.0] when compiled
+  - case: logical-or-of-floats-keeps-a-transposed-layout
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (1, 2) in eager but (2, 1) when compiled
   - case: logsigmoid-changes-layout
     target: torch:inductor
     versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (2, 1) in eager but (1, 3) when compiled
+  - case: logspace-rejects-a-start-that-overflows
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [error-lost f#1, class result]
+    reason: "call 1 of f raises RuntimeError in eager but runs when compiled: value cannot be converted to type float without overflow"
+  - case: matrix-times-vector-rejects-booleans
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [error-lost f#1, class result]
+    reason: "call 1 of f raises NotImplementedError in eager but runs when compiled: \"addmv_impl_cpu\" not implemented for 'Bool'"
   - case: max-of-a-tensor-with-nan
     target: onnxruntime
     versions: ["1.32"]
@@ -1201,6 +1301,16 @@ failures:
     versions: ["0.27"]
     differences: [elements f#1 result, elements result]
     reason: result is nan in eager but 2.0 when compiled
+  - case: max-pool-1d-of-a-transposed-input-is-contiguous
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (4, 2, 1) in eager but (4, 1, 2) when compiled
+  - case: max-pool-1d-of-a-transposed-input-is-contiguous
+    target: torch:aot_eager
+    versions: ["2.16"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (4, 2, 1) in eager but (4, 1, 2) when compiled
   - case: max-pool-gives-its-indices
     target: iree
     versions: ["3.14"]
@@ -1231,6 +1341,11 @@ failures:
     versions: ["2026.5"]
     differences: [shape f#1 result, shape result]
     reason: result.shape is (0, 1, 1, 1, 1) in eager but (0, 0, 0, 0, 0) when compiled
+  - case: max-unpool-rejects-a-negative-index
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [error-lost f#1, class result]
+    reason: "call 1 of f raises RuntimeError in eager but runs when compiled: Found an invalid max index: -1 (output volumes are of size 3x1)"
   - case: maximum-keeps-nan
     target: executorch
     versions: ["1.6"]
@@ -1251,6 +1366,16 @@ failures:
     versions: ["0.27"]
     differences: [elements f#1 result, elements result]
     reason: result is [nan, nan, nan, nan] in eager but [0.0, 0.0, 0.0, 0.0] when compiled; 4 of 4 elements differ, the first at [0]
+  - case: maximum-of-a-half-product-has-a-gradient
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["elements f#1 args[1].grad", elements matrices.grad]
+    reason: matrices.grad is [[[0.0, 1.0], [0.0, 1.0]]] in eager but [[[nan, nan], [nan, nan]]] when compiled; 4 of 4 elements differ, the first at [0, 0, 0]
+  - case: mean-beside-deviation-of-nothing-is-nan
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["elements f#1 result[1]", "elements result[1]"]
+    reason: result[1] is nan in eager but 0.0 when compiled
   - case: method-of-local-class-mutates-closure
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1307,6 +1432,16 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is 0.5 in eager but nan when compiled
+  - case: multilabel-margin-loss-of-one-sample-is-a-scalar
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is () in eager but (1,) when compiled
+  - case: multilabel-margin-loss-of-one-sample-is-a-scalar
+    target: torch:aot_eager
+    versions: ["2.16"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is () in eager but (1,) when compiled
   - case: namedtuple-subclass-overrides-operator
     target: torch:aot_eager
     versions: ["2.8"]
@@ -1399,6 +1534,11 @@ failures:
     reason: By default an empty table of module hooks is not guarded (skip_nnmodule_hook_guards).
     link: https://github.com/pytorch/pytorch/issues/117758
     intended: true
+  - case: only-part-of-an-unsafe-split-is-a-new-object
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["identity-gained f#1 args[0]", "identity-gained result[0]"]
+    reason: result[0] is a separate object from x in eager but the same object as x when compiled
   - case: ordered-dict-argument-is-only-reordered
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1817,6 +1957,16 @@ failures:
     versions: ["2.13"]
     differences: [elements out.left, elements out.right, elements step#1 result.left, elements step#1 result.right, alias-offset out.left, alias-offset out.right, "alias-offset step#1 args[0].left", "alias-offset step#1 args[0].right", "expect out.left.tolist() == [12]"]
     reason: The inner tensors of the slice are rebuilt at the wrong offset.
+  - case: smooth-l1-gradient-keeps-nan
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["elements f#1 args[0].grad", elements x.grad]
+    reason: x.grad is [nan, nan] in eager but [0.0, 0.0] when compiled; 2 of 2 elements differ, the first at [0]
+  - case: soft-margin-loss-has-the-dtype-of-its-input
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.float32 in eager but torch.float64 when compiled
   - case: softplus-heeds-beta-and-threshold
     target: openvino
     versions: ["2026.5"]
@@ -1943,6 +2093,11 @@ failures:
     differences: [class slope]
     reason: slope is a Tensor in eager but None when compiled
     link: https://github.com/pytorch/pytorch/issues/187284
+  - case: tangent-survives-code-compiled-without-one
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [class tangent]
+    reason: tangent is a Tensor in eager but None when compiled
   - case: tensor-hook-on-intermediate-after-graph-break
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -2015,6 +2170,11 @@ failures:
     differences: [error-gained]
     reason: Backward follows a mutated argument into the previous step's freed graph.
     link: https://github.com/pytorch/pytorch/pull/186111
+  - case: transposed-convolution-ignores-the-dtype-of-its-bias
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.float16 in eager but torch.float32 when compiled
   - case: true-division-of-integers
     target: tvm
     versions: ["0.27"]
@@ -2227,6 +2387,16 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [is-leaf tail, is-leaf tail_of#1 result, expect tail.is_leaf]
     reason: A view taken under no_grad is treated as differentiable.
+  - case: weighted-l1-loss-heeds-its-weight
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 5.25 in eager but 3.5 when compiled
+  - case: weighted-l1-loss-heeds-its-weight
+    target: torch:aot_eager
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 5.25 in eager but 3.5 when compiled
   - case: weights-untied-between-calls
     target: torch:aot_eager
     versions: ["2.8"]
@@ -2351,6 +2521,16 @@ failures:
     differences: ["elements scale_windows#1 args[0]", elements signal, "expect signal.tolist() == [10, 20, 3, 4, 50, 60, 7, 8, 90, 100]"]
     reason: A write through unfold zeroes the elements between the windows.
     link: https://github.com/pytorch/pytorch/issues/198102
+  - case: write-to-spaced-windows-leaves-the-gaps
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["elements f#1 args[0]", elements x]
+    reason: x is [2.0, 1.0] in eager but [2.0, 0.0] when compiled; 1 of 2 elements differs, the first at [1]
+  - case: write-to-spaced-windows-leaves-the-gaps
+    target: torch:aot_eager
+    versions: ["2.16"]
+    differences: ["elements f#1 args[0]", elements x]
+    reason: x is [2.0, 1.0] in eager but [2.0, 0.0] when compiled; 1 of 2 elements differs, the first at [1]
   - case: write-to-tracked-leaf-is-refused
     target: torch:aot_eager
     versions: ["2.8", "2.14"]

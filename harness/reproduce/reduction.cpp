@@ -117,7 +117,7 @@ ReducedCase reduce_divergence(const core::Case& test_case, const core::Result& r
   const bool is_of_call = result.divergences[0].is_of_call;
   const bool stays_portable =
       pair.baseline->info().device != pair.target->info().device && !depends_on_device(test_case);
-  const bool stays_well_posed = must_stay_well_posed(*pair.baseline, test_case);
+  bool stays_well_posed = must_stay_well_posed(*pair.baseline, test_case);
   std::vector<core::Case> neighbours;
   const auto shows_symptom = [&](core::Case candidate) {
     candidate.is_made = true;
@@ -134,6 +134,8 @@ ReducedCase reduce_divergence(const core::Case& test_case, const core::Result& r
       return false;
     }
     if (stays_well_posed && !is_well_posed(*pair.baseline, candidate)) return false;
+    // A bundle may fail the examination by chance, and one with ranks cannot take it.
+    stays_well_posed = stays_well_posed || must_stay_well_posed(*pair.baseline, candidate);
     if (on_smaller) on_smaller(candidate);
     return true;
   };

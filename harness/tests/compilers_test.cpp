@@ -56,7 +56,8 @@ TEST(CommonCause, TakesInAnotherErrorButNotOneThatIsGainedOrLost) {
   };
   EXPECT_EQ(node(core::Kind::kErrorClass, "inductor"), "other_error");
   EXPECT_EQ(node(core::Kind::kErrorClass, "eager"), "");
-  for (const core::Kind kind : {core::Kind::kErrorGained, core::Kind::kErrorLost, core::Kind::kDeath})
+  for (const core::Kind kind :
+       {core::Kind::kErrorGained, core::Kind::kErrorLost, core::Kind::kDeath})
     EXPECT_EQ(node(kind, "inductor"), "");
 }
 

@@ -95,6 +95,26 @@ PAIRS = {
         ("(x + 1)[:, :2]", "torch.ones(3, 3)"),
         ("x.flip(0)", "torch.ones(5, 0, 5)"),
     ],
+    "that the compiler lays out": [
+        ("(x / 4).chunk(2, 1)", "torch.ones(2, 2).t()"),
+        ("(x / 4).chunk(2, 0), x.chunk(2, 1)", "torch.ones(2, 2)"),
+    ],
+    "two results": [
+        ("torch.aminmax(torch.ones(3, 2), dim=0, out=(x, x))", "torch.ones(2)"),
+        ("torch.aminmax(torch.ones(3, 2), dim=0, out=(x, x + 1)), x.add_(x)", "torch.ones(2)"),
+    ],
+    "for want of precision": [
+        ("torch.ops.aten.soft_margin_loss_backward(x[0], -x, x * 40, 1)", "tensor([3.])"),
+        ("torch.ops.aten.soft_margin_loss_backward(x[0], -x, x, 1), (-x).sqrt()", "tensor([3.])"),
+    ],
+    "two answers": [
+        ("torch.ops.aten.hardtanh_backward(x.isnan().float(), x, -1, 1)", "tensor([nan])"),
+        ("torch.ops.aten.smooth_l1_loss_backward(x.isnan().float(), x, x, 0, 1)", "tensor([nan])"),
+    ],
+    "which NaN": [
+        ("F.adaptive_max_pool1d(x, 1, True)", "tensor([[nan, nan]])"),
+        ("F.adaptive_max_pool1d(x, 1, True)", "tensor([[1, nan]])"),
+    ],
     "memory that it reads": [
         ("x[0].add_(x[:, 1])", "torch.ones(3, 3)"),
         ("F.pad(x, (1, 1), 'circular')", "torch.ones(1, 1, 4)"),
@@ -132,7 +152,9 @@ class Bundles(unittest.TestCase):
         service = Service({**settings, "wrap": "", "most_bodies": 12})
         compared = 0
         for index in range(6):
-            bundle = service.answer({"index": index, "attempt": 0, "avoided": {}, "shares": {}, "is_steered": False})
+            bundle = service.answer(
+                {"index": index, "attempt": 0, "avoided": {}, "shares": {}, "is_steered": False}
+            )
             whole = run_eagerly(bundle["program"], {})
             for part in bundle["parts"]:
                 alone = run_eagerly(part["program"], {})["results"]

@@ -109,6 +109,26 @@ def test_a_variance_may_keep_the_error_of_its_mean_but_not_that_of_squares(proje
     assert project.run("run", case, "--target", "torch:variances:one_pass").returncode == 1
 
 
+SUMS = """
+import functools, torch
+
+def in_turn(graph, inputs):
+    return lambda x: [functools.reduce(torch.add, x.unbind())]
+
+def short_of_one(graph, inputs):
+    return lambda x: [x[1:].sum()]
+"""
+
+
+def test_a_sum_of_equal_terms_may_err_one_way_but_not_lose_one(project):
+    project.write("sums.py", SUMS)
+    for length, back_end, status in ((1000, "in_turn", 0), (20_000, "short_of_one", 1)):
+        case = project.case(
+            "sum", f"y = torch.compile(lambda x: x.sum())(torch.full([{length}], 0.1))"
+        )
+        assert project.run("run", case, "--target", f"torch:sums:{back_end}").returncode == status
+
+
 def test_fallbacks_are_counted_and_compiling_nothing_is_no_pass(project):
     run = project.run("run", PROGRAMS / "past-the-recompile-limit.py", *WRONG)
     assert "12 calls checked, 4 calls fell back to eager" in run.stdout

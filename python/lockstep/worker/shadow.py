@@ -25,6 +25,7 @@ _WIDER = {
     torch.complex64: torch.complex128,
 }
 _MOST_SCALARS = 100_000
+_LONGEST_CHAIN = 1024  # longer sums are split, into lanes or in halves
 
 
 def _names(text: str) -> frozenset[str]:
@@ -45,6 +46,7 @@ _SCALING = _names("mul div")
 _PRODUCTS = _names("mm bmm addmm baddbmm addbmm mv addmv dot vdot linear")
 _SUMS = _names("sum nansum cumsum trace index_add scatter_add embedding_dense_backward")
 _MEANS = ("mean", "var", "std", "norm", "softmax", "loss", "avg_pool", "logsumexp", "attention")
+_CONTROL_FLOW = _names("cond while_loop scan map_impl")
 _SPREADS = _names("var var_mean std std_mean")
 _NORMS = re.compile(r"native_(layer|group|batch)_norm(_legit)?$")
 
@@ -108,12 +110,23 @@ def _summed(name: str, floats: list[Any], result: Any) -> tuple[float, float]:
     count = first.numel() // size
     if first.shape == result.shape:
         count = max(first.shape, default=1)
+    if name.startswith("multilabel_margin"):  # a term for each pair of classes
+        count *= max(first.shape, default=1)
     if name in _SUMS:
         return count, _typical(first) * math.sqrt(count)
     if any(word in name for word in _MEANS):
         is_signed = name == "mean" or "backward" in name
         return count, _typical(first) * is_signed
     return 1, 0.0
+
+
+def _as_if_distinct(count: float, floats: list[Any]) -> float:
+    """Equal terms are all rounded the same way, so their errors add up like those of many more."""
+    if count <= 36:
+        return count
+    starts = (x.flatten()[:_LONGEST_CHAIN].real for x in floats)
+    distinct = max(1, *(len(start.unique()) for start in starts))
+    return max(count, (min(count, _LONGEST_CHAIN) / 6) ** 2 / distinct)
 
 
 def _centred(name: str, floats: list[Any], results: list[Any]) -> list[float]:
@@ -146,8 +159,17 @@ class WithinCalls(TorchDispatchMode):  # type: ignore[misc]
         finally:
             self.is_active = was_active
 
+    def _acting_in(self, body: Any) -> Callable[..., Any]:
+        def call(*args: Any) -> Any:
+            with self:
+                return body(*args)
+
+        return call
+
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
+        if isinstance(func, torch._ops.HigherOrderOperator) and func.name() in _CONTROL_FLOW:
+            args = [self._acting_in(x) if callable(x) else x for x in args]
         # DTensor tries each operator on fake tensors, which belong to a mode below this one.
         if not isinstance(func, torch._ops.OpOverload) or FakeTensor in types:
             return func(*args, **kwargs)
@@ -229,7 +251,8 @@ class Shadowing(WithinCalls):
         if floats:
             # Larger operands cancel alike on both sides, since their order is not free.
             cancelled = min(max(map(_largest, floats)), 1) if name in _CANCELLING else 0
-            terms, length = max(terms, summed, cancelled), max(length, count)
+            terms = max(terms, summed, cancelled)
+            length = max(length, _as_if_distinct(count, floats))
         return Precision(max(epsilon, torch.finfo(real.dtype).eps), _finite(terms), length)
 
     def run(self, func: Any, name: str, args: Any, kwargs: Any) -> Any:

@@ -2,9 +2,9 @@
 
 Such a program writes to one place twice or to memory that the same operator reads; breaks an
 unchecked precondition, as of a sorted sequence; casts a float that its integer cannot hold;
-interpolates between integers; may overflow or meet `inf - inf` inside an operator; exposes gaps in
-memory that the compiler lays out; or draws random numbers twice in a call, or into a tensor that is
-not contiguous.
+interpolates between integers; may overflow or meet `inf - inf` inside an operator; has a NaN on
+which eager's own loops disagree; exposes how the compiler lays out memory; or draws random numbers
+twice in a call, or into a tensor that is not contiguous.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ import re
 from typing import Any, Callable, Dict
 
 import torch
-from torch.utils._pytree import tree_leaves
+from torch.utils._pytree import tree_leaves, tree_map
 
 from ..shadow import MOVERS, is_plain
 
@@ -22,6 +22,7 @@ Arguments = Dict[str, Any]  # by their names in the operator's schema
 
 # These weigh or subtract their terms, so one formula meets 0 * inf or inf - inf and one not.
 _WEIGHING = re.compile(r"(^|_)(var|std|norm|lerp|grid_sampler|fft|(bi|tri)?(linear|cubic)\dd)($|_)")
+_VECTOR = 64  # elements, at most
 _SORTED_ARGUMENTS = {"searchsorted": "sorted_sequence", "bucketize": "boundaries"}
 
 
@@ -36,6 +37,10 @@ def arguments_of(func: Any, args: Any, kwargs: Any) -> Arguments:
         else kwargs.get(argument.name, argument.default_value)
         for i, argument in enumerate(func._schema.arguments)
     }
+
+
+def _is_float(value: Any) -> bool:
+    return is_plain(value) and value.is_floating_point() and value.element_size() > 1
 
 
 def _has_repeats(places: Any) -> bool:
@@ -138,12 +143,52 @@ def _overflows(name: str, func: Any, given: Arguments, result: Any) -> str:
     return ""
 
 
+def _again(func: Any, given: Arguments, change: Callable[[Any], Any]) -> list[Any]:
+    """Its results on changed float operands. Empty if it may not run twice, or refuses them."""
+    if func._schema.is_mutable or torch.Tag.nondeterministic_seeded in func.tags:
+        return []
+    changed = tree_map(lambda x: change(x) if _is_float(x) else x, given)
+    try:
+        return list(filter(_is_float, tree_leaves(func(**changed))))
+    except (RuntimeError, IndexError):
+        return []
+
+
+def _inner_overflows(name: str, func: Any, given: Arguments, result: Any) -> str:
+    """A compiler with a better formula gets the number."""
+    results = list(filter(_is_float, tree_leaves(result)))
+    if name in MOVERS or not any(y.isnan().any() for y in results):
+        return ""
+    if not all(x.isfinite().all() for x in filter(_is_float, tree_leaves(given))):
+        return ""
+    pairs = zip(results, _again(func, given, torch.Tensor.double))
+    is_lost = any(y.shape == wide.shape and (y.isnan() & ~wide.isnan()).any() for y, wide in pairs)
+    return "gives NaN only for want of precision" if is_lost else ""
+
+
+def _two_kernels(name: str, func: Any, given: Arguments, result: Any) -> str:
+    """Eager's scalar and vector loops do not always treat NaN alike."""
+    operands = list(filter(_is_float, tree_leaves(given)))
+    if name.startswith("adaptive_max_pool") and operands[0].isnan().sum() > 1:
+        return "leaves open which NaN is the largest"
+    if not (name.endswith("_backward") and _is_float(result)):
+        return ""
+    if any(x.shape != result.shape for x in operands) or not any(x.isnan().any() for x in operands):
+        return ""
+    dense = _again(func, given, lambda x: x.flatten().repeat(_VECTOR))
+    gapped = _again(func, given, lambda x: x.flatten().repeat(_VECTOR).repeat_interleave(2)[::2])
+    agree = all(torch.allclose(a, b, 0.1, 0.1, equal_nan=True) for a, b in zip(dense, gapped))
+    return "" if agree else "has two answers for NaN in eager itself"
+
+
 _RULES: tuple[Callable[[str, Any, Arguments, Any], str], ...] = (
     _order_of_writes,
     _preconditions,
     _conversions,
     _roundings,
     _overflows,
+    _inner_overflows,
+    _two_kernels,
 )
 
 

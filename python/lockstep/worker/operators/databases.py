@@ -76,8 +76,9 @@ class Operator:
 
     def _call_of(self, sample: Any) -> Call:
         args = (sample.input, *sample.args)
-        if resolve(f"torch.{self._info.name}") is self._info.op:
-            return Call(f"torch.{self._info.name}", args, sample.kwargs)
+        callee = f"torch.{self._info.name}".replace("torch.torch.", "torch.")
+        if resolve(callee) is self._info.op:
+            return Call(callee, args, sample.kwargs)
         # The database wraps this one, so it is spelled as what the wrapper calls.
         recorder = _Recorder()
         with recorder:

@@ -54,6 +54,13 @@ def _is_dense(tensor: Any) -> bool:
     return True
 
 
+def _shows_layout(tensor: Any) -> bool:
+    """By its gaps, or by where it lies in a whole whose axes may come in any order."""
+    whole = tensor._base
+    is_part = whole is not None and tensor.numel() < whole.numel()
+    return not _is_dense(tensor) or (is_part and not whole.is_contiguous())
+
+
 def _is_inexact(tensor: Any) -> bool:
     return bool((tensor.is_floating_point() or tensor.is_complex()) and tensor.element_size() > 1)
 
@@ -120,6 +127,8 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
         return result
 
     def _check_memory(self, name: str, func: Any, operands: list[Any], written: list[Any]) -> None:
+        if len(set(map(id, written))) < len(written):
+            raise IllPosedError(f"{name} writes two results to one tensor")
         for tensor in written:
             if any(stride == 0 and size > 1 for stride, size in zip(tensor.stride(), tensor.shape)):
                 raise IllPosedError(f"{name} writes to a tensor that overlaps itself")
@@ -175,7 +184,7 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
             for y in tree_leaves(results):
                 if isinstance(y, torch.Tensor) and y.layout != torch.strided:
                     raise IllPosedError("a result is sparse")
-                if is_plain(y) and _storage(y) in self._temporaries and not _is_dense(y):
+                if is_plain(y) and _storage(y) in self._temporaries and _shows_layout(y):
                     raise IllPosedError("a result is a view of memory that the compiler lays out")
                 self.seen.append(y.detach().clone() if is_plain(y) else y)
             return results
