@@ -374,7 +374,7 @@ failures:
     reason: result is [[complex(0.10000001, 0.2)], [complex(0.10000001, 0.2)]] in eager but [[complex(0.10000001, -0.2)], [complex(0.10000001, -0.2)]] when compiled; 2 of 2 elements differ, the first at [0, 0]
   - case: complex-pseudo-inverse-keeps-its-conjugate
     target: torch:aot_eager
-    versions: ["2.16"]
+    versions: ["2.16", "2.13"]
     differences: [elements f#1 result, elements result]
     reason: result is [[complex(0.10000001, 0.2)], [complex(0.10000001, 0.2)]] in eager but [[complex(0.10000001, -0.2)], [complex(0.10000001, -0.2)]] when compiled; 2 of 2 elements differ, the first at [0, 0]
   - case: copysign-of-integers-changes-layout
@@ -555,6 +555,11 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [identity-lost state.total, "identity-lost step#1 globals['state'].total", expect out is state.total]
     reason: The stored tensor and the returned one come out as two objects.
+  - case: detached-tensor-is-stored-written-and-returned
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [identity-lost state.total, "identity-lost step#1 globals['state'].total", expect out is state.total]
+    reason: state.total is the same object as out in eager but a separate object from out when compiled
   - case: detached-wrapper-on-device-has-its-own-shape
     target: torch
     device: lazy
@@ -911,7 +916,7 @@ failures:
     reason: x.grad is [[2.0]] in eager but [[1.0]] when compiled
   - case: hook-on-a-returned-view-changes-its-gradient
     target: torch:aot_eager
-    versions: ["2.16"]
+    versions: ["2.16", "2.13"]
     differences: ["elements f#1 args[0].grad", elements x.grad]
     reason: x.grad is [[2.0]] in eager but [[1.0]] when compiled
   - case: hook-on-linear-result-is-dropped-by-a-write
@@ -1308,7 +1313,7 @@ failures:
     reason: result.stride() is (4, 2, 1) in eager but (4, 1, 2) when compiled
   - case: max-pool-1d-of-a-transposed-input-is-contiguous
     target: torch:aot_eager
-    versions: ["2.16"]
+    versions: ["2.16", "2.13"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (4, 2, 1) in eager but (4, 1, 2) when compiled
   - case: max-pool-gives-its-indices
@@ -1439,7 +1444,7 @@ failures:
     reason: result.shape is () in eager but (1,) when compiled
   - case: multilabel-margin-loss-of-one-sample-is-a-scalar
     target: torch:aot_eager
-    versions: ["2.16"]
+    versions: ["2.16", "2.13"]
     differences: [shape f#1 result, shape result]
     reason: result.shape is () in eager but (1,) when compiled
   - case: namedtuple-subclass-overrides-operator
@@ -1480,6 +1485,11 @@ failures:
     versions: ["2.13"]
     differences: [elements divide#2 result, elements down, expect up.item() > 0 > down.item()]
     reason: Code compiled for the argument 0.0 is reused for -0.0.
+  - case: neutral-arithmetic-gives-new-tensors
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements added, elements multiplied, elements start, identity-gained added, identity-gained multiplied, "identity-gained neutral#1 args[0]", "identity-gained neutral#1 result[1]", "expect start.tolist() == [1, 1] and added.tolist() == [2, 2]"]
+    reason: added is a separate object from start in eager but the same object as start when compiled
   - case: new-parameter-of-written-argument-is-a-parameter
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -2082,6 +2092,11 @@ failures:
     versions: ["2.16"]
     differences: [elements f#1 result, elements result, dtype f#1 result, dtype result]
     reason: result is [144] in eager but [-112] when compiled
+  - case: sum-with-zeros-is-a-new-tensor
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements start, "alias-gained shift#1 args[0]", alias-gained shifted, "expect start.tolist() == [1, 1]"]
+    reason: shifted has storage of its own in eager but shares storage with start when compiled
   - case: summand-is-read-before-its-data-is-assigned
     target: torch:aot_eager
     versions: ["2.14"]
@@ -2394,7 +2409,7 @@ failures:
     reason: result is 5.25 in eager but 3.5 when compiled
   - case: weighted-l1-loss-heeds-its-weight
     target: torch:aot_eager
-    versions: ["2.16"]
+    versions: ["2.16", "2.13"]
     differences: [elements f#1 result, elements result]
     reason: result is 5.25 in eager but 3.5 when compiled
   - case: weights-untied-between-calls
@@ -2528,7 +2543,7 @@ failures:
     reason: x is [2.0, 1.0] in eager but [2.0, 0.0] when compiled; 1 of 2 elements differs, the first at [1]
   - case: write-to-spaced-windows-leaves-the-gaps
     target: torch:aot_eager
-    versions: ["2.16"]
+    versions: ["2.16", "2.13"]
     differences: ["elements f#1 args[0]", elements x]
     reason: x is [2.0, 1.0] in eager but [2.0, 0.0] when compiled; 1 of 2 elements differs, the first at [1]
   - case: write-to-tracked-leaf-is-refused

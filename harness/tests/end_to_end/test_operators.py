@@ -99,6 +99,40 @@ def test_two_flawed_operators_are_two_small_findings(project):
     assert (counted["programs"], counted["findings"]) == (summary["programs"], 2)
 
 
+WRONG_AT_SEVEN = """
+import torch
+
+def back_end(graph, inputs):
+    def run(*args):
+        x = next(x for x in args if x.is_floating_point())
+        is_other = x.flatten()[0] == 7 or len(x.unique()) < x.numel()  # the second is its right
+        return [y + is_other if y.dim() == 0 else y for y in graph(*args)]
+    return run
+"""
+PARTLY_TIED = """
+    def filled(shape, values, dtype):
+        return torch.tensor((values * 3)[:shape[0]], dtype=dtype)
+
+    @torch.compile
+    def operation(x1, x2):
+        y1 = x1.max(0)[1]
+        y2 = x2.sort()[1]
+        return y1, y2
+
+    x1 = filled((2,), [7.0, 9.0], torch.float32)
+    x2 = filled((2,), [4], torch.int64)
+    results = operation(x1, x2)
+"""
+
+
+def test_a_program_that_has_become_well_posed_is_not_reduced_to_a_tie(project):
+    project.write("mine.py", WRONG_AT_SEVEN)
+    reduced = project.run(
+        "reduce", project.case("tied", PARTLY_TIED), "--target", "torch:mine:back_end"
+    )
+    assert ("7.0" in reduced.stdout, "sort" in reduced.stdout) == (True, False), reduced.stdout
+
+
 def test_a_stage_leaves_out_the_others_and_says_so(project):
     search = ["fuzz", "--fault", "append-lost", "--max-findings", 1, "--count", 2000]
     assert project.run(*search, "--stage", "compiled", "--out", "own").returncode == 1

@@ -121,7 +121,7 @@ def _one_of(samples: Any, draw: random.Random) -> Any:
     listed = list(itertools.islice(samples, _MOST_SAMPLES))
     if not listed:
         raise UnfitError
-    firsts = (getattr(sample, "input", None) for sample in listed)
+    firsts: list[Any] = [getattr(sample, "input", None) for sample in listed]
     weights = [_WEIGHT_BY_SIZE.get(x.numel(), 1) if torch.is_tensor(x) else 1 for x in firsts]
     return draw.choices(listed, weights)[0]
 
