@@ -2536,16 +2536,6 @@ failures:
     differences: ["elements scale_windows#1 args[0]", elements signal, "expect signal.tolist() == [10, 20, 3, 4, 50, 60, 7, 8, 90, 100]"]
     reason: A write through unfold zeroes the elements between the windows.
     link: https://github.com/pytorch/pytorch/issues/198102
-  - case: write-to-spaced-windows-leaves-the-gaps
-    target: torch:inductor
-    versions: ["2.16"]
-    differences: ["elements f#1 args[0]", elements x]
-    reason: x is [2.0, 1.0] in eager but [2.0, 0.0] when compiled; 1 of 2 elements differs, the first at [1]
-  - case: write-to-spaced-windows-leaves-the-gaps
-    target: torch:aot_eager
-    versions: ["2.16", "2.13"]
-    differences: ["elements f#1 args[0]", elements x]
-    reason: x is [2.0, 1.0] in eager but [2.0, 0.0] when compiled; 1 of 2 elements differs, the first at [1]
   - case: write-to-tracked-leaf-is-refused
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
