@@ -103,6 +103,8 @@ WRONG_AT_SEVEN = """
 import torch
 
 def back_end(graph, inputs):
+    if ".max(" not in graph.code:
+        return graph
     def run(*args):
         x = next(x for x in args if x.is_floating_point())
         is_other = x.flatten()[0] == 7 or len(x.unique()) < x.numel()  # the second is its right
@@ -127,10 +129,10 @@ PARTLY_TIED = """
 
 def test_a_program_that_has_become_well_posed_is_not_reduced_to_a_tie(project):
     project.write("mine.py", WRONG_AT_SEVEN)
-    reduced = project.run(
-        "reduce", project.case("tied", PARTLY_TIED), "--target", "torch:mine:back_end"
-    )
-    assert ("7.0" in reduced.stdout, "sort" in reduced.stdout) == (True, False), reduced.stdout
+    case = project.case("tied", PARTLY_TIED)
+    project.run("reduce", case, "--target", "torch:mine:back_end", "--out", "small.yaml")
+    small = (project.folder / "small.yaml").read_text()
+    assert ("7.0" in small, "sort" in small) == (True, False), small
 
 
 def test_a_stage_leaves_out_the_others_and_says_so(project):

@@ -113,10 +113,11 @@ SUMS = """
 import functools, torch
 
 def in_turn(graph, inputs):
-    return lambda x: [functools.reduce(torch.add, x.unbind())]
+    is_long = inputs[0].numel() >= 1000
+    return (lambda x: [functools.reduce(torch.add, x.unbind())]) if is_long else graph
 
 def short_of_one(graph, inputs):
-    return lambda x: [x[1:].sum()]
+    return (lambda x: [x[1:].sum()]) if inputs[0].numel() >= 1000 else graph
 """
 
 

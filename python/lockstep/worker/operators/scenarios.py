@@ -159,6 +159,8 @@ def _training(draft: Draft, shop: Workshop) -> None:
     draft.ending += [step, "optimizer.zero_grad()", *draft.call_lines("trained", draft.parameters)]
 
 
+TRAINING = Piece("around.training", "an optimizer's step between two passes", 0.015, _training)
+
 PIECES = (
     Piece("around.second_call", "a second call at other sizes or layouts", 0.06, _second_call),
     Piece("around.alias", "arguments that share memory", 0.02, _alias),
@@ -166,5 +168,5 @@ PIECES = (
     Piece("around.setattr", "the result kept as an attribute", 0.01, _setattr),
     Piece("around.subclass", "arguments in a wrapper subclass", 0.025, _subclass),
     Piece("around.dtensor", "arguments as DTensors on two ranks", 0.01, _dtensor),
-    Piece("around.training", "an optimizer's step between two passes", 0.015, _training),
+    TRAINING,
 )

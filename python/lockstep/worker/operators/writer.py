@@ -22,6 +22,7 @@ _MOST_DRAFTS = 200
 _TRIES_PER_PIECE = 4
 _MOST_BODIES_WITH_SETTINGS = 4  # symbolic sizes make each cost ten times as much
 _LAYER_WEIGHT = 0.7  # a layer costs more
+_TRAINED_WEIGHT = 10  # nothing else has parameters
 _CORE_WEIGHT = 2.5  # each compiler has code of its own for these, and builds the others of them
 _DTYPE_WEIGHTS = {"torch.float32": 5, "torch.int64": 1.5, "torch.complex32": 0.1}
 _UNTOUCHED = torch.Generator().manual_seed(0).get_state()
@@ -94,9 +95,10 @@ class Writer:
         self._selection = selection
         self._rota = rota or Rota()
         self._shop = Workshop(draw, selection.subjects, selection.shares)
+        layer_weight = _TRAINED_WEIGHT if selection.names(scenarios.TRAINING) else _LAYER_WEIGHT
         self._weights = [
             selection.weight_of(x.name)
-            * (1 if isinstance(x, Operator) else _LAYER_WEIGHT)
+            * (1 if isinstance(x, Operator) else layer_weight)
             * (_CORE_WEIGHT if x.is_core else 1)
             / (1 + (avoided or {}).get(x.name, 0))
             for x in selection.subjects
