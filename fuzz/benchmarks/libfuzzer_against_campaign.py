@@ -50,6 +50,8 @@ def compare_costs(campaign, libfuzzer, seconds):
     program = spent / number_in(r"(\d+) programs in", text)
     print(f"campaign: {1 / program:.0f} programs per CPU second")
     spent, text, _ = timed([*libfuzzer, f"-max_total_time={seconds}", "-print_final_stats=1"])
+    if "stat::valid_inputs" not in text:
+        sys.exit(f"libFuzzer stopped at a failure:\n{text[-6000:]}")
     for name, stat in ("inputs", "number_of_executed_units"), ("valid inputs", "valid_inputs"):
         cost = spent / number_in(rf"stat::{stat}: +(\d+)", text)
         print(f"libFuzzer: {1 / cost:.0f} {name} per CPU second, at {cost / program:.1f} programs")

@@ -47,6 +47,11 @@ core::Case case_of_input(std::string source) {
   return input;
 }
 
+bool breaks_subclass_contract(const core::Result& result) {
+  return !result.divergences.empty() &&
+         result.divergences[0].message.find("raises SubclassContractError") != std::string::npos;
+}
+
 std::string complaint_about(const core::Result& result) {
   if (result.verdict != core::Verdict::kDiverges) return {};
   const core::Divergence& first = result.divergences[0];

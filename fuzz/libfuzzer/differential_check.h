@@ -24,6 +24,9 @@ class DifferentialCheck {
 /// An input is only text, so it has as many ranks as its mesh needs.
 core::Case case_of_input(std::string source);
 
+/// Whether the difference is a subclass's own fault, as it may be after a blind edit.
+bool breaks_subclass_contract(const core::Result& result);
+
 /// Empty unless the engines differ.
 std::string complaint_about(const core::Result& result);
 

@@ -75,7 +75,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static DifferentialCheck check(fault == nullptr ? "" : fault);
   const core::Case program = case_of_input(text_of(data, size));
   const core::Result result = check.judge(program);
-  const std::string complaint = complaint_about(result);
+  const std::string complaint = breaks_subclass_contract(result) ? "" : complaint_about(result);
   if (const char* file = std::getenv("LOCKSTEP_FAILED_CASE"); file != nullptr && !complaint.empty())
     core::write_file(file, core::to_yaml(program));
   abort_unless_empty(complaint);

@@ -6,6 +6,8 @@
 #include <fstream>
 
 #include "compiled_engine/engine.h"
+#include "core/case_file.h"
+#include "core/files.h"
 #include "core/text.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/libfuzzer/case_file_check.h"
@@ -109,6 +111,33 @@ TEST(Inputs, HaveTheRanksOfTheirMeshesAndMostBlindEditsStayValid) {
     donor = program.source();
   }
   EXPECT_GT(valid, 20);
+}
+
+TEST(Inputs, MayBreakTheSubclassContractButAFaultInLoweringIsStillSeen) {
+  const core::Case broken =
+      case_of_input(core::read_text("docs/examples/my_subclass.py", core::kMostCaseBytes) +
+                    "y = torch.compile(lambda x: x * 2)(Sealed(torch.ones(2), 'secret'))\n");
+  EXPECT_TRUE(breaks_subclass_contract(DifferentialCheck().judge(broken)));
+
+  DifferentialCheck faulty("parts-out-of-order");
+  int seen = 0;
+  for (std::uint64_t index = 0; index < 300 && seen == 0; ++index) {
+    const core::Result result = faulty.judge(generate({.features = {"subclass"}}, index).test_case);
+    seen += result.verdict == core::Verdict::kDiverges && !breaks_subclass_contract(result) ? 1 : 0;
+  }
+  EXPECT_EQ(seen, 1);
+}
+
+TEST(Inputs, MayReshapeAGradientInAHook) {
+  const core::Result result = DifferentialCheck().judge(case_of_input(R"(import torch
+weight = torch.ones(4, requires_grad=True)
+weight.register_hook(lambda grad: grad * 2)
+weight.register_hook(lambda grad: grad.unsqueeze_(0) * 5)
+weight.register_hook(lambda grad: grad * 2)
+(weight * 2).sum().backward()
+)"));
+  EXPECT_EQ(result.verdict, core::Verdict::kInvalid);
+  EXPECT_NE(result.reason.find("cannot be broadcast"), std::string::npos) << result.reason;
 }
 
 TEST(Corpus, ProgramsConform) {

@@ -10,6 +10,7 @@ namespace {
 /// PyTorch gives a gradient the strides of its leaf if that is dense, and makes it contiguous
 /// otherwise.
 bool has_gradient_layout(Tensor grad, Tensor leaf) {
+  if (grad.dim() != leaf.dim()) return false;  // a hook has reshaped it in place
   if (!leaf.layout().is_dense()) return grad.layout().is_contiguous();
   for (std::int64_t d = 0; d < grad.dim(); ++d) {
     const std::int64_t stride = grad.strides()[d];
