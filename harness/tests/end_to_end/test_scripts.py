@@ -109,6 +109,29 @@ def test_a_variance_may_keep_the_error_of_its_mean_but_not_that_of_squares(proje
     assert project.run("run", case, "--target", "torch:variances:one_pass").returncode == 1
 
 
+TRANSFORMS = """
+import torch
+
+def _by_matrix(pi):
+    def transform(x):
+        turns = torch.arange(len(x))
+        angles = -2 * pi / len(x) * torch.outer(turns, turns)
+        return [x.cfloat() @ torch.polar(torch.ones_like(angles), angles)]
+    return lambda graph, inputs: transform if "fft" in graph.code else graph
+
+by_matrix, short_pi = _by_matrix(torch.pi), _by_matrix(3.14159)
+"""
+
+
+def test_a_fourier_transform_may_round_like_a_sum_but_not_use_a_short_pi(project):
+    project.write("transforms.py", TRANSFORMS)
+    case = project.case("fft", "y = torch.compile(lambda x: torch.fft.fft(x))(torch.ones(3) * 640)")
+    run = project.run("run", case, "--target", "torch:transforms:by_matrix")
+    assert run.returncode == 0, run.stdout
+    assert "rounding" in run.stdout
+    assert project.run("run", case, "--target", "torch:transforms:short_pi").returncode == 1
+
+
 SUMS = """
 import functools, torch
 

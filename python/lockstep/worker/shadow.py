@@ -107,6 +107,8 @@ def _summed(name: str, floats: list[Any], result: Any) -> tuple[float, float]:
         count = max(floats[1].numel(), first.numel() * ("backward" in name))
         count //= max(floats[1].shape[0], 1)
         return count, _typical(first) * _typical(floats[1]) * math.sqrt(count)
+    if name.startswith("_fft"):  # each element sums all terms, and these cancel in most
+        return max(first.shape), _typical(result)
     count = first.numel() // size
     if first.shape == result.shape:
         count = max(first.shape, default=1)
