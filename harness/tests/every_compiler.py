@@ -30,6 +30,17 @@ def test_a_script_fails_by_itself_and_passes_eagerly(project, target):  # noqa: 
     assert run(TORCHDYNAMO_DISABLE="1").returncode == 0
 
 
+def test_openvino_is_given_only_the_inputs_that_it_kept_and_its_errors_are_seen(project):  # noqa: F811
+    x = "torch.ones(2, 1)"
+    project.case("unused", f"out = torch.compile(lambda x, y: y * 2)({x}, {x} * 3)")
+    project.case("fails", f"out = torch.compile(lambda x: x.squeeze(0))({x})")
+    project.run("run", "cases", "--target", "openvino", "--json", "results.json")
+    results = project.results()
+    assert results["unused"]["verdict"] == "conforms"
+    assert results["fails"]["severity"] == "crash"
+    assert "ParameterMismatch" in results["fails"]["divergences"][0]["message"]
+
+
 def test_a_fallback_of_openvinos_back_end_is_no_pass_and_hides_nothing(project):  # noqa: F811
     bodies = {
         "compiled": "x * 2 + 1",

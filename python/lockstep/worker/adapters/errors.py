@@ -20,8 +20,11 @@ _EXPORT_REFUSALS = (
     ("RuntimeError", r"is mutated in the forward method|\.numpy\(\) is not supported"),
     ("RuntimeError", "Cannot access data pointer|Cannot call .* on tensor with symbolic sizes"),
     ("RuntimeError", "We found a fake tensor in the exported program constant"),
-    ("ValueError", "assigned during export"),
+    ("ValueError", "assigned during export|Attempted to use an uninitialized parameter"),
+    ("TypeError", "Got unsupported ScalarType"),  # an adapter's way to its runtime is NumPy
 )
+# The line of a crash that says why: a tool's diagnosis, or the first that is more than a place.
+_REASONS = (r"\berror: ", r"(?m)^(?!.*:\d+:?$).", "")
 
 
 class CompilerError(RuntimeError):
@@ -65,5 +68,6 @@ def compiler_errors(refusals: Sequence[tuple[str, str]]) -> Iterator[None]:
             for name, pattern in (*refusals, *_EXPORT_REFUSALS):
                 if name in classes and (reason := _from_line(link, pattern)):
                     raise RefusalError(reason) from link
-        reason = _from_line(chain[0], r"\berror: ") or _from_line(chain[0], "")
+        lines = (_from_line(chain[0], pattern) for pattern in _REASONS)
+        reason = next(filter(None, lines))
         raise CompilerError(reason) from chain[0]

@@ -15,6 +15,7 @@ class ExecuTorch:
     refusals = (
         ("SpecViolationError", ""),
         ("NotImplementedError", ""),
+        ("InternalError", "Unsupported control flow"),
         ("RuntimeError", "Missing out variants|Missing operator|0x:?1[04]\\b"),
     )
     contiguous = True

@@ -20,6 +20,7 @@ class Iree:
     refusals = (
         ("CompilerToolError", "(?i)error: .*(failed to legalize|unsupported|unimplemented)"),
         ("NotImplementedError", ""),
+        ("KeyError", r"^torch\.\w+$"),  # a dtype
     )
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ CONFIG = {
     "INFERENCE_PRECISION_HINT": "f32",
     "EXECUTION_MODE_HINT": "ACCURACY",
     "INFERENCE_NUM_THREADS": 1,
-    "NUM_STREAMS": 1,
+    "NUM_STREAMS": 0,  # a stream of one thread swallows errors, and leaves its outputs empty
 }
 
 
@@ -28,6 +28,7 @@ class OpenVino:
     tracker = "https://github.com/openvinotoolkit/openvino/issues"
     refusals = (
         ("OpConversionFailure", "No conversion rule found|Conversion is failed for"),
+        ("KeyError", r"^'torch\.\w+'$"),  # a dtype
         ("Exception", "(?i)unsupported|not supported|n't support|not support|not implemented"),
     )
 
@@ -37,12 +38,16 @@ class OpenVino:
     def compile(self, program: Any) -> Any:
         try:
             model = self.ov.convert_model(program)
-        except self.ov.frontend.OpConversionFailure:  # it may know the operator's parts
+        except Exception as error:  # it may know the operator's parts
+            if "OpConversionFailure" not in repr(error):
+                raise
             model = self.ov.convert_model(program.run_decompositions())
         request = self.ov.Core().compile_model(model, "CPU", CONFIG).create_infer_request()
+        kept = {name for port in model.inputs for name in port.get_names()}  # not all unused ones
 
         def run(*inputs: Any) -> list[Any]:
-            request.infer([self.value(tensor.contiguous()) for tensor in inputs])
+            named = zip(program.graph_signature.user_inputs, inputs)
+            request.infer({name: self.value(x.contiguous()) for name, x in named if name in kept})
             return [self.tensor(value) for value in request.output_tensors]
 
         return run
