@@ -17,6 +17,12 @@ constexpr double kBenefitOfDoubt = 2;
 
 constexpr double kSteepness = 4;
 
+/// A campaign meets few operators twice, so avoiding the refused ones hardly helps. While less
+/// than this share compiles, programs keep to what was taken, but for one in `kExploresEvery`.
+constexpr double kWantedShare = 0.75;
+constexpr int kExploresEvery = 4;
+constexpr std::size_t kFewestFamiliar = 12;
+
 constexpr std::string_view kUnpromised[] = {
     "variation.backward", "variation.rejected",     "around.alias",      "around.setattr",
     "around.subclass",    "around.dtensor",         "around.training",   "transform.checkpoint",
@@ -42,17 +48,22 @@ void Appetite::learn(const fuzz::Generated& program, bool was_compiled) {
     ++(was_compiled ? records_[name].taken : records_[name].turned_down);
 }
 
-std::map<std::string, double> Appetite::shares() const {
+Diet Appetite::diet_for(std::int64_t program_number) const {
   const std::lock_guard lock(mutex_);
-  std::map<std::string, double> shares;
+  Diet diet;
   // What is taken as often as programs are in general is not to blame.
   const double usual = (all_.taken + 1) / (all_.taken + 1 + all_.turned_down);
   for (const auto& [name, record] : records_) {
     const double taken = record.taken + (is_subject(name) ? 0 : kBenefitOfDoubt);
     const double rate = taken / (taken + record.turned_down) / usual;
-    if (rate < 1) shares[name] = std::max(std::pow(rate, kSteepness), kLeastShare);
+    if (rate < 1) diet.shares[name] = std::max(std::pow(rate, kSteepness), kLeastShare);
+    if (is_subject(name) && record.taken > record.turned_down) diet.familiar.push_back(name);
   }
-  return shares;
+  if (usual >= kWantedShare || program_number % kExploresEvery == 0 ||
+      diet.familiar.size() < kFewestFamiliar) {
+    diet.familiar.clear();
+  }
+  return diet;
 }
 
 bool was_compiled(const core::Result& result) {

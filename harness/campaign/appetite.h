@@ -1,13 +1,24 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "core/result.h"
 #include "fuzz/generator/generator.h"
 
 namespace lockstep::harness {
+
+/// What to draw for one program.
+struct Diet {
+  /// From 0 to 1, by operator, layer, piece or dtype ("torch.int8"): how often to draw it, against
+  /// the usual. Only those under 1.
+  std::map<std::string, double> shares;
+  /// The operators and layers to keep to; empty for all.
+  std::vector<std::string> familiar;
+};
 
 /// What a compiler of exported programs has taken and turned down. Safe to use from several
 /// threads.
@@ -15,9 +26,7 @@ class Appetite {
  public:
   void learn(const fuzz::Generated& program, bool was_compiled);
 
-  /// From 0 to 1, by operator, layer, piece or dtype ("torch.int8"): how often to draw it, against
-  /// the usual. Only those under 1.
-  [[nodiscard]] std::map<std::string, double> shares() const;
+  [[nodiscard]] Diet diet_for(std::int64_t program_number) const;
 
  private:
   struct Record {

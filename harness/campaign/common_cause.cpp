@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "harness/locate/stages.h"
 
 namespace lockstep::harness {
 namespace {
 
-constexpr const char* kDroppedNan = "dropped_nan";
 constexpr const char* kZerosForNone = "zeros_for_none";
 constexpr const char* kOtherError = "other_error";
-constexpr const char* kSinglePrecision = "single_precision";
 
 /// Only a float64 tensor is held to less than this.
 constexpr double kFinerThanSingle = 1e-7;
@@ -55,11 +54,39 @@ bool has_single_precision(const core::Divergence& found) {
          });
 }
 
+bool holds_for_each_wrong_integer(const core::Divergence& found, const auto& holds) {
+  return found.values && found.mismatch.rtol == 0 &&
+         std::ranges::count(found.values->differs, true) == found.values->count &&
+         holds_for_each_wrong_element(*found.values, holds);
+}
+
+/// int64 that is computed in 32 bits.
+bool has_narrow_integers(const core::Divergence& found) {
+  const auto fits = [](double number) { return number >= -0x1p31 && number < 0x1p31; };
+  return holds_for_each_wrong_integer(
+      found, [&](double right, double got) { return !fits(right) && fits(got); });
+}
+
+/// A small integer that stops at its limit, where eager's wraps around.
+bool saturates(const core::Divergence& found) {
+  constexpr double kLimits[] = {-32768, -128, 127, 255, 32767};
+  return holds_for_each_wrong_integer(found, [&](double right, double got) {
+    return std::ranges::count(kLimits, got) > 0 && std::abs(right) <= std::abs(got) + 1;
+  });
+}
+
+/// Of the compilers that take exported programs.
+constexpr std::pair<const char*, bool (*)(const core::Divergence&)> kHabits[] = {
+    {"dropped_nan", drops_nan},
+    {"single_precision", has_single_precision},
+    {"narrow_integers", has_narrow_integers},
+    {"saturation", saturates}};
+
 }  // namespace
 
 bool is_common_cause(std::string_view node) {
-  return node == kDroppedNan || node == kSinglePrecision || node == kZerosForNone ||
-         node == kOtherError;
+  return node == kZerosForNone || node == kOtherError ||
+         std::ranges::any_of(kHabits, [&](const auto& habit) { return node == habit.first; });
 }
 
 std::string common_cause_of(const core::Result& result, const std::string& stage) {
@@ -68,8 +95,10 @@ std::string common_cause_of(const core::Result& result, const std::string& stage
   if (!is_front_end(stage) && std::ranges::all_of(result.divergences, raises_other_error))
     return kOtherError;
   if (result.target.unpromised.empty()) return {};
-  if (std::ranges::all_of(result.divergences, drops_nan)) return kDroppedNan;
-  return std::ranges::all_of(result.divergences, has_single_precision) ? kSinglePrecision : "";
+  for (const auto& [name, explains] : kHabits) {
+    if (std::ranges::all_of(result.divergences, explains)) return name;
+  }
+  return {};
 }
 
 }  // namespace lockstep::harness

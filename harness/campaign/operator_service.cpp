@@ -105,8 +105,8 @@ std::optional<std::string> OperatorService::ask(const std::string& request) {
   return std::nullopt;
 }
 
-std::optional<fuzz::Generated> OperatorService::program(
-    const fuzz::Policy& policy, std::int64_t number, const std::map<std::string, double>& shares) {
+std::optional<fuzz::Generated> OperatorService::program(const fuzz::Policy& policy,
+                                                        std::int64_t number, const Diet& diet) {
   std::map<std::string, int> avoided;
   for (const auto& [cause, repeats] : policy.known_causes) {
     for (const std::string& feature : cause) avoided[feature] += repeats;
@@ -115,7 +115,8 @@ std::optional<fuzz::Generated> OperatorService::program(
     const auto reply = ask(dump({{"index", number},
                                  {"attempt", attempt},
                                  {"avoided", avoided},
-                                 {"shares", shares},
+                                 {"shares", diet.shares},
+                                 {"familiar", diet.familiar},
                                  {"is_steered", policy.is_steered}}));
     if (!reply) continue;
     const Json written = Json::parse(*reply);

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "fuzz/generator/generator.h"
+#include "harness/campaign/appetite.h"
 
 namespace lockstep::harness {
 
@@ -52,10 +53,9 @@ class OperatorService {
 
   /// Up to `samples` calls, which depend on the seed alone.
   CellPrograms cell(const std::string& op, const std::string& dtype, int samples);
-  /// Nothing if the policy allows none. A draft that kills eager is passed over. `shares` are
-  /// an Appetite's.
+  /// Nothing if the policy allows none. A draft that kills eager is passed over.
   std::optional<fuzz::Generated> program(const fuzz::Policy& policy, std::int64_t number,
-                                         const std::map<std::string, double>& shares = {});
+                                         const Diet& diet = {});
   /// Whether a program runs to its end eagerly.
   bool runs(const std::string& source);
 

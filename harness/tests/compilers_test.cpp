@@ -19,6 +19,7 @@ Reduced wrong_at(const std::string& op, const std::vector<double>& right,
   core::ValueDifference values{.baseline = right, .target = got};
   for (std::size_t i = 0; i < right.size(); ++i) {
     values.differs.push_back(right[i] != got[i]);
+    values.count += right[i] != got[i] ? 1 : 0;
     if (!std::isnan(right[i]))
       values.largest_error = std::max(values.largest_error, std::abs(right[i] - got[i]));
   }
@@ -48,6 +49,21 @@ TEST(CommonCause, IsOneFindingAndHidesNoOtherWrongValue) {
   EXPECT_NE(add(wrong_at("mul", {0.3, 1}, {0.3F, 1.01}, 1e-10)), single);
 }
 
+TEST(CommonCause, TakesInIntegersThatWereNarrowedOrSaturatedAndNoOthers) {
+  Groups groups;
+  const auto add = [&](const Reduced& reduced) { return groups.add(reduced).id; };
+  const std::string narrow = add(wrong_at("flatten", {0x1p32 - 1}, {-1}, 0));
+  EXPECT_EQ(add(wrong_at("permute", {-0x1p63}, {0}, 0)), narrow);
+  EXPECT_NE(add(wrong_at("permute", {-0x1p63, 1}, {0, 2}, 0)), narrow);
+  EXPECT_NE(add(wrong_at("dot", {0x1p40 + 1}, {0x1p40}, 0)), narrow);
+  EXPECT_NE(add(wrong_at("exp", {0x1p40}, {0})), narrow);
+
+  const std::string saturated = add(wrong_at("mul", {59}, {255}, 0));
+  EXPECT_EQ(add(wrong_at("add", {-4}, {127}, 0)), saturated);
+  EXPECT_NE(add(wrong_at("sum", {1000}, {255}, 0)), saturated);
+  EXPECT_NE(add(wrong_at("mul", {59, 1}, {255, 2}, 0)), saturated);
+}
+
 TEST(CommonCause, TakesInAnotherErrorButNotOneThatIsGainedOrLost) {
   const auto node = [](core::Kind kind, const std::string& stage) {
     const core::Result result{.severity = core::Severity::kCrash,
@@ -61,18 +77,36 @@ TEST(CommonCause, TakesInAnotherErrorButNotOneThatIsGainedOrLost) {
     EXPECT_EQ(node(kind, "inductor"), "");
 }
 
-TEST(Appetite, SteersAwayFromWhatIsRefusedAndFromNothingElse) {
-  Appetite appetite;
-  const auto learn = [&](const std::string& op, const std::string& dtype, bool was_compiled) {
+class AppetiteTest : public testing::Test {
+ protected:
+  void learn(const std::string& op, const std::string& dtype, bool was_compiled) {
     const std::string text = "def operation(x):\n    return torch." + op +
                              "(x)\nx = torch.ones(1, dtype=torch." + dtype + ")\n";
     appetite.learn({{.program = {text}}, {"operator.call"}}, was_compiled);
-  };
+  }
+
+  Appetite appetite;
+};
+
+TEST_F(AppetiteTest, KeepsToWhatWasTakenWhileTooLittleCompilesAndStillExplores) {
+  for (const char* op :
+       {"add", "sub", "mul", "div", "sin", "cos", "tan", "exp", "log", "abs", "neg", "erf"}) {
+    learn(op, "float32", true);
+  }
+  learn("svd", "float32", false);
+  EXPECT_THAT(appetite.diet_for(1).familiar, testing::IsEmpty());
+  for (int i = 0; i < 10; ++i) learn("svd", "float32", false);
+  EXPECT_THAT(appetite.diet_for(1).familiar,
+              testing::AllOf(testing::SizeIs(12), testing::Not(testing::Contains("operator.svd"))));
+  EXPECT_THAT(appetite.diet_for(4).familiar, testing::IsEmpty());
+}
+
+TEST_F(AppetiteTest, SteersAwayFromWhatIsRefusedAndFromNothingElse) {
   learn("svd", "float32", false);
   for (int i = 0; i < 20; ++i) learn("add", "float32", true);
   for (int i = 0; i < 3; ++i) learn("sub", "complex64", false);
   const auto rare = testing::AllOf(testing::Gt(0), testing::Lt(0.1));
-  EXPECT_THAT(appetite.shares(),
+  EXPECT_THAT(appetite.diet_for(0).shares,
               ElementsAre(testing::Pair("operator.sub", rare), testing::Pair("operator.svd", rare),
                           testing::Pair("torch.complex64", rare)));
 }

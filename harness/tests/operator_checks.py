@@ -1,6 +1,7 @@
 """Tests of worker/operators that run inside PyTorch's Python, for end_to_end/test_operators.py."""
 
 import random
+import re
 import unittest
 
 import torch
@@ -146,15 +147,28 @@ class Posedness(unittest.TestCase):
         self.assertEqual(objection_to(long), "")
 
 
+REQUEST = {"attempt": 0, "avoided": {}, "shares": {}, "familiar": [], "is_steered": False}
+
+
+class Diets(unittest.TestCase):
+    def test_a_program_and_its_consumers_keep_to_what_is_familiar(self):
+        features = ["operator", "graph.consumer"]
+        service = Service({"seed": 0, "features": features, "weights": {}, "wrap": ""})
+        called = set()
+        for index in range(8):
+            request = {**REQUEST, "index": index, "familiar": ["operator.sin", "operator.erf"]}
+            body = service.answer(request)["program"].partition("def operation")[2]
+            called.update(re.findall(r"torch\.(\w+)\(", body.partition("return")[0]))
+        self.assertEqual(called, {"sin", "erf"})
+
+
 class Bundles(unittest.TestCase):
     def test_each_part_gives_the_results_that_its_paths_name(self):
         settings = {"seed": 0, "features": ["operator", "variation", "graph.shared"], "weights": {}}
         service = Service({**settings, "wrap": "", "most_bodies": 12})
         compared = 0
         for index in range(6):
-            bundle = service.answer(
-                {"index": index, "attempt": 0, "avoided": {}, "shares": {}, "is_steered": False}
-            )
+            bundle = service.answer({**REQUEST, "index": index})
             whole = run_eagerly(bundle["program"], {})
             for part in bundle["parts"]:
                 alone = run_eagerly(part["program"], {})["results"]

@@ -28,6 +28,7 @@ class Selection:
         self.wrap: list[str] = settings["wrap"].splitlines()  # these define `wrap`
         self.most_bodies: int = settings.get("most_bodies", 1)
         self.shares: dict[str, float] = {}  # by what the target has refused so far
+        self.familiar: set[str] = set()  # what it has taken, if the next program keeps to that
         known = {x.name for x in subjects} | {x.name for x in pieces}
         for name in sorted({*self._named, *self._barred, *self._weights}):
             if name not in known and "." in name:
@@ -42,6 +43,9 @@ class Selection:
             for x in subjects
             if self.weight_of(x.name) > 0 and (not chosen or {x.name, _family(x.name)} & chosen)
         ]
+
+    def offered(self) -> list[Subject]:
+        return [x for x in self.subjects if x.name in self.familiar] or self.subjects
 
     def weight_of(self, name: str) -> float:
         if {name, _family(name)} & self._barred:

@@ -117,6 +117,7 @@ class Service:
         if "cell" in request:
             return cells.programs(self._selection, self._seed, request)
         self._selection.shares = request["shares"]
+        self._selection.familiar = set(request["familiar"])
         if not request["is_steered"]:
             self._rota = Rota()
         draw = random.Random(f"{self._seed} {request['index']} {request['attempt']}")

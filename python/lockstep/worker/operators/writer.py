@@ -94,14 +94,14 @@ class Writer:
     ) -> None:
         self._selection = selection
         self._rota = rota or Rota()
-        self._shop = Workshop(draw, selection.subjects, selection.shares)
+        self._shop = Workshop(draw, selection.offered(), selection.shares)
         layer_weight = _TRAINED_WEIGHT if selection.names(scenarios.TRAINING) else _LAYER_WEIGHT
         self._weights = [
             selection.weight_of(x.name)
             * (1 if isinstance(x, Operator) else layer_weight)
             * (_CORE_WEIGHT if x.is_core else 1)
             / (1 + (avoided or {}).get(x.name, 0))
-            for x in selection.subjects
+            for x in self._shop.subjects
         ]
         self.bodies: list[Draft] = []  # of the last program, if it is a plain bundle
 
