@@ -15,6 +15,11 @@ failures:
     differences: ["elements peaks#1 args[0].grad", elements volume.grad, stride peaks#1 result]
     reason: after call 1 of peaks, result.stride() is (24, 8, 4, 2, 1) in eager but (24, 1, 12, 6, 3) when compiled
     link: https://github.com/pytorch/pytorch/issues/197888
+  - case: add-heeds-alpha
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [3.0] in eager but [2.0] when compiled
   - case: aliased-out-argument-is-transposed-after-a-break
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -40,6 +45,41 @@ failures:
     versions: ["2.16"]
     differences: [dtype f#1 result, dtype result]
     reason: result.dtype is torch.uint8 in eager but torch.bool when compiled
+  - case: argmax-finds-nan
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 2 in eager but 3 when compiled
+  - case: argmax-finds-nan
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 2 in eager but 3 when compiled
+  - case: argmax-finds-nan
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 2 in eager but 3 when compiled
+  - case: argmax-finds-nan
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 2 in eager but 3 when compiled
+  - case: argmin-of-a-scalar-has-no-axis-to-keep
+    target: openvino
+    versions: ["2026.5"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is () in eager but (1,) when compiled
+  - case: argmin-of-a-scalar-has-no-axis-to-keep
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises CompilerError when compiled, from InternalError: Check failed: ndim != 0 (0 vs. 0) : Cannot reduce a 0 dim Tensor"
+  - case: argmin-of-a-scalar-has-no-axis-to-keep
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:4:13: error: failed to legalize operation 'torch.constant.bool': %0 = \"torch.constant.bool\"() <{value = true}> : () -> !torch.bool loc(\"<stdin>\":4:13)"
   - case: argument-aliases-a-buffer-on-second-call
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -112,12 +152,32 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [4.0, 5.0, 6.0, 7.0] in eager but [-1.0, -2.0, 6.0, 7.0] when compiled; 2 of 4 elements differ, the first at [0]
+  - case: atan2-of-two-zeros
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.0] in eager but [nan] when compiled
   - case: attention-keeps-its-softmax-axis
     target: torch:inductor
     versions: ["2.13"]
     differences: [elements mix#1 result, elements mixed]
     reason: mixed[0, 0, 0, 0] is -0.25339335 in eager but -0.07156091 when compiled; 48 of 48 elements differ, the first at [0, 0, 0, 0]
     link: https://github.com/pytorch/pytorch/issues/196468
+  - case: attention-of-matrices-gives-a-matrix
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises CompilerError when compiled, from AssertionError: only 4D query, key, and value are supported"
+  - case: attention-of-matrices-gives-a-matrix
+    target: openvino
+    versions: ["2026.5"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (1, 1) in eager but (1,) when compiled
+  - case: attention-of-matrices-gives-a-matrix
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:8:10: error: failed to legalize operation 'torch.aten.scaled_dot_product_attention' that was explicitly marked illegal: %3 = \"torch.aten.scaled_dot_product_attention\"(%arg0, %arg0, %arg0, %0, %1, %2, %0, %2) : (!t..."
   - case: attention-of-permuted-operands-is-contiguous
     target: torch:inductor
     versions: ["2.16"]
@@ -208,6 +268,31 @@ failures:
     versions: ["2.16"]
     differences: ["elements f#1 args[0].grad", elements x.grad]
     reason: x.grad is [[[[0.125, 0.125], [0.125, 0.125]], [[0.125, 0.125], [0.125, 0.125]], [[0.25, 0.25], [0.25, 0.25]]]] in eager but [[[[0.125, 0.125], [0.125, 0.125]], [[0.125, 0.125], [0.125, 0.125]], [[0.125, 0.125], [0.125, 0.125]]]] when compiled; 4 of 12 elements differ, the first at [0, 2, 0, 0]
+  - case: average-pool-heeds-its-divisor
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[[[8.0]]]] in eager but [[[[1.0]]]] when compiled
+  - case: average-pool-heeds-its-divisor
+    target: openvino
+    versions: ["2026.5"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from OpConversionFailure: -- Conversion is failed for: aten.avg_pool3d.default"
+  - case: average-pool-heeds-its-divisor
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[[[8.0]]]] in eager but [[[[1.0]]]] when compiled
+  - case: average-pool-heeds-its-divisor
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:15:10: error: failed to legalize operation 'torch.aten.avg_pool3d' that was explicitly marked illegal: %8 = \"torch.aten.avg_pool3d\"(%arg0, %5, %6, %7, %2, %1, %0) : (!torch.vtensor<[1,2,2,2],f32>, !torch.list<int>..."
+  - case: average-pool-heeds-its-divisor
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from RuntimeError: Failed to load method forward, error: 0x14: kernel 'aten::avg_pool3d.out' not found.; Missing operator: [0] aten::avg_pool3d.out; There are 1 instructions don't have corresponding operator registered. See logs for details"
   - case: backward-of-full-precision-island-is-full-precision
     target: torch:aot_eager
     versions: ["2.13", "2.16"]
@@ -250,6 +335,36 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: An error that depends on tensor data is raised by the graph, outside the program's try block.
+  - case: batch-norm-in-inference-saves-no-statistics
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: ["shape f#1 result[1]", "shape f#1 result[2]", "shape result[1]", "shape result[2]"]
+    reason: result[1].shape is (0,) in eager but (1,) when compiled
+  - case: batch-norm-in-inference-saves-no-statistics
+    target: openvino
+    versions: ["2026.5"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from OpConversionFailure: -- Conversion is failed for: <built-in function getitem>, SequenceMark"
+  - case: batch-norm-in-inference-saves-no-statistics
+    target: tvm
+    versions: ["0.27"]
+    differences: ["shape f#1 result[1]", "shape f#1 result[2]", "shape result[1]", "shape result[2]"]
+    reason: result[1].shape is (0,) in eager but (1,) when compiled
+  - case: batch-norm-in-inference-saves-no-statistics
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten._native_batch_norm_legit_functional.default is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
+  - case: batch-norm-in-training-centres-its-batch
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[[[0.0], [0.0]], [[0.0], [0.0]]]] in eager but [[[[0.999995], [0.999995]], [[0.999995], [0.999995]]]] when compiled; 4 of 4 elements differ, the first at [0, 0, 0, 0]
+  - case: batch-norm-in-training-centres-its-batch
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten._native_batch_norm_legit_functional.default is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
   - case: batch-norm-of-a-transposed-batch-is-contiguous
     target: torch:inductor
     versions: ["2.16"]
@@ -260,6 +375,11 @@ failures:
     versions: ["2.16"]
     differences: [error-lost f#1, class result]
     reason: "call 1 of f raises RuntimeError in eager but runs when compiled: Expected p_in >= 0 && p_in <= 1 to be true, but got false.  (Could this error message be improved?  If so, please report an enhancement request to PyTorch.)"
+  - case: booleans-and-an-integer-give-integers
+    target: tvm
+    versions: ["0.27"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.int64 in eager but torch.bool when compiled
   - case: bounded-deque-drops-oldest
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -357,6 +477,11 @@ failures:
     versions: ["2.16"]
     differences: ["identity-gained f#1 args[0]", identity-gained result]
     reason: result is a separate object from x in eager but the same object as x when compiled
+  - case: comparison-in-place-keeps-the-dtype
+    target: openvino
+    versions: ["2026.5"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.float32 in eager but torch.bool when compiled
   - case: complex-polar-loses-conjugate
     target: torch:inductor
     versions: ["2.16"]
@@ -403,6 +528,16 @@ failures:
     differences: [error-lost loss#1, class outcome]
     reason: "call 1 of loss raises RuntimeError in eager but runs when compiled: all elements of target should be between 0 and 1"
     link: https://github.com/pytorch/pytorch/issues/193757
+  - case: cross-entropy-smooths-its-labels
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 7.400336 in eager but 8.000336 when compiled
+  - case: cross-entropy-smooths-its-labels
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:6:26: error: failed to legalize operation 'torch.constant.float': %0 = \"torch.constant.float\"() <{value = 1.500000e-01 : f64}> : () -> !torch.float loc(\"<stdin>\":6:26)"
   - case: custom-backward-runs-under-a-returned-view
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -684,6 +819,16 @@ failures:
     differences: [error-gained]
     reason: torch.empty does not resize its out= tensor under dynamic shapes.
     link: https://github.com/pytorch/pytorch/pull/182349
+  - case: exp-keeps-nan
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [nan] in eager but [inf] when compiled
+  - case: exp-keeps-nan
+    target: executorch
+    versions: ["1.6"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [nan] in eager but [0.0] when compiled
   - case: expanded-row-of-alias-of-written-state
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -709,6 +854,16 @@ failures:
     versions: ["0.27"]
     differences: [elements f#1 result, elements result]
     reason: result is [1.0] in eager but [0.0] when compiled
+  - case: first-power-of-minus-infinity
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [-inf] in eager but [-3.4028234663852886e+38] when compiled
+  - case: first-power-of-minus-infinity
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [-inf] in eager but [nan] when compiled
   - case: float-added-in-place-to-int-is-caught
     target: torch:aot_eager
     versions: ["2.8"]
@@ -726,6 +881,26 @@ failures:
     versions: ["2026.5"]
     differences: [elements f#1 result, elements result]
     reason: result is [2e+100] in eager but [3.4028234663852886e+38] when compiled
+  - case: float64-radians-to-degrees
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [57.29577951308232] in eager but [57.295780181884766] when compiled
+  - case: float64-radians-to-degrees
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [57.29577951308232] in eager but [57.2957763671875] when compiled
+  - case: float64-radians-to-degrees
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [57.29577951308232] in eager but [57.295827908797776] when compiled
+  - case: float64-radians-to-degrees
+    target: executorch
+    versions: ["1.6"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [57.29577951308232] in eager but [57.295780181884766] when compiled
   - case: fmin-takes-the-layout-of-its-first-operand
     target: torch:inductor
     versions: ["2.16"]
@@ -888,11 +1063,56 @@ failures:
     versions: ["2.13"]
     facets: [value]
     reason: The second gradient is added once for each element.
+  - case: grid-sample-has-the-shape-of-its-grid
+    target: tvm
+    versions: ["0.27"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (1, 1, 1, 1) in eager but (1, 1, 1, 2) when compiled
   - case: grid-sample-swallows-nan
     target: torch:inductor
     versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [[[[nan]]]] in eager but [[[[0.0]]]] when compiled
+  - case: group-norm-of-a-convolution-under-autocast
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from InvalidGraph: [ONNXRuntimeError] : 10 : INVALID_GRAPH : This is an invalid model. Type Error: Type 'tensor(bfloat16)' of input parameter (_to_copy_2) of operator (Conv) in node (node_conv2d) is invalid."
+  - case: group-norm-of-a-convolution-under-autocast
+    target: openvino
+    versions: ["2026.5"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (1, 2, 2, 1) in eager but (2, 2, 2, 2) when compiled
+  - case: group-norm-of-a-convolution-under-autocast
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises CompilerError when compiled, from TypeError: Binary operators must have the same datatype for both operands.  However, R.add(lv3, lv4) uses datatype T.float32 on the LHS (Type of R.Tensor((1, 2, 2, 1), dtype=\"float32\")), and datatype T.bfloat16 on the RHS (Type of R.Tensor(..."
+  - case: group-norm-of-a-convolution-under-autocast
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises CompilerError when compiled, from CompilerToolError: <stdin>:27:11: error: 'tensor.cast' op operand type 'tensor<2xf32>' and result type 'tensor<2xbf16>' are cast incompatible"
+  - case: group-norm-of-a-convolution-under-autocast
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises CompilerError when compiled, from RuntimeError: method->execute() failed with error 0x12: Check failed (a.scalar_type() == b.scalar_type()): Tensors do not match: dtype={BFloat16, Float}; Check failed (tensors_have_same_dtype(in, weight.value())): ; Check failed (check_grou..."
+  - case: half-asinh-of-a-negative-number
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises CompilerError when compiled, from InternalError: unknown intrinsic ir.Op(span=None, ty=ir.Type(span=None), name=\"tirx.asinh\", description=\"\", arguments=(), attrs_type_key=\"\", num_inputs=1, support_level=10)"
+  - case: half-asinh-of-a-negative-number
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [-1.7666016, -3.6894531] in eager but [-1.7724609, -3.4648438] when compiled; 2 of 2 elements differ, the first at [0]
+  - case: half-batch-norm-gives-halves
+    target: tvm
+    versions: ["0.27"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.float16 in eager but torch.float32 when compiled
   - case: half-remainder-rounds-its-scalar-first
     target: torch:inductor
     versions: ["2.13"]
@@ -1209,6 +1429,21 @@ failures:
     versions: ["2026.5"]
     differences: [elements f#1 result, elements result]
     reason: result is [1099511627777] in eager but [1] when compiled
+  - case: integer-dot-product-is-exact
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 33554444 in eager but 33554440 when compiled
+  - case: integer-linspace-truncates
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result, dtype f#1 result, dtype result]
+    reason: result is [12, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0] in eager but [12.0, 10.909091, 9.818182, 8.727272, 7.6363635, 6.5454545, 5.454545, 4.363636, 3.272727, 2.181818, 1.090909, 0.0] when compiled; 10 of 12 elements differ, the first at [1]
+  - case: integer-linspace-truncates
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [12, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0] in eager but [12, 11, 10, 9, 8, 7, 5, 4, 3, 2, 1, 0] when compiled; 5 of 12 elements differ, the first at [1]
   - case: integer-linspace-truncates-its-start-first
     target: torch:inductor
     versions: ["2.16"]
@@ -1229,6 +1464,11 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [class <lambda>#1 result.block, class out.block, expect type(out.block) is int]
     reason: A SymInt escapes from the call.
+  - case: integer-times-a-fraction-is-a-float
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result, dtype f#1 result, dtype result]
+    reason: result is [0.75] in eager but [0] when compiled
   - case: iterator-is-spent-after-list
     target: torch:aot_eager
     versions: ["2.8"]
@@ -1250,6 +1490,41 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [elements pick#2 result, elements second, "expect first.tolist() == [2, 2] and second.tolist() == [0, 0]"]
     reason: Code compiled for a leaf is reused for a tensor with a history.
+  - case: least-of-nothing-unmasked-is-infinity
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is inf in eager but 3.4028235e+38 when compiled
+  - case: least-of-nothing-unmasked-is-infinity
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['amin.default']"
+  - case: linear-interpolation-to-one-point
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[[-1.0]]] in eager but [[[-3.0]]] when compiled
+  - case: linear-interpolation-to-one-point
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises CompilerError when compiled, from RuntimeError: Cannot convert infinity to BigInt"
+  - case: linear-interpolation-to-one-point
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:7:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %4 = \"torch.operator\"(%arg0, %3, %1, %0) <{name = \"torch.aten.upsample_linear1d.vec\"}> : (!torch.vtensor<[1,1,2],f32>,..."
+  - case: linspace-to-a-tensor-heeds-its-dtype
+    target: openvino
+    versions: ["2026.5"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.float16 in eager but torch.float32 when compiled
+  - case: linspace-to-a-tensor-heeds-its-dtype
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:9:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %6 = \"torch.operator\"(%1, %arg0, %2, %3, %4, %5, %0) <{name = \"torch.aten.linspace.Scalar_Tensor\"}> : (!torch.float, !..."
   - case: list-grows-while-iterated
     target: torch:aot_eager
     versions: ["2.8"]
@@ -1271,6 +1546,26 @@ failures:
     versions: ["0.27"]
     differences: [elements f#1 result, elements result]
     reason: result is [1.0] in eager but [0.0] when compiled
+  - case: logcumsumexp-of-infinity
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [inf] in eager but [nan] when compiled
+  - case: logcumsumexp-of-infinity
+    target: openvino
+    versions: ["2026.5"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from OpConversionFailure: -- No conversion rule found for operations: aten.logcumsumexp.default"
+  - case: logcumsumexp-of-infinity
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['logcumsumexp.default']"
+  - case: logcumsumexp-of-infinity
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten.logcumsumexp.default is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
   - case: logical-or-of-floats-keeps-a-transposed-layout
     target: torch:inductor
     versions: ["2.16"]
@@ -1286,6 +1581,21 @@ failures:
     versions: ["2.16"]
     differences: [error-lost f#1, class result]
     reason: "call 1 of f raises RuntimeError in eager but runs when compiled: value cannot be converted to type float without overflow"
+  - case: masked-mean-of-float64-keeps-its-digits
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is -0.682 in eager but -0.6819999814033508 when compiled
+  - case: masked-mean-of-float64-keeps-its-digits
+    target: executorch
+    versions: ["1.6"]
+    differences: [elements f#1 result, elements result]
+    reason: result is -0.682 in eager but -0.6819999814033508 when compiled
+  - case: matrix-product-keeps-its-dtype
+    target: tvm
+    versions: ["0.27"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.float64 in eager but torch.float32 when compiled
   - case: matrix-times-vector-rejects-booleans
     target: torch:inductor
     versions: ["2.16"]
@@ -1331,21 +1641,28 @@ failures:
     versions: ["3.14"]
     differences: [error-gained]
     reason: It refuses the operator.
+  # Was: result.shape is (1, 1) in eager but (0, 0) when compiled
   - case: max-pool-of-a-window-longer-than-its-input
     target: openvino
     versions: ["2026.5"]
-    differences: [shape f#1 result, shape result]
-    reason: result.shape is (1, 1) in eager but (0, 0) when compiled
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises CompilerError when compiled, from RuntimeError: While validating node 'opset14::MaxPool max_pool1d/aten.max_pool1d.default/MaxPool (opset1::Unsqueeze max_pool1d/aten.max_pool1d.default/Unsqueeze[0]:f32[1,?,?]) -> (f32[1,?,1..], i32[1,?,1..])' with friendly_name 'max_pool1d/..."
   - case: max-pool-of-an-empty-batch
     target: executorch
     versions: ["1.6"]
     differences: [error-gained]
     reason: It refuses the operator.
+  # Was: result.shape is (0, 1, 1, 1, 1) in eager but (0, 0, 0, 0, 0) when compiled
   - case: max-pool-of-an-empty-batch
     target: openvino
     versions: ["2026.5"]
-    differences: [shape f#1 result, shape result]
-    reason: result.shape is (0, 1, 1, 1, 1) in eager but (0, 0, 0, 0, 0) when compiled
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises CompilerError when compiled, from RuntimeError: While validating node 'opset1::MaxPool max_pool3d/aten.max_pool3d.default/MaxPool (opset1::Parameter inputs_0[0]:f32[?,?,?,?,?]) -> (f32[?,?,1..,1..,1..])' with friendly_name 'max_pool3d/aten.max_pool3d.default/MaxPool'"
+  - case: max-unpool-places-its-values
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[[0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 0.0]]] in eager but [[[0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0]]] when compiled; 2 of 12 elements differ, the first at [0, 0, 1]
   - case: max-unpool-rejects-a-negative-index
     target: torch:inductor
     versions: ["2.16"]
@@ -1376,6 +1693,31 @@ failures:
     versions: ["2.16"]
     differences: ["elements f#1 args[1].grad", elements matrices.grad]
     reason: matrices.grad is [[[0.0, 1.0], [0.0, 1.0]]] in eager but [[[nan, nan], [nan, nan]]] when compiled; 4 of 4 elements differ, the first at [0, 0, 0]
+  - case: mean-beside-deviation-keeps-other-axes
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['var_mean.correction']"
+  - case: mean-beside-deviation-keeps-other-axes
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:7:12: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %4:2 = \"torch.operator\"(%arg0, %3, %1, %0) <{name = \"torch.aten.std_mean.dim\"}> : (!torch.vtensor<[1,2],f32>, !torch.l..."
+  - case: mean-beside-deviation-keeps-other-axes
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten.var_mean.correction is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
+  - case: mean-beside-deviation-keeps-other-axes
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: ["elements f#1 result[0]", "elements result[0]"]
+    reason: result[0] is [nan] in eager but [-0.0] when compiled
+  - case: mean-beside-deviation-keeps-other-axes
+    target: openvino
+    versions: ["2026.5"]
+    differences: ["shape f#1 result[0]", "shape f#1 result[1]", "shape result[0]", "shape result[1]"]
+    reason: result[0].shape is (1,) in eager but () when compiled
   - case: mean-beside-deviation-of-nothing-is-nan
     target: torch:inductor
     versions: ["2.16"]
@@ -1447,12 +1789,52 @@ failures:
     versions: ["2.16", "2.13"]
     differences: [shape f#1 result, shape result]
     reason: result.shape is () in eager but (1,) when compiled
+  - case: multilabel-margin-of-targets-alone-ignores-nan
+    target: export
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 0.0 in eager but nan when compiled
+  - case: multilabel-margin-of-targets-alone-ignores-nan
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 0.0 in eager but nan when compiled
+  - case: multilabel-margin-of-targets-alone-ignores-nan
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['amin.default']"
+  - case: multilabel-margin-of-targets-alone-ignores-nan
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:4:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %1 = \"torch.operator\"(%arg0, %arg1, %0) <{name = \"torch.aten.multilabel_margin_loss\"}> : (!torch.vtensor<[2],f32>, !to..."
+  - case: multilabel-margin-of-targets-alone-ignores-nan
+    target: executorch
+    versions: ["1.6"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 0.0 in eager but nan when compiled
+  - case: multilabel-margin-of-targets-alone-ignores-nan
+    target: torch:aot_eager
+    versions: ["2.13"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 0.0 in eager but nan when compiled
   - case: namedtuple-subclass-overrides-operator
     target: torch:aot_eager
     versions: ["2.8"]
     facets: [type]
     reason: Tuple concatenation is used in place of the subclass's __add__.
     link: https://github.com/pytorch/pytorch/issues/175943
+  - case: nan-is-true
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [True] in eager but [False] when compiled
+  - case: nan-to-num-of-a-scalar-hardswish
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 0.6666667 in eager but 0.0 when compiled
   - case: narrowed-dtensor-is-returned
     target: torch:aot_eager
     versions: ["2.14"]
@@ -1475,6 +1857,11 @@ failures:
     differences: [elements stretch#1 result, elements stretched]
     reason: stretched[0, 0, 1, 0] is 2.0 in eager but 0.0 when compiled; 12 of 16 elements differ, the first at [0, 0, 1, 0]
     link: https://github.com/pytorch/pytorch/issues/198201
+  - case: negated-integer-is-exact
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [-33554431] in eager but [-33554432] when compiled
   - case: negative-zero-after-zero
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1500,6 +1887,16 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [class out, class promote#1 result, is-parameter out, is-parameter promote#1 result, "expect isinstance(out, torch.nn.Parameter)"]
     reason: A plain tensor is returned.
+  - case: norm-of-all-elements-keeps-its-axes
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (1,) in eager but () when compiled
+  - case: norm-of-all-elements-keeps-its-axes
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['amax.default']"
   - case: numpy-running-total-of-int8-widens
     target: torch:aot_eager
     versions: ["2.13", "2.16"]
@@ -1734,6 +2131,11 @@ failures:
     differences: [error-gained]
     reason: A plain parameter with a wrapper as its grad fails an internal assertion.
     link: https://github.com/pytorch/pytorch/issues/127470
+  - case: poisson-loss-keeps-its-epsilon
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 18.420681 in eager but inf when compiled
   - case: popitem-takes-another-key-on-each-call
     target: torch:aot_eager
     versions: ["2.14"]
@@ -1744,6 +2146,21 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [keys cache, "keys evict#2 globals['cache']", expect len(cache) == 0]
     reason: The second call reuses the graph of the first, and removes nothing.
+  - case: product-of-bytes-wraps-around
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [59] in eager but [255] when compiled
+  - case: product-of-short-integers-is-long
+    target: openvino
+    versions: ["2026.5"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.int64 in eager but torch.int16 when compiled
+  - case: product-of-short-integers-is-long
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['prod.dim_int']"
   - case: property-setter-on-fresh-mapping
     target: torch:aot_eager
     versions: ["2.8"]
@@ -1767,6 +2184,21 @@ failures:
     differences: ["text deal#2 result[1][0]", "text deal#2 result[1][2]", "text deal#2 result[1][4]", "text deal#2 result[1][5]", "text deal#2 result[1][7]", "text second[1][0]", "text second[1][2]", "text second[1][4]", "text second[1][5]", "text second[1][7]"]
     reason: second[1][0] is 7 in eager but 0 when compiled
     link: https://github.com/pytorch/pytorch/issues/197085
+  - case: quotient-of-bytes-is-unsigned
+    target: tvm
+    versions: ["0.27"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.float32 in eager but torch.uint8 when compiled
+  - case: quotient-of-bytes-is-unsigned
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [254.0] in eager but [-2.0] when compiled
+  - case: reciprocal-of-an-integer
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result, dtype f#1 result, dtype result]
+    reason: result is [0.5] in eager but [0] when compiled
   - case: recomputed-dropout-keeps-its-mask
     target: torch:aot_eager
     versions: ["2.13", "2.16"]
@@ -1811,6 +2243,26 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: Removing a hook from an intermediate fails an internal assertion.
+  - case: resize-reads-the-memory-of-a-strided-view
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[0.0, 1.0], [2.0, 3.0]] in eager but [[0.0, 2.0], [4.0, 6.0]] when compiled; 3 of 4 elements differ, the first at [0, 1]
+  - case: resize-reads-the-memory-of-a-strided-view
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[0.0, 1.0], [2.0, 3.0]] in eager but [[0.0, 2.0], [4.0, 6.0]] when compiled; 3 of 4 elements differ, the first at [0, 1]
+  - case: resize-reads-the-memory-of-a-strided-view
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[0.0, 1.0], [2.0, 3.0]] in eager but [[0.0, 2.0], [4.0, 6.0]] when compiled; 3 of 4 elements differ, the first at [0, 1]
+  - case: resize-reads-the-memory-of-a-strided-view
+    target: executorch
+    versions: ["1.6"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[0.0, 1.0], [2.0, 3.0]] in eager but [[0.0, 2.0], [4.0, 6.0]] when compiled; 3 of 4 elements differ, the first at [0, 1]
   - case: result-of-out-takes-operand-layout
     target: torch:aot_eager
     versions: ["2.13", "2.16"]
@@ -1855,6 +2307,16 @@ failures:
     differences: [shape bucket#2 result, shape long, "expect long.shape == (30,)"]
     reason: round(n, -1) of a symbolic size returns n.
     link: https://github.com/pytorch/pytorch/issues/198064
+  - case: round-heeds-decimals
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.0] in eager but [1.0] when compiled
+  - case: round-heeds-decimals
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten.round.decimals is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
   - case: row-of-strided-alias-keeps-its-offset
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1957,6 +2419,21 @@ failures:
     differences: ["text fold#1 result[1][0]", "text fold#1 result[2][0]", "text shape[0]", "text steps[0]", "length fold#1 result[1]", "length fold#1 result[2]", length shape, length steps, "expect shape == (3, 2)"]
     reason: Shape and strides read after as_strided_ are the old ones.
     link: https://github.com/pytorch/pytorch/issues/185888
+  - case: sign-of-nan-is-zero
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.0] in eager but [nan] when compiled
+  - case: sign-of-nan-is-zero
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.0] in eager but [nan] when compiled
+  - case: sign-of-nan-is-zero
+    target: executorch
+    versions: ["1.6"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.0] in eager but [nan] when compiled
   - case: slice-of-written-wrapper-view-keeps-its-offset
     target: torch:aot_eager
     versions: ["2.8"]
@@ -2307,6 +2784,26 @@ failures:
     differences: ["elements loss_and_metric#1 args[0].grad", elements w.grad, "expect w.grad.tolist() == [2, 2]"]
     reason: Backward also runs for unused results, with zeros as their gradient.
     link: https://github.com/pytorch/pytorch/issues/131794
+  - case: variance-of-nothing-is-nan
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: ["elements f#1 result[0]", "elements result[0]"]
+    reason: result[0] is nan in eager but 0.0 when compiled
+  - case: variance-of-nothing-is-nan
+    target: openvino
+    versions: ["2026.5"]
+    differences: ["elements f#1 result[0]", "elements f#1 result[1]", "elements result[0]", "elements result[1]"]
+    reason: result[0] is nan in eager but 0.0 when compiled
+  - case: variance-of-nothing-is-nan
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['var_mean.correction']"
+  - case: variance-of-nothing-is-nan
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten.var_mean.correction is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
   - case: view-after-tensor-without-a-base
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
