@@ -63,9 +63,12 @@ torch.autograd.backward(outputs, [torch.randn_like(tensor) for tensor in outputs
 
 /// PyTorch's own wrapper stands for a module, and TORCHDYNAMO_DISABLE still switches it off.
 constexpr std::string_view kThroughAdapter = R"(real = torch._dynamo.optimize("eager")
+original = torch.compile
 def compile(model=None, **options):
     if model is None:
         return compile
+    if str(getattr(model, "__module__", "")).startswith("torch._higher_order_ops"):
+        return original(model, **options)  # which is how torch.cond runs
     compiled = real(model)
     if compiled is model:
         return model

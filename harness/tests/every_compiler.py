@@ -18,6 +18,17 @@ SILENT = {
 @pytest.mark.parametrize("target", SILENT)
 def test_a_script_fails_by_itself_and_passes_eagerly(project, target):  # noqa: F811
     case = project.root / "cases" / "compilers" / f"{SILENT[target]}.yaml"
+    check_script(project, case, target)
+
+
+def test_a_script_leaves_torch_cond_its_own_compile(project):  # noqa: F811
+    branch = "lambda x: x / (x + 1)"
+    call = f"torch.compile(lambda p, x: torch.cond(p, {branch}, {branch}, (x,)))"
+    case = project.case("cond", f"out = {call}(torch.tensor(True), torch.tensor([7]))")
+    check_script(project, case, "tvm")
+
+
+def check_script(project, case, target):  # noqa: F811
     script = project.write("script.py", project.run("repro", case, "--target", target).stdout)
 
     def run(**environment):
