@@ -48,7 +48,7 @@ void Appetite::learn(const fuzz::Generated& program, bool was_compiled) {
     ++(was_compiled ? records_[name].taken : records_[name].turned_down);
 }
 
-Diet Appetite::diet_for(std::int64_t program_number) const {
+Diet Appetite::diet() const {
   const std::lock_guard lock(mutex_);
   Diet diet;
   // What is taken as often as programs are in general is not to blame.
@@ -59,8 +59,8 @@ Diet Appetite::diet_for(std::int64_t program_number) const {
     if (rate < 1) diet.shares[name] = std::max(std::pow(rate, kSteepness), kLeastShare);
     if (is_subject(name) && record.taken > record.turned_down) diet.familiar.push_back(name);
   }
-  if (usual >= kWantedShare || program_number % kExploresEvery == 0 ||
-      diet.familiar.size() < kFewestFamiliar) {
+  const bool explores = std::lround(all_.taken + all_.turned_down) % kExploresEvery == 0;
+  if (usual >= kWantedShare || explores || diet.familiar.size() < kFewestFamiliar) {
     diet.familiar.clear();
   }
   return diet;

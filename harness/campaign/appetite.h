@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <mutex>
 #include <string>
@@ -26,7 +25,7 @@ class Appetite {
  public:
   void learn(const fuzz::Generated& program, bool was_compiled);
 
-  [[nodiscard]] Diet diet_for(std::int64_t program_number) const;
+  [[nodiscard]] Diet diet() const;
 
  private:
   struct Record {

@@ -104,7 +104,7 @@ class Operators final : public ProgramSource {
   [[nodiscard]] std::optional<fuzz::Generated> program(const fuzz::Policy& policy,
                                                        std::int64_t number) const override {
     if (!fuzz::Random(policy.seed ^ kOperatorStream, number).chance(share_)) return std::nullopt;
-    return service_->program(policy, number, appetite_.diet_for(number));
+    return service_->program(policy, number, appetite_.diet());
   }
   void learn(const fuzz::Generated& program, bool was_compiled) override {
     appetite_.learn(program, was_compiled);

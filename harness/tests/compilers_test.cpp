@@ -94,11 +94,12 @@ TEST_F(AppetiteTest, KeepsToWhatWasTakenWhileTooLittleCompilesAndStillExplores) 
     learn(op, "float32", true);
   }
   learn("svd", "float32", false);
-  EXPECT_THAT(appetite.diet_for(1).familiar, testing::IsEmpty());
+  EXPECT_THAT(appetite.diet().familiar, testing::IsEmpty());
   for (int i = 0; i < 10; ++i) learn("svd", "float32", false);
-  EXPECT_THAT(appetite.diet_for(1).familiar,
+  EXPECT_THAT(appetite.diet().familiar,
               testing::AllOf(testing::SizeIs(12), testing::Not(testing::Contains("operator.svd"))));
-  EXPECT_THAT(appetite.diet_for(4).familiar, testing::IsEmpty());
+  learn("svd", "float32", false);  // the 24th, whatever numbers a shard gives them
+  EXPECT_THAT(appetite.diet().familiar, testing::IsEmpty());
 }
 
 TEST_F(AppetiteTest, SteersAwayFromWhatIsRefusedAndFromNothingElse) {
@@ -106,7 +107,7 @@ TEST_F(AppetiteTest, SteersAwayFromWhatIsRefusedAndFromNothingElse) {
   for (int i = 0; i < 20; ++i) learn("add", "float32", true);
   for (int i = 0; i < 3; ++i) learn("sub", "complex64", false);
   const auto rare = testing::AllOf(testing::Gt(0), testing::Lt(0.1));
-  EXPECT_THAT(appetite.diet_for(0).shares,
+  EXPECT_THAT(appetite.diet().shares,
               ElementsAre(testing::Pair("operator.sub", rare), testing::Pair("operator.svd", rare),
                           testing::Pair("torch.complex64", rare)));
 }
