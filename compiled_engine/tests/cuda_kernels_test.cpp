@@ -188,6 +188,8 @@ for dtype in [torch.int8, torch.int64, torch.bfloat16, torch.float64]:
     out += [a.bmm(b), a[0].mv(b[1, :, 2]), a[1, 0].dot(b[0, :, 1]),
             torch.addmm(b[0, 0], a[1], b[1], beta=2, alpha=-3),
             a[0].diagonal_scatter(b[0, 0, :3], 1)]
+    if dtype.is_floating_point:
+        out.append(torch.addmm(b[0, 0], a[1] / 0, b[1], alpha=0))
 x = torch.linspace(-3, 3, 9, device=DEVICE, requires_grad=True)
 torch.nn.functional.gelu(x.unfold(0, 4, 2), approximate="tanh").sum().backward()
 )");

@@ -1,4 +1,5 @@
 #include "reference_engine/cuda/operators.h"
+#include "reference_engine/operators/matrix_product.h"
 
 // Matrix products. Like the host's, they multiply in 64 bits and round once.
 namespace lockstep::reference::cuda {
@@ -58,8 +59,10 @@ Operand product(DeviceCall& c, std::size_t first) {
 void addmm(DeviceCall& c) {
   const DType dtype = c.result().layout.dtype;
   const DType scale = is_floating(dtype) ? DType::kFloat64 : dtype;
-  c.map("addmm", c.result(),
-        {product(c, 1), c.input(0), c.input(3).as(scale), c.input(4).as(scale)});
+  const Operand alpha = c.input(4).as(scale);
+  // A zero stands in for a product that is skipped.
+  const Operand multiplied = skips_product(dtype, c.call[4].scalar()) ? alpha : product(c, 1);
+  c.map("addmm", c.result(), {multiplied, c.input(0), c.input(3).as(scale), alpha});
 }
 
 }  // namespace

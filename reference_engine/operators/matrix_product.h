@@ -15,4 +15,9 @@ struct ProductSizes {
 Elements multiply_matrices(const Elements& left, const Elements& right, const ProductSizes& sizes,
                            bool floating);
 
+/// As in BLAS, a factor of zero then hides a product that is not finite.
+inline bool skips_product(DType dtype, const Scalar& factor) {
+  return !factor.truth() && (dtype == DType::kFloat32 || dtype == DType::kFloat64);
+}
+
 }  // namespace lockstep::reference

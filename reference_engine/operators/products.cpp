@@ -138,8 +138,10 @@ void define_addmm(Family& f) {
         const Scalar alpha = c[4].scalar().to(scale_dtype);
         const Elements added = read_broadcast(c.self(), result.sizes);
         Elements elements = product(c[1].tensor(), c[2].tensor());
+        const bool has_product = !skips_product(result.dtype, alpha);
         for (std::size_t i = 0; i < elements.size(); ++i) {
-          elements[i] = alpha * elements[i] + (beta.truth() ? beta * added[i] : 0);
+          elements[i] =
+              (has_product ? alpha * elements[i] : 0) + (beta.truth() ? beta * added[i] : 0);
         }
         return elements;
       })
