@@ -72,6 +72,10 @@ PAIRS = {
         ("x.to(torch.int8)", "tensor([128., nan])"),
         ("x.to(torch.int8)", "tensor([127.5, -128])"),
     ],
+    "an integer that cannot hold": [
+        ("x.long()", "tensor([2.0**63])"),
+        ("x.long()", "tensor([-(2.0**63), 1.5])"),
+    ],
     "squares overflow": [
         ("torch.std_mean(x, correction=0)", "torch.full((67,), -1e308, dtype=torch.float64)"),
         ("x.acosh(), x.amax(), (1 / x).std()", "tensor([1e300, 1e200], dtype=torch.float64)"),
@@ -225,6 +229,18 @@ class Cells(unittest.TestCase):
             writer = Writer(selection, random.Random(seed))
             draft = writer.varied(subjects[0], torch.float32, [])
             self.assertNotIn(0, [size for x in draft.inputs.values() for size in x.shape])
+
+    def test_operators_have_names_of_their_own_and_calls_that_run(self):
+        service = Service({"seed": 0, "features": [], "weights": {}, "wrap": ""})
+        request = {"dtype": "float32", "attempt": 0, "samples": 1}
+        for name, call in {
+            "safe_softmax": "aten._safe_softmax",
+            "special_polygamma": "torch.special.polygamma(",
+            "signal_exponential": "windows.exponential(",
+            "exponential": ".exponential_(",
+            "quantile": "torch.quantile(",
+        }.items():
+            self.assertIn(call, service.answer({**request, "cell": name})["together"])
 
 
 if __name__ == "__main__":

@@ -102,8 +102,8 @@ def _conversions(name: str, func: Any, given: Arguments, result: Any) -> str:
         return ""
     if not (source.is_floating_point() or source.is_complex()) or name.endswith("_like"):
         return ""
-    values, limits = source.real.double(), torch.iinfo(result.dtype)
-    fits = ((values > limits.min - 1) & (values < float(limits.max + 1))).all()
+    values, limits = source.real.double().trunc(), torch.iinfo(result.dtype)
+    fits = ((values >= float(limits.min)) & (values < float(limits.max + 1))).all()
     return "" if fits else "converts a float to an integer that cannot hold it"
 
 

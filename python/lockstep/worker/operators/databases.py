@@ -19,7 +19,7 @@ from .draft import Call
 
 _MOST_SAMPLES = 150
 _WEIGHT_BY_SIZE = {0: 0.15, 1: 0.4}  # the databases are full of these, where little can be wrong
-_PREFIXES = ("linalg", "fft", "special", "masked")
+_PREFIXES = ("linalg", "fft", "special", "masked", "signal", "sparse")
 _NAMESPACES = ("torch", "torch.nn.functional", "torch.linalg", "torch.special")
 _FUSING_KINDS = (kinds.UnaryUfuncInfo, kinds.BinaryUfuncInfo, kinds.ReductionOpInfo)
 _LAYER_DTYPES = (torch.float32, torch.float64, torch.float16, torch.bfloat16)
@@ -42,9 +42,10 @@ def _callee_of(func: Any) -> str:
     name = func.__name__
     if name == "__get__":
         return f"@{func.__self__.__name__}"
-    for namespace in _NAMESPACES:
-        if resolve(f"{namespace}.{name}") is func:
-            return f"{namespace}.{name}"
+    # `torch.special.polygamma` is named `special_polygamma`.
+    for dotted in (*(f"{x}.{name}" for x in _NAMESPACES), f"torch.{name.replace('_', '.', 1)}"):
+        if resolve(dotted) is func:
+            return dotted
     return "[]" if name == "__getitem__" else f".{name}"
 
 
@@ -61,7 +62,7 @@ class _Recorder(TorchFunctionMode):  # type: ignore[misc]
 class Operator:
     def __init__(self, info: Any) -> None:
         self._info = info
-        *path, self._last_name = info.name.split(".")
+        *path, self._last_name = info.name.replace(".default", "").split(".")
         prefix = f"{path[0]}_" if path and path[0] in _PREFIXES else ""
         self.name = f"operator.{prefix}{self._last_name.strip('_')}"
         self.dtypes = sorted(info.supported_dtypes("cpu"), key=str)
