@@ -62,7 +62,7 @@ std::string adapter_setup(const Declaration& declared, const core::Result& resul
     return text + adapter_source("plainly") +
            "run_compiled = lambda *args, **kwargs: export_and_run(adapter, *args, **kwargs)\n";
   }
-  for (const std::string_view part : {"errors", "reach", "tracing", "exporter"})
+  for (const std::string_view part : {"errors", "reach", "tracing", "liberties", "exporter"})
     text += adapter_source(part);
   return text + "run_compiled = Exporter(adapter).call\n";
 }

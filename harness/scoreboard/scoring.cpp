@@ -40,6 +40,8 @@ class TakingTurns final : public core::Target {
 std::string doubt_of(const core::Result& result) {
   if (result.verdict != Verdict::kConforms) return {};
   if (result.compiled_nothing()) return "it leaves nothing to compile";
+  if (std::ranges::count(result.not_compared, "signs") > 0)
+    return "this target may choose other signs, so the vectors were not compared";
   const bool is_random = std::ranges::count(result.not_compared, "random-draws") > 0;
   return is_random ? "this target draws other random numbers, so values were not compared" : "";
 }

@@ -70,3 +70,42 @@ def test_a_fallback_of_openvinos_back_end_is_no_pass_and_hides_nothing(project):
         "wrong": "diverges",
     }
     assert "aten.special_i0e" in results["operator"]["reason"]
+
+
+def test_openvino_may_give_singular_vectors_other_signs(project):  # noqa: F811
+    project.case("svd", "out = torch.compile(torch.svd)(torch.ones(3, 3) + torch.eye(3).cumsum(0))")
+    run = project.run("run", "cases", "--target", "openvino", "--json", "results.json")
+    assert (run.returncode, "signs" in project.results()["svd"]["not_compared"]) == (0, True)
+
+
+ONE = "torch.ones(2)"
+LOOP = "torch.while_loop(lambda x: x.sum() < 9, lambda x: (x * 2,), (x,))"
+
+
+@pytest.mark.parametrize(
+    ("target", "function", "argument", "words"),
+    [
+        ("openvino", "lambda x: x", f"{ONE}.to(torch.uint16)", "KeyError"),
+        ("iree", "lambda x: x.clone()", f"{ONE}.to(torch.uint16)", "KeyError"),
+        ("executorch", f"lambda x: {LOOP}", ONE, "control flow"),
+        ("export", "torch.nn.LazyLinear(1)", ONE, "uninitialized parameter"),
+        ("onnxruntime", "lambda x: x.clone()", f"{ONE}.to(torch.float8_e5m2)", "ScalarType"),
+        (
+            "onnxruntime",
+            "lambda x: x.as_strided((2,), (1,)) * 2",
+            "torch.arange(4.)[::2]",
+            "layout",
+        ),
+        (
+            "openvino",
+            "lambda x: torch.ops.aten.resize(x, (2, 1))",
+            "torch.arange(4.)[::2]",
+            "layout",
+        ),
+    ],
+)
+def test_a_refusal_is_no_crash(project, target, function, argument, words):  # noqa: F811
+    project.case("refused", f"out = torch.compile({function})({argument})")
+    project.run("run", "cases", "--target", target, "--json", "results.json")
+    result = project.results()["refused"]
+    assert (result["severity"], words in result["divergences"][0]["message"]) == ("refusal", True)

@@ -51,6 +51,12 @@ UNPROMISED = {
         out = torch.compile(lambda x: (torch.rand(2), x.OP()))(small)
         later = torch.rand(2)
     """,
+    "signs": """
+        def f(x, matrix):
+            u, s, vh = torch.linalg.svd(matrix)
+            return u, u * s @ vh * x.OP()
+        out = torch.compile(f)(small, torch.tensor([[1.0, 2.0], [3.0, 5.0]]))
+    """,
     "errors": """
         f = torch.compile(lambda x, i: x.OP()[i])
         try:

@@ -15,10 +15,11 @@ import torch
 from torch.utils import _pytree as pytree
 
 from .errors import CompilerError, RefusalError, compiler_errors
+from .liberties import outputs_with_free_signs, random_outputs
 from .reach import SCALARS, NoState, Reach, bytes_of, is_plain, layout_of
 from .tracing import Slot, Trace, ambient_autocast, input_for, same_draws
 
-PROMISES = ("input-writes", "state-writes", "input-strides")  # which an adapter may make
+PROMISES = ("input-writes", "state-writes", "input-strides", "signs")  # which an adapter may make
 NEVER_PROMISED = ("autograd", "aliases", "strides", "python-effects", "random-draws", "errors")
 _MOST_PROGRAMS_KEPT = 16
 
@@ -62,8 +63,11 @@ def _version(tensor: Any) -> Any:
 class _Outcome:
     """What the compiler made of a call."""
 
-    def __init__(self, trace: Trace, outputs: list[Any], written: list[tuple[Any, Any]]) -> None:
-        self.trace, self.outputs, self.written = trace, outputs, written
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self.outputs: list[Any] = []
+        self.written: list[tuple[Any, Any]] = []
+        self.free: set[int] = set()  # outputs that have more than one right value
 
 
 class Exporter(NoState):
@@ -132,26 +136,31 @@ class Exporter(NoState):
             trace = Trace(function, leaves, structure, reach, self.adapter)
         is_packed = all(x.is_contiguous() and not x.storage_offset() for x in inputs)
         if not is_packed and "input-strides" not in self.promises and trace.reads_memory():
-            raise RefusalError("as_strided needs its input's layout, which this compiler drops")
+            raise RefusalError("the program reads its input's layout, which this compiler drops")
+        outcome = _Outcome(trace)
         if not trace.outputs and not self.promises:
-            return _Outcome(trace, [], [])
+            return outcome
         copies = [input_for(self.adapter, x) for x in inputs]
         with torch.no_grad(), torch.autocast("cpu", enabled=False):
+            if "signs" not in self.promises:
+                outcome.free = outputs_with_free_signs(trace, copies)
             if run is None:
                 self.on_export(trace.program)
                 run = self.adapter.compile(trace.program)
                 self.graphs += 1
-            outputs = [_as_tensor(x) for x in trace.outputs_among(pytree.tree_leaves(run(*copies)))]
+            returned = trace.outputs_among(pytree.tree_leaves(run(*copies)))
+            outcome.outputs = [_as_tensor(x) for x in returned]
         self.graphs_run += 1
         if trace.is_reusable:
             self._programs[signature] = trace, run
         if len(self._programs) > _MOST_PROGRAMS_KEPT:
             del self._programs[next(iter(self._programs))]
-        written = list(zip(inputs, copies)) if "input-writes" in self.promises else []
+        if "input-writes" in self.promises:
+            outcome.written += zip(inputs, copies)
         if "state-writes" in self.promises:  # of these weights, and not of an earlier call's
             known = {id(x) for x in reach.tensors}
-            written += [pair for pair in trace.weights if id(pair[0]) in known]
-        return _Outcome(trace, outputs, written)
+            outcome.written += [pair for pair in trace.weights if id(pair[0]) in known]
+        return outcome
 
     def _note(self, result: Any, inputs: list[Any], reach: Reach, written: set[int]) -> None:
         results = [x for x in pytree.tree_leaves(result) if torch.is_tensor(x) and is_plain(x)]
@@ -177,8 +186,11 @@ class Exporter(NoState):
         if len(outputs) != trace.outputs:
             return outputs
         eager, structure = pytree.tree_flatten(result)
-        is_random = trace.random_outputs() if has_drawn else [False] * len(outputs)
+        free = set(outcome.free)
+        if free:
+            self.not_compared.add("signs")
         if has_drawn:
+            free |= random_outputs(trace)
             self.not_compared.add("random-draws")
         slots = [index for index, leaf in enumerate(trace.leaves) if isinstance(leaf, Slot)]
         leaves = list(trace.leaves)
@@ -186,9 +198,9 @@ class Exporter(NoState):
             leaves[index] = output.item() if leaves[index].is_number else output
         if structure != trace.structure:
             return pytree.tree_unflatten(leaves, trace.structure)
-        for index, is_drawn in zip(slots, is_random):
+        for index in (slot for output, slot in enumerate(slots) if output in free):
             ours, theirs = eager[index], leaves[index]
-            if is_drawn and (not torch.is_tensor(ours) or _are_alike(ours, theirs)):
+            if not torch.is_tensor(ours) or _are_alike(ours, theirs):
                 leaves[index] = ours.detach().clone() if torch.is_tensor(ours) else ours
         pairs = [x for x in zip(eager, leaves) if all(map(torch.is_tensor, x)) and is_plain(x[0])]
         for ours, theirs in [] if has_drawn else outcome.written:

@@ -157,34 +157,11 @@ class Trace:
 
     def reads_memory(self) -> bool:
         """Whether its results depend on how its inputs are laid out."""
-        return any("as_strided" in str(node.target) for node in self.program.graph.nodes)
+        targets = [str(node.target) for node in self.program.graph.nodes]
+        return any("as_strided" in target or "aten.resize" in target for target in targets)
 
     def outputs_among(self, returned: list[Any]) -> list[Any]:
         """A strict export returns its constants too."""
         if not self._is_strict or len(returned) != len(self.leaves):
             return returned
         return [x for x, leaf in zip(returned, self.leaves) if isinstance(leaf, Slot)]
-
-    def random_outputs(self) -> list[bool]:
-        """For each output, whether a random draw goes into it."""
-        with same_draws():
-            graph = self.program.run_decompositions({}).graph
-        drawn: set[Any] = set()
-        for node in graph.nodes:
-            if _draws(node) or drawn.intersection(node.all_input_nodes):
-                drawn.add(node)
-        outputs = graph.output_node().args[0][-len(self.program.graph.output_node().args[0]) :]
-        return [node in drawn for node in outputs if isinstance(node, torch.fx.Node)]
-
-
-def _draws(node: Any) -> bool:
-    if node.op == "get_attr":  # a branch or a loop's body
-        inner = getattr(getattr(node.graph.owning_module, node.target, None), "graph", None)
-        return inner is not None and any(map(_draws, inner.nodes))
-    if torch.Tag.nondeterministic_seeded not in getattr(node.target, "tags", ()):
-        return False
-    schema = node.target._schema.arguments
-    given = {x.name: x.default_value for x in schema}
-    given.update({**dict(zip(given, node.args)), **node.kwargs})
-    switches = ("train", "training", "dropout_p", "dropout")
-    return all(given[name] or given[name] is None for name in switches if name in given)

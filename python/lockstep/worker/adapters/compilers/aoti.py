@@ -13,7 +13,7 @@ import torch
 class AotInductor:
     packages = ("torch",)
     tracker = "https://github.com/pytorch/pytorch/issues"
-    promises = ("input-writes", "input-strides")
+    promises = ("input-writes", "input-strides", "signs")
 
     def __init__(self) -> None:
         importlib.import_module("torch._inductor.compile_fx")

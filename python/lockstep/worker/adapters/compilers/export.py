@@ -8,7 +8,7 @@ from typing import Any
 class Export:
     packages = ("torch",)
     tracker = "https://github.com/pytorch/pytorch/issues"
-    promises = ("input-writes", "state-writes", "input-strides")
+    promises = ("input-writes", "state-writes", "input-strides", "signs")
 
     def compile(self, program: Any) -> Any:
         return program.run_decompositions().module()
