@@ -85,7 +85,10 @@ class Scorer {
     }
     trials.push_back(together);
     const Trial& worst = *std::ranges::min_element(trials, {}, &Trial::outcome);
-    record(worst.result.verdict == Verdict::kDiverges ? reduced(worst) : worst);
+    if (worst.result.verdict != Verdict::kDiverges) return record(worst);
+    if (worst.outcome() != Outcome::kRefused) return record(reduced(worst));
+    // A compiler may refuse hundreds of operators, and says why itself.
+    record(judge(as_stored(worst.test_case, worst.result), target, false));
   }
 
  private:
@@ -100,16 +103,19 @@ class Scorer {
     return {test_case, core::judge(test_case, *scoring_.pair.baseline, target, options)};
   }
 
+  /// So that a result's lines are those of the file.
+  [[nodiscard]] core::Case as_stored(core::Case test_case, const core::Result& result) const {
+    test_case.about = reports::account_of(result);
+    return core::parse_cases(core::to_yaml(test_case), cell_.case_file())[0];
+  }
+
   /// Confirmed in a fresh process. A difference that is gone there is no pass.
   [[nodiscard]] Trial reduced(const Trial& trial) const {
     const int runs = trial.outcome() == Outcome::kWrong ? kMostRunsForWrong : kMostRunsForError;
     const ReducedCase small = reduce_divergence(trial.test_case, trial.result, scoring_.pair,
                                                 scoring_.judging, {.most_calls = runs});
-    for (core::Case candidate : {small.test_case, trial.test_case}) {
-      candidate.about = reports::account_of(trial.result);
-      // As it will be stored, so that the result's lines are those of the file.
-      Trial confirmed = judge(core::parse_cases(core::to_yaml(candidate), cell_.case_file())[0],
-                              *scoring_.pair.target, true);
+    for (const core::Case& candidate : {small.test_case, trial.test_case}) {
+      Trial confirmed = judge(as_stored(candidate, trial.result), *scoring_.pair.target, true);
       if (confirmed.outcome() == trial.outcome()) return confirmed;
     }
     return {trial.test_case,

@@ -124,6 +124,22 @@ def test_a_model_conforms_and_is_exported_once_for_each_size(project, target):
     assert "not compared: " in run.stdout
 
 
+def test_a_composite_operator_that_is_defined_after_a_first_export_is_decomposed(project):
+    project.case(
+        "late",
+        """
+        first = torch.compile(lambda x: x + 1)(torch.ones(2))
+        library = torch.library.Library("mine", "DEF")
+        library.define("twice(Tensor x) -> Tensor")
+        library.impl("twice", lambda x: x * 2, "CompositeImplicitAutograd")
+        second = torch.compile(lambda x: torch.ops.mine.twice(x))(first)
+        """,
+    )
+    project.run("run", "cases", "--target", "onnxruntime", "--json", "results.json")
+    result = project.results()["late"]
+    assert (result["verdict"], result["graphs"]) == ("conforms", 2)
+
+
 def test_what_is_not_promised_is_named_and_hides_no_wrong_value(example):
     for name, program in UNPROMISED.items():
         for op in ("sin", "log1p"):

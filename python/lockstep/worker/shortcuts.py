@@ -44,6 +44,11 @@ def taken() -> Iterator[None]:
         if registry is not None:
             kept = staticmethod(functools.partial(_only_once, registry.from_torchlib))
             patches.enter_context(mock.patch.object(registry, "from_torchlib", kept))
+        # Export looks up every composite operator by name, for each namespace and each pass.
+        export_utils = sys.modules.get("torch._export.utils")
+        if look_up := getattr(export_utils, "_materialize_cpp_cia_ops", None):
+            once = functools.partial(_only_once, look_up)
+            patches.enter_context(mock.patch.object(export_utils, "_materialize_cpp_cia_ops", once))
         builder = sys.modules.get("torch._inductor.cpp_builder")
         run_compiler = getattr(builder, "run_compile_cmd", None)
         if run_compiler is not None:
