@@ -85,9 +85,10 @@ import torch
 
 def _with(variance):
     def back_end(graph, inputs):
-        for node in graph.graph.find_nodes(op="call_function", target=torch.var):
-            node.target = variance
-        graph.recompile()
+        for part in graph.modules():
+            for node in part.graph.find_nodes(op="call_function", target=torch.var):
+                node.target = variance
+            part.recompile()
         return graph.forward
     return back_end
 
@@ -101,10 +102,17 @@ two_passes, one_pass = _with(_from_a_rounded_mean), _with(_from_squares)
 """
 
 
-@pytest.mark.parametrize("values", ["[-3.38] * 5", "[1000.1, 1000.2, 1000.3, 1000.4, 1000.6]"])
-def test_a_variance_may_keep_the_error_of_its_mean_but_not_that_of_squares(project, values):
+@pytest.mark.parametrize(
+    ("body", "values"),
+    [
+        ("torch.var(x)", "[-3.38] * 5"),
+        ("torch.var(x)", "[1000.1, 1000.2, 1000.3, 1000.4, 1000.6]"),
+        ("torch.cond(x[0] < 0, lambda x: torch.var(x), lambda x: x.sum(), (x,))", "[-3.38] * 5"),
+    ],
+)
+def test_a_variance_may_keep_the_error_of_its_mean_but_not_that_of_squares(project, body, values):
     project.write("variances.py", VARIANCES)
-    case = project.case("var", f"y = torch.compile(lambda x: torch.var(x))(torch.tensor({values}))")
+    case = project.case("var", f"y = torch.compile(lambda x: {body})(torch.tensor({values}))")
     assert project.run("run", case, "--target", "torch:variances:two_passes").returncode == 0
     assert project.run("run", case, "--target", "torch:variances:one_pass").returncode == 1
 
