@@ -20,6 +20,31 @@ failures:
     versions: ["0.27"]
     differences: [elements f#1 result, elements result]
     reason: result is [3.0] in eager but [2.0] when compiled
+  - case: addmm-without-alpha-skips-the-product
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[1.0]] in eager but [[nan]] when compiled
+  - case: addmm-without-alpha-skips-the-product
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[1.0]] in eager but [[nan]] when compiled
+  - case: addmm-without-alpha-skips-the-product
+    target: tvm
+    versions: ["0.27"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (1, 1) in eager but (1,) when compiled
+  - case: addmm-without-alpha-skips-the-product
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[1.0]] in eager but [[nan]] when compiled
+  - case: addmm-without-alpha-skips-the-product
+    target: executorch
+    versions: ["1.6"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[1.0]] in eager but [[nan]] when compiled
   - case: aliased-out-argument-is-transposed-after-a-break
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -40,11 +65,41 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [length trail, "expect trail == [None] and out.tolist() == [-1, -1]"]
     reason: An always_call hook does not run when a traced forward raises.
+  - case: antialiased-resize-averages
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[[[2.6666667]]]] in eager but [[[[1.0]]]] when compiled
+  - case: antialiased-resize-averages
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:8:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %4 = \"torch.operator\"(%arg0, %3, %1, %0) <{name = \"torch.aten._upsample_bilinear2d_aa.vec\"}> : (!torch.vtensor<[1,1,1,..."
   - case: any-of-bytes-is-a-byte
     target: torch:inductor
     versions: ["2.16"]
     differences: [dtype f#1 result, dtype result]
     reason: result.dtype is torch.uint8 in eager but torch.bool when compiled
+  - case: any-of-floats-is-a-boolean
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result, dtype f#1 result, dtype result]
+    reason: result is True in eager but -0.5 when compiled
+  - case: arange-counts-its-steps-in-float64
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (1,) in eager but (2,) when compiled
+  - case: arange-counts-its-steps-in-float64
+    target: openvino
+    versions: ["2026.5"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (1,) in eager but (2,) when compiled
+  - case: arange-counts-its-steps-in-float64
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:10:10: error: failed to legalize operation 'arith.truncf' that was explicitly marked illegal: %2 = \"arith.truncf\"(%1) : (f64) -> f32 loc(callsite(\"<stdin>\":10:10 at \"<stdin>\":10:10))"
   - case: argmax-finds-nan
     target: onnxruntime
     versions: ["1.32"]
@@ -125,6 +180,26 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [elements route#2 result, elements second, "expect first.tolist() == [10, 10] and second.tolist() == [2, 2]"]
     reason: Nothing guards that two plain objects are separate.
+  - case: argwhere-of-a-scalar-has-no-columns
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (1, 0) in eager but (1, 1) when compiled
+  - case: argwhere-of-a-scalar-has-no-columns
+    target: openvino
+    versions: ["2026.5"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (1, 0) in eager but (1, 1) when compiled
+  - case: argwhere-of-a-scalar-has-no-columns
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['nonzero.default']"
+  - case: argwhere-of-a-scalar-has-no-columns
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:3:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %4 = \"torch.operator\"(%arg0) <{name = \"torch.aten.argwhere\"}> : (!torch.vtensor<[],f32>) -> !torch.vtensor<[?,0],si64>..."
   - case: as-strided-of-view-addresses-storage
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -157,6 +232,11 @@ failures:
     versions: ["3.14"]
     differences: [elements f#1 result, elements result]
     reason: result is [0.0] in eager but [nan] when compiled
+  - case: atan2-on-the-negative-axis
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [3.1415927] in eager but [-3.1415927] when compiled
   - case: attention-keeps-its-softmax-axis
     target: torch:inductor
     versions: ["2.13"]
@@ -718,6 +798,16 @@ failures:
     versions: ["2.13"]
     facets: [autograd]
     reason: Reading the history of the earlier view raises.
+  - case: diagonal-ignores-an-infinity-beside-it
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [1.0, 2.0] in eager but [nan, nan] when compiled; 2 of 2 elements differ, the first at [0]
+  - case: diagonal-ignores-an-infinity-beside-it
+    target: openvino
+    versions: ["2026.5"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from OpConversionFailure: -- No conversion rule found for operations: aten.diagonal.default"
   - case: diagonal-scatter-result-survives-filling-its-input
     target: torch:inductor
     versions: ["2.13"]
@@ -756,11 +846,51 @@ failures:
     differences: [error-gained]
     reason: Code compiled for one overlap of mutated arguments is reused for another.
     link: https://github.com/pytorch/pytorch/issues/139789
+  - case: distance-of-a-fractional-order
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from DispatchError: No ONNX function found for <OpOverload(op='aten._cdist_forward', overload='default')>. Failure message: No decompositions registered for the real-valued input"
+  - case: distance-of-a-fractional-order
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[1.0]] in eager but [[nan]] when compiled
+  - case: distance-of-a-fractional-order
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['_cdist_forward.default']"
+  - case: distance-of-a-fractional-order
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:5:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %2 = \"torch.operator\"(%arg0, %arg1, %0, %1) <{name = \"torch.aten.cdist\"}> : (!torch.vtensor<[1,1],f32>, !torch.vtensor..."
   - case: dropout-gradient-takes-the-layout-of-eager
     target: torch:inductor
     versions: ["2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (2, 4, 4, 1) in eager but (4, 2, 2, 1) when compiled
+  - case: dropout-of-everything-gives-zeros
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises CompilerError when compiled, from Fail: [ONNXRuntimeError] : 1 : FAIL : Non-zero status code returned while running Dropout node. Name:'node_native_dropout__1' Status Message: /onnxruntime_src/onnxruntime/core/providers/cpu/nn/dropout_op.h:42 float onnxruntime::{anonymous}:..."
+  - case: dropout-of-everything-gives-zeros
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.0, 0.0] in eager but [1.0, 1.0] when compiled; 2 of 2 elements differ, the first at [0]
+  - case: dropout-of-everything-gives-zeros
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.0, 0.0] in eager but [1.0, 1.0] when compiled; 2 of 2 elements differ, the first at [0]
+  - case: dropout-of-everything-gives-zeros
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.0, 0.0] in eager but [nan, nan] when compiled; 2 of 2 elements differ, the first at [0]
   - case: dtensor-gradient-is-placed-as-in-eager
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -854,6 +984,26 @@ failures:
     versions: ["0.27"]
     differences: [elements f#1 result, elements result]
     reason: result is [1.0] in eager but [0.0] when compiled
+  - case: fft-of-any-length-keeps-its-digits
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result[1] is 0.014082472 in eager but 0.014276783 when compiled; 490 of 501 elements differ, the first at [1]
+  - case: fft-of-any-length-keeps-its-digits
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['_fft_r2c.default']"
+  - case: fft-of-any-length-keeps-its-digits
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises CompilerError when compiled, from CompilerToolError: <stdin>:7:10: error: 'math.absf' op operand #0 must be floating-point-like, but got 'complex<f32>'"
+  - case: fft-of-any-length-keeps-its-digits
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: These operators are taking Tensor inputs with mismatched dtypes"
   - case: first-power-of-minus-infinity
     target: openvino
     versions: ["2026.5"]
@@ -901,6 +1051,26 @@ failures:
     versions: ["1.6"]
     differences: [elements f#1 result, elements result]
     reason: result is [57.29577951308232] in eager but [57.295780181884766] when compiled
+  - case: floor-division-by-infinity
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [-1.0] in eager but [-0.0] when compiled
+  - case: floor-division-by-infinity
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [-1.0] in eager but [-0.0] when compiled
+  - case: floor-division-by-infinity
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [-1.0] in eager but [-0.0] when compiled
+  - case: floor-division-by-infinity
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [-1.0] in eager but [-0.0] when compiled
   - case: fmin-takes-the-layout-of-its-first-operand
     target: torch:inductor
     versions: ["2.16"]
@@ -1480,6 +1650,11 @@ failures:
     versions: ["2.16"]
     differences: [elements x]
     reason: x is [[1.0, 1.0, 1.0, 1.0]] in eager but [[1.0, -0.5, 2.0, 0.25]] when compiled; 3 of 4 elements differ, the first at [0, 1]
+  - case: layer-norm-of-one-nan-has-no-deviation
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [nan] in eager but [316.22778] when compiled
   - case: leaf-then-non-leaf
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1531,6 +1706,31 @@ failures:
     facets: [value]
     reason: The loop misses the items appended while it runs.
     link: https://github.com/pytorch/pytorch/issues/175855
+  - case: log-ndtr-in-the-tail
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [-15.064999] in eager but [-15.026094] when compiled
+  - case: log-ndtr-in-the-tail
+    target: openvino
+    versions: ["2026.5"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from OpConversionFailure: -- No conversion rule found for operations: aten.special_erfcx.default"
+  - case: log-ndtr-in-the-tail
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['special_erfcx.default', 'erfc.default']"
+  - case: log-ndtr-in-the-tail
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:3:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %0 = \"torch.operator\"(%arg0) <{name = \"torch.aten.special_log_ndtr\"}> : (!torch.vtensor<[1],f32>) -> !torch.vtensor<[1..."
+  - case: log-ndtr-in-the-tail
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten.special_erfcx.default is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
   - case: log1p-of-a-small-number
     target: onnxruntime
     versions: ["1.32"]
@@ -1576,6 +1776,16 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (2, 1) in eager but (1, 3) when compiled
+  - case: logspace-of-one-step-is-a-vector
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (1,) in eager but () when compiled
+  - case: logspace-of-one-step-is-a-vector
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:9:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %5 = \"torch.operator\"(%arg0, %arg1, %1, %2, %3, %3, %4, %0) <{name = \"torch.aten.logspace.Tensor_Tensor\"}> : (!torch.v..."
   - case: logspace-rejects-a-start-that-overflows
     target: torch:inductor
     versions: ["2.16"]
@@ -1658,6 +1868,11 @@ failures:
     versions: ["2026.5"]
     differences: [error-gained]
     reason: "the statement runs in eager but raises CompilerError when compiled, from RuntimeError: While validating node 'opset1::MaxPool max_pool3d/aten.max_pool3d.default/MaxPool (opset1::Parameter inputs_0[0]:f32[?,?,?,?,?]) -> (f32[?,?,1..,1..,1..])' with friendly_name 'max_pool3d/aten.max_pool3d.default/MaxPool'"
+  - case: max-pool-of-minus-infinity-points-inside
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[[0]]] in eager but [[[-2]]] when compiled
   - case: max-unpool-places-its-values
     target: iree
     versions: ["3.14"]
@@ -1751,6 +1966,31 @@ failures:
     differences: [elements low, elements lowest#1 result]
     reason: low is 10 in eager but 1 when compiled
     link: https://github.com/pytorch/pytorch/issues/191499
+  - case: minus-zero-has-a-sign-bit
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [True] in eager but [False] when compiled
+  - case: minus-zero-has-a-sign-bit
+    target: openvino
+    versions: ["2026.5"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from OpConversionFailure: -- No conversion rule found for operations: aten.signbit.default"
+  - case: minus-zero-has-a-sign-bit
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['signbit.default']"
+  - case: minus-zero-has-a-sign-bit
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:3:10: error: failed to legalize operation 'torch.constant.int': %0 = \"torch.constant.int\"() <{value = 3 : i64}> : () -> !torch.int loc(\"<stdin>\":3:10)"
+  - case: minus-zero-has-a-sign-bit
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten.signbit.default is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
   - case: module-move-keeps-parameter-identity
     target: torch
     device: lazy
@@ -2352,6 +2592,31 @@ failures:
     versions: ["2026.5"]
     differences: [elements f#1 result, elements result]
     reason: result is [0.1] in eager but [0.10000000149011612] when compiled
+  - case: scaled-erfc-does-not-underflow
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.06998516] in eager but [0.0] when compiled
+  - case: scaled-erfc-does-not-underflow
+    target: openvino
+    versions: ["2026.5"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from OpConversionFailure: -- No conversion rule found for operations: aten.special_erfcx.default"
+  - case: scaled-erfc-does-not-underflow
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['special_erfcx.default']"
+  - case: scaled-erfc-does-not-underflow
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:3:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %0 = \"torch.operator\"(%arg0) <{name = \"torch.aten.special_erfcx\"}> : (!torch.vtensor<[1],f32>) -> !torch.vtensor<[1],f..."
+  - case: scaled-erfc-does-not-underflow
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten.special_erfcx.default is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
   - case: scatter-into-written-slice-keeps-its-stride
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -2362,6 +2627,21 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [stride out, stride patch#1 result, "expect out.stride() == (2,)"]
     reason: The result comes back contiguous.
+  - case: scatter-mean-divides-by-its-count
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [-7.0, -3.0] in eager but [-7.0, 1.0] when compiled; 1 of 2 elements differs, the first at [1]
+  - case: scatter-mean-divides-by-its-count
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['scatter_reduce.two']"
+  - case: scatter-mean-divides-by-its-count
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from RuntimeError: Failed to load method forward, error: 0x14: kernel 'aten::scatter_reduce.two_out' not found.; Missing operator: [0] aten::scatter_reduce.two_out; There are 1 instructions don't have corresponding operator registered. See logs ..."
   - case: second-call-leaves-the-first-result
     target: torch:openvino
     versions: ["2.16"]
@@ -2459,6 +2739,31 @@ failures:
     versions: ["2026.5"]
     differences: [elements f#1 result, elements result]
     reason: result is [1.0] in eager but [1.3132617] when compiled
+  - case: stable-sort-keeps-nans-in-order
+    target: onnxruntime
+    versions: ["1.32"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from DispatchError: No ONNX function found for <OpOverload(op='aten.sort', overload='stable')>. Failure message: No decompositions registered for the real-valued input"
+  - case: stable-sort-keeps-nans-in-order
+    target: openvino
+    versions: ["2026.5"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0, 1] in eager but [1, 0] when compiled; 2 of 2 elements differ, the first at [0]
+  - case: stable-sort-keeps-nans-in-order
+    target: tvm
+    versions: ["0.27"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from AssertionError: Unsupported function types ['sort.stable']"
+  - case: stable-sort-keeps-nans-in-order
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:6:12: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %3:2 = \"torch.operator\"(%arg0, %0, %1, %2) <{name = \"torch.aten.sort.stable\"}> : (!torch.vtensor<[2],f32>, !torch.bool..."
+  - case: stable-sort-keeps-nans-in-order
+    target: executorch
+    versions: ["1.6"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten.sort.stable is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
   - case: strided-read-after-mutating-gapped-input
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -2579,6 +2884,11 @@ failures:
     versions: ["2.14"]
     facets: [state]
     reason: The compiler leaves an attribute of its own, fake_device, on the caller's tensor.
+  - case: taken-element-is-a-copy
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["alias-gained f#1 args[0]"]
+    reason: after call 1 of f, args[0] has storage of its own in eager but shares storage with result when compiled
   - case: tangent-passes-through-compiled-code
     target: torch:inductor
     versions: ["2.13"]
@@ -2667,6 +2977,21 @@ failures:
     versions: ["2.16"]
     differences: [dtype f#1 result, dtype result]
     reason: result.dtype is torch.float16 in eager but torch.float32 when compiled
+  - case: transposed-convolution-spreads-nan-no-further
+    target: openvino
+    versions: ["2026.5"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from RuntimeError: Unsupported operation of type: ConvolutionBackpropData name: ConvolutionBackpropData_8091"
+  - case: transposed-convolution-spreads-nan-no-further
+    target: tvm
+    versions: ["0.27"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[[1.0, nan]]] in eager but [[[nan, nan]]] when compiled; 1 of 2 elements differs, the first at [0, 0, 0]
+  - case: transposed-convolution-spreads-nan-no-further
+    target: iree
+    versions: ["3.14"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[[1.0, nan]]] in eager but [[[nan, nan]]] when compiled; 1 of 2 elements differs, the first at [0, 0, 0]
   - case: true-division-of-integers
     target: tvm
     versions: ["0.27"]
@@ -2899,6 +3224,16 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [is-leaf tail, is-leaf tail_of#1 result, expect tail.is_leaf]
     reason: A view taken under no_grad is treated as differentiable.
+  - case: vstack-makes-rows-of-vectors
+    target: openvino
+    versions: ["2026.5"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (3, 1) in eager but (3,) when compiled
+  - case: vstack-makes-rows-of-vectors
+    target: iree
+    versions: ["3.14"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:4:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %1 = \"torch.operator\"(%0) <{name = \"torch.aten.vstack\"}> : (!torch.list<vtensor>) -> !torch.vtensor<[3,1],f32> loc(\"<s..."
   - case: weighted-l1-loss-heeds-its-weight
     target: torch:inductor
     versions: ["2.16"]
