@@ -111,10 +111,15 @@ class Scorer {
 
   /// Confirmed in a fresh process. A difference that is gone there is no pass.
   [[nodiscard]] Trial reduced(const Trial& trial) const {
-    const int runs = trial.outcome() == Outcome::kWrong ? kMostRunsForWrong : kMostRunsForError;
-    const ReducedCase small = reduce_divergence(trial.test_case, trial.result, scoring_.pair,
-                                                scoring_.judging, {.most_calls = runs});
-    for (const core::Case& candidate : {small.test_case, trial.test_case}) {
+    std::vector candidates = {trial.test_case};
+    // Each step towards a smaller hang would cost a whole timeout.
+    if (trial.result.divergences[0].mismatch.kind != core::Kind::kHang) {
+      const int runs = trial.outcome() == Outcome::kWrong ? kMostRunsForWrong : kMostRunsForError;
+      const ReducedCase small = reduce_divergence(trial.test_case, trial.result, scoring_.pair,
+                                                  scoring_.judging, {.most_calls = runs});
+      candidates.insert(candidates.begin(), small.test_case);
+    }
+    for (const core::Case& candidate : candidates) {
       Trial confirmed = judge(as_stored(candidate, trial.result), *scoring_.pair.target, true);
       if (confirmed.outcome() == trial.outcome()) return confirmed;
     }

@@ -54,6 +54,25 @@ def test_a_shard_resumes_and_each_bad_cell_has_its_outcome_and_a_case(project):
     }
 
 
+HANGING = """
+import time
+
+def hanging(graph, inputs):
+    if "cosh" in graph.code:
+        time.sleep(600)
+    return graph.forward
+"""
+
+
+def test_a_hang_is_a_crash_and_is_not_reduced(project):
+    project.write("mine.py", HANGING)
+    cell = ["--operator", "cosh", "--dtype", "float32", "--samples", 1, "--json", "board.json"]
+    project.run("operators", "--target", "torch:mine:hanging", "--timeout", 5, *cell)
+    (found,) = project.json("board.json")["cells"]
+    assert (found["outcome"], found["result"]["divergences"][0]["kind"]) == ("crashes", "hang")
+    assert "fullgraph=True" in found["case"]  # which the reducer would drop
+
+
 def test_a_join_needs_every_shard_and_keeps_the_worse_cell(project):
     def board(name, shard, outcomes, form=1):
         column = {"target": {"name": "tvm", "version": "1"}, "shards": [shard], "complete": True}
