@@ -88,6 +88,10 @@ PAIRS = {
         ("F.interpolate(x, 2, mode='bilinear')", "torch.full((1, 1, 4, 5), inf)"),
         ("F.interpolate(x, 2, mode='nearest')", "torch.full((1, 1, 4, 5), inf)"),
     ],
+    "zero by symmetry": [
+        ("torch.fft.rfft(x)", "tensor([nan, 1])"),
+        ("torch.fft.rfft(x.nan_to_num()), x.sum()", "tensor([nan, 1])"),
+    ],
     "view of memory": [
         ("x.clone().unbind(0)", "torch.ones(3, 3).t()"),
         ("x.unbind(0), x.clone().t()", "torch.ones(3, 3).t()"),

@@ -140,6 +140,8 @@ def _overflows(name: str, func: Any, given: Arguments, result: Any) -> str:
                 _WEIGHING.search(name) or any(y.isnan().any() for y in results)
             ):
                 return "combines infinities"
+            if name.startswith("_fft") and x.isnan().any():
+                return "may leave a NaN out of imaginary parts that are zero by symmetry"
     return ""
 
 
