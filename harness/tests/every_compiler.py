@@ -88,6 +88,9 @@ LOOP = "torch.while_loop(lambda x: x.sum() < 9, lambda x: (x * 2,), (x,))"
         ("openvino", "lambda x: x", f"{ONE}.to(torch.uint16)", "KeyError"),
         ("iree", "lambda x: x.clone()", f"{ONE}.to(torch.uint16)", "KeyError"),
         ("executorch", f"lambda x: {LOOP}", ONE, "control flow"),
+        ("onnxruntime", "lambda x: x.chalf()", ONE, "KeyError"),
+        ("onnxruntime", "lambda x: torch.unique_consecutive(x)", ONE, "not implemented"),
+        ("executorch", "lambda x: torch.fft.fft(x)", ONE, "not supported"),
         ("export", "torch.nn.LazyLinear(1)", ONE, "uninitialized parameter"),
         ("onnxruntime", "lambda x: x.clone()", f"{ONE}.to(torch.float8_e5m2)", "ScalarType"),
         (

@@ -16,7 +16,7 @@ class ExecuTorch:
         ("SpecViolationError", ""),
         ("NotImplementedError", ""),
         ("InternalError", "Unsupported control flow"),
-        ("RuntimeError", "Missing out variants|Missing operator|0x:?1[04]\\b"),
+        ("RuntimeError", "Missing out variants|Missing operator|is not supported|0x:?1[04]\\b"),
     )
     contiguous = True
 

@@ -22,7 +22,9 @@ class OnnxRuntime:
         ("NotImplemented", ""),
         ("NotImplementedError", ""),
         ("InvalidGraph", r"Type Error: Type '.*' of input parameter .* is invalid"),
-        ("Fail", "has unsupported type|is not a registered function/op"),
+        ("Fail", "has unsupported type|is not a registered function/op|Only support "),
+        ("AssertionError", "^only .* are supported|not implemented"),
+        ("KeyError", r"^torch\.\w+$"),  # a dtype
     )
 
     def __init__(self) -> None:
