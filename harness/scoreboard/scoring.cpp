@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "core/case_file.h"
 #include "harness/reproduce/reduction.h"
@@ -36,14 +38,19 @@ class TakingTurns final : public core::Target {
   const core::Turn& turn_;
 };
 
+/// The liberties of a target that leave values uncompared.
+constexpr std::array<std::pair<const char*, const char*>, 2> kDoubts = {{
+    {"signs", "this target may choose other signs, so the vectors were not compared"},
+    {"random-draws", "this target draws other random numbers, so values were not compared"},
+}};
+
 /// Why a result that conforms says nothing of its operator. Empty if it does.
 std::string doubt_of(const core::Result& result) {
   if (result.verdict != Verdict::kConforms) return {};
   if (result.compiled_nothing()) return "it leaves nothing to compile";
-  if (std::ranges::count(result.not_compared, "signs") > 0)
-    return "this target may choose other signs, so the vectors were not compared";
-  const bool is_random = std::ranges::count(result.not_compared, "random-draws") > 0;
-  return is_random ? "this target draws other random numbers, so values were not compared" : "";
+  for (const auto& [liberty, doubt] : kDoubts)
+    if (std::ranges::count(result.not_compared, liberty) > 0) return doubt;
+  return {};
 }
 
 Outcome outcome_of(const core::Result& result) {

@@ -120,9 +120,21 @@ PAIRS = {
         ("torch.ops.aten.hardtanh_backward(x.isnan().float(), x, -1, 1)", "tensor([nan])"),
         ("torch.ops.aten.smooth_l1_loss_backward(x.isnan().float(), x, x, 0, 1)", "tensor([nan])"),
     ],
-    "which NaN": [
+    "a tie": [
         ("F.adaptive_max_pool1d(x, 1, True)", "tensor([[nan, nan]])"),
         ("F.adaptive_max_pool1d(x, 1, True)", "tensor([[1, nan]])"),
+    ],
+    "a tie or": [
+        ("F.max_pool1d(x, 2, return_indices=True)", "tensor([[nan, nan]])"),
+        ("F.max_pool1d(x, 2), F.max_pool1d(x, 1, return_indices=True)", "tensor([[nan, nan]])"),
+    ],
+    "a result depends": [
+        ("x.log().signbit()", "tensor([-1.])"),
+        ("x.log(), x.signbit(), (-x).signbit()", "tensor([-1., nan])"),
+    ],
+    "its statistics": [
+        ("F.batch_norm(torch.eye(2), x + 1, x, None, x, True)", "torch.ones(2)"),
+        ("F.batch_norm(torch.eye(2), x + 1, x + 1, x, x, True)", "torch.ones(2)"),
     ],
     "memory that it reads": [
         ("x[0].add_(x[:, 1])", "torch.ones(3, 3)"),

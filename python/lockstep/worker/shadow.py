@@ -25,6 +25,7 @@ _WIDER = {
     torch.complex64: torch.complex128,
 }
 _MOST_SCALARS = 100_000
+_FEW_ELEMENTS = 16
 _LONGEST_CHAIN = 1024  # longer sums are split, into lanes or in halves
 
 
@@ -142,6 +143,28 @@ def _centred(name: str, floats: list[Any], results: list[Any]) -> list[float]:
         epsilon = torch.finfo(torch.float32).eps
         return [size * (math.sqrt(_largest(results[0])) + size * epsilon), size]
     return [size * _largest(results[2]), size]  # which is one over the deviation
+
+
+def _coarsest(operands: list[Any]) -> float:
+    """An operator may compute in any of its operands' dtypes, as a loss does in its input's."""
+    return max((torch.finfo(x.dtype).eps for x in operands if x.dtype in _WIDER), default=0.0)
+
+
+def _amplified(func: Any, call: Any, terms: float, result: Any) -> float:
+    """The terms of a sum, after a steep function of it, such as `exp`.
+
+    It is the least slope of all elements, to both sides, so a step or one large element excuses
+    nothing. Many elements need none of this, since the baseline is not lucky in all.
+    """
+    (operand, *others), named = call
+    is_unary = torch.Tag.pointwise in func.tags and not any(map(is_plain, others))
+    if not (terms and is_unary and result.numel() <= _FEW_ELEMENTS) or func._schema.is_mutable:
+        return 0.0
+    if not (operand.is_floating_point() and result.is_floating_point()):
+        return 0.0
+    step = terms * float(torch.finfo(torch.float32).eps)
+    moved = (func(operand + side, *others, **named) - result for side in (step, -step))
+    return float(min(change.abs().min() for change in moved)) / step * terms
 
 
 class WithinCalls(TorchDispatchMode):  # type: ignore[misc]
@@ -300,10 +323,14 @@ class Shadowing(WithinCalls):
         storages = [] if func._schema.is_mutable else [x.untyped_storage() for x in operands]
         twins = tree_leaves(wide)
         centred = itertools.chain(_centred(name, floats, twins), itertools.repeat(0.0))
+        coarsest = 0.0 if name in MOVERS else _coarsest(operands)
         for real, twin, terms in zip(tree_leaves(result), twins, centred):
             if is_plain(real) and real.numel() and real.untyped_storage() not in storages:
                 found = self._precision(name, known, floats, real, twin)
-                self._keep(real, twin, found._replace(terms=max(found.terms, _finite(terms))))
+                if len(known) == 1 and name not in MOVERS:
+                    terms = max(terms, _amplified(func, call, known[0][1].terms, twin))
+                least = Precision(coarsest * real.is_floating_point(), _finite(terms))
+                self._keep(real, twin, Precision(*map(max, found, least)))
         if result is None:  # as from the _foreach operators
             for tensor in operands:
                 self._shadows.pop(tensor.untyped_storage(), None)

@@ -59,7 +59,10 @@ class _OtherSigns(TorchDispatchMode):  # type: ignore[misc]
 
 
 def outputs_with_free_signs(trace: Trace, inputs: list[Any]) -> set[int]:
-    """Those that change with the signs of a factorization's vectors, as its product does not."""
+    """Those that change with the signs of a factorization's vectors, as its product does not.
+
+    It is asked for each call, since a zero input hides the dependence.
+    """
     if not any(_FACTORIZATION.match(str(node.target)) for node in trace.program.graph.nodes):
         return set()
 

@@ -140,8 +140,6 @@ def _overflows(name: str, func: Any, given: Arguments, result: Any) -> str:
                 _WEIGHING.search(name) or any(y.isnan().any() for y in results)
             ):
                 return "combines infinities"
-            if name.startswith("_fft") and x.isnan().any():
-                return "may leave a NaN out of imaginary parts that are zero by symmetry"
     return ""
 
 
@@ -168,11 +166,15 @@ def _inner_overflows(name: str, func: Any, given: Arguments, result: Any) -> str
     return "gives NaN only for want of precision" if is_lost else ""
 
 
+def _places_of_nan(name: str, func: Any, given: Arguments, result: Any) -> str:
+    if name.startswith("_fft") and given["self"].isnan().any():
+        return "may leave a NaN out of imaginary parts that are zero by symmetry"
+    return ""
+
+
 def _two_kernels(name: str, func: Any, given: Arguments, result: Any) -> str:
     """Eager's scalar and vector loops do not always treat NaN alike."""
     operands = list(filter(_is_float, tree_leaves(given)))
-    if name.startswith("adaptive_max_pool") and operands[0].isnan().sum() > 1:
-        return "leaves open which NaN is the largest"
     if not (name.endswith("_backward") and _is_float(result)):
         return ""
     if any(x.shape != result.shape for x in operands) or not any(x.isnan().any() for x in operands):
@@ -190,6 +192,7 @@ _RULES: tuple[Callable[[str, Any, Arguments, Any], str], ...] = (
     _roundings,
     _overflows,
     _inner_overflows,
+    _places_of_nan,
     _two_kernels,
 )
 

@@ -1,14 +1,15 @@
 """Whether a program has one right answer, so that a difference is the compiler's fault.
 
 It runs as it is under the rules of contracts.py, and then twice as another right implementation
-might run it: with other rounding, other winners of ties and other garbage in fresh memory. Inputs
-never move, so a program may stand exactly on a boundary.
+might run it: with other rounding, signs of zero and NaN, winners of ties and garbage in fresh
+memory. Inputs never move, so a program may stand exactly on a boundary.
 """
 
 from __future__ import annotations
 
 import functools
 import math
+import re
 import warnings
 from typing import Any, Iterator
 from unittest import mock
@@ -36,6 +37,7 @@ _RANKINGS = (
 )
 # These may return either of two zeros.
 _CHOOSERS = (*_RANKINGS, "amax", "amin", "maximum", "minimum", "relu", "clamp")
+_MAX_POOL = re.compile(r"(adaptive|fractional)_max_pool\dd|max_pool\dd_with_indices")
 _UNINITIALISED = ("empty", "new_empty")
 _NUDGE_ULPS = 2
 _MOST_OPERATORS = 600  # ATen calls in one body: a compiler takes too long over more
@@ -69,6 +71,15 @@ def _has_minus_zero(tensor: Any) -> bool:
     return bool(tensor.is_floating_point() and ((tensor == 0) & tensor.signbit()).any())
 
 
+def _shares_statistics(given: Arguments) -> bool:
+    """A batch norm in training writes to these, whatever its schema says."""
+    running = [x for key, x in given.items() if key.startswith("running_") and is_plain(x)]
+    if not (running and given.get("training", True)):
+        return False
+    places = [_storage(x) for x in given.values() if is_plain(x)]
+    return any(places.count(_storage(x)) > 1 for x in running)
+
+
 class _Run(TorchDispatchMode):  # type: ignore[misc]
     """`direction` is 0 for the program as it is, or 1 or -1 for two opposite liberties."""
 
@@ -100,6 +111,8 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
         name = name if name.endswith("__") else name.rstrip("_")
         given = contracts.arguments_of(func, args, kwargs)
         written = written_by(func, args, kwargs)
+        if _shares_statistics(given):
+            raise IllPosedError(f"{name} keeps its statistics in another operand")
         if self._direction == 0 and written:  # the rules ask what it was given
             given = {key: x.clone() if is_plain(x) else x for key, x in given.items()}
         result = func(*args, **kwargs)
@@ -147,6 +160,9 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
                 raise IllPosedError(f"{name} draws numbers in an order that the compiler chooses")
 
     def _break_ties(self, name: str, func: Any, given: Arguments, result: Any) -> None:
+        if _MAX_POOL.fullmatch(name) and given["self"].isnan().any():  # eager takes the last NaN
+            first = given["self"].masked_fill(given["self"].isnan(), math.inf)
+            result[1].copy_(func(**{**given, "self": first})[1])
         if name not in _RANKINGS or "dim" not in given or given.get("stable"):
             return
         tensor, dim = given["self"], given["dim"]
@@ -172,7 +188,8 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
         moved = values * (1 + signs.double() * (self._direction * _NUDGE_ULPS * epsilon))
         stays = (digits == digits.round()) | ~moved.to(parts.dtype).isfinite()
         if _is_dense(parts):
-            parts.copy_(torch.where(values == 0, -values, torch.where(stays, values, moved)))
+            has_any_sign = (values == 0) | values.isnan()
+            parts.copy_(torch.where(has_any_sign, -values, torch.where(stays, values, moved)))
 
     def _watched(self, function: Any) -> Any:
         @functools.wraps(function)
