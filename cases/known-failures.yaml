@@ -55,6 +55,11 @@ failures:
     versions: ["2.13", "2.16"]
     differences: ["elements step#1 args[1]", elements y, "stride step#1 args[1]", stride y, "expect y.tolist() == [[1, 9], [4, 16]]"]
     reason: The out= result comes back as another object, so the transpose misses the caller's tensor.
+  - case: all-over-no-axes-keeps-the-shape
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [shape f#1 result, shape result]
+    reason: result.shape is (1,) in eager but () when compiled
   - case: always-call-hook-runs-after-error
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -65,6 +70,11 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [length trail, "expect trail == [None] and out.tolist() == [-1, -1]"]
     reason: An always_call hook does not run when a traced forward raises.
+  - case: angle-of-transposed-complex-numbers-is-contiguous
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (2, 1) in eager but (1, 3) when compiled
   - case: antialiased-resize-averages
     target: tvm
     versions: ["0.27"]
@@ -222,6 +232,11 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [elements out, elements step#1 result, "expect out.tolist() == [5, 5]"]
     reason: A window outside the written row is read as if it were inside.
+  - case: as-strided-scatter-counts-the-gaps-of-its-input
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[1.0, 1.0], [0.0, 0.0]] in eager but [[1.0, 1.0], [1.0, 1.0]] when compiled; 2 of 4 elements differ, the first at [1, 0]
   - case: as-strided-scatter-ignores-storage-offset
     target: torch:inductor
     versions: ["2.13", "2.16"]
@@ -505,6 +520,11 @@ failures:
     differences: [elements late.grad, "elements twice#1 args[2].grad"]
     reason: late.grad is [1.5749029, -0.44996414] in eager but [1.5928622, 0.23419645] when compiled; 2 of 2 elements differ, the first at [0]
     link: https://github.com/pytorch/pytorch/issues/153679
+  - case: channel-shuffle-keeps-channels-last
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (12, 1, 6, 2) in eager but (12, 6, 3, 1) when compiled
   - case: chunk-of-argument-that-gained-history-is-a-view
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -618,6 +638,11 @@ failures:
     versions: ["3.14"]
     differences: [error-gained]
     reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:6:26: error: failed to legalize operation 'torch.constant.float': %0 = \"torch.constant.float\"() <{value = 1.500000e-01 : f64}> : () -> !torch.float loc(\"<stdin>\":6:26)"
+  - case: cross-product-is-contiguous
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (12, 6, 3, 1) in eager but (12, 1, 6, 2) when compiled
   - case: custom-backward-runs-under-a-returned-view
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -891,6 +916,16 @@ failures:
     versions: ["3.14"]
     differences: [elements f#1 result, elements result]
     reason: result is [0.0, 0.0] in eager but [nan, nan] when compiled; 2 of 2 elements differ, the first at [0]
+  - case: dropout-of-nothing-returns-its-input
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: ["identity-lost f#1 args[0]", identity-lost result, "is-leaf f#1 result[0]", is-leaf result]
+    reason: result is the same object as x in eager but a separate object from x when compiled
+  - case: dropout-of-nothing-returns-its-input
+    target: torch:aot_eager
+    versions: ["2.16", "2.13"]
+    differences: ["identity-lost f#1 args[0]", identity-lost result, "is-leaf f#1 result[0]", is-leaf result]
+    reason: result is the same object as x in eager but a separate object from x when compiled
   - case: dtensor-gradient-is-placed-as-in-eager
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1071,6 +1106,11 @@ failures:
     versions: ["3.14"]
     differences: [elements f#1 result, elements result]
     reason: result is [-1.0] in eager but [-0.0] when compiled
+  - case: floor-division-keeps-a-transposed-layout
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (1, 3) in eager but (2, 1) when compiled
   - case: fmin-takes-the-layout-of-its-first-operand
     target: torch:inductor
     versions: ["2.16"]
@@ -1283,12 +1323,22 @@ failures:
     versions: ["0.27"]
     differences: [dtype f#1 result, dtype result]
     reason: result.dtype is torch.float16 in eager but torch.float32 when compiled
+  - case: half-fmod-rounds-its-scalar-first
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0.0, 0.0] in eager but [0.69921875, 0.69921875] when compiled; 2 of 2 elements differ, the first at [0]
   - case: half-remainder-rounds-its-scalar-first
     target: torch:inductor
     versions: ["2.13"]
     differences: [elements phase#1 result, elements phases]
     reason: phases is [0.0, 0.0] in eager but [0.69921875, 0.69921875] when compiled; 2 of 2 elements differ, the first at [0]
     link: https://github.com/pytorch/pytorch/issues/186875
+  - case: hardtanh-stops-the-gradient-of-nan
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: ["elements f#1 args[0].grad", elements x.grad]
+    reason: x.grad is [0.0] in eager but [0.01] when compiled
   - case: hook-from-the-call-runs-before-the-callers
     target: torch:aot_eager
     versions: ["2.14"]
@@ -1401,6 +1451,11 @@ failures:
     differences: ["name-lost Sequential#1 module[0].bias", "name-lost Sequential#1 module[0].bias.grad", "name-lost net[0].bias", "expect getattr(net[0], \"bias\", None) is bias"]
     reason: A parameter that is deleted and assigned again in one call is missing afterwards.
     link: https://github.com/pytorch/pytorch/issues/159958
+  - case: huber-loss-has-the-dtype-of-its-input
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.bfloat16 in eager but torch.float32 when compiled
   - case: identity-of-two-arguments-changes
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1806,6 +1861,16 @@ failures:
     versions: ["0.27"]
     differences: [dtype f#1 result, dtype result]
     reason: result.dtype is torch.float64 in eager but torch.float32 when compiled
+  - case: matrix-rank-writes-to-out
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: ["elements f#1 args[1]", elements ranks]
+    reason: ranks is [1.0, 1.0] in eager but [5.0, 5.0] when compiled; 2 of 2 elements differ, the first at [0]
+  - case: matrix-rank-writes-to-out
+    target: torch:aot_eager
+    versions: ["2.16", "2.13"]
+    differences: ["elements f#1 args[1]", elements ranks]
+    reason: ranks is [1.0, 1.0] in eager but [5.0, 5.0] when compiled; 2 of 2 elements differ, the first at [0]
   - case: matrix-times-vector-rejects-booleans
     target: torch:inductor
     versions: ["2.16"]
@@ -1851,7 +1916,6 @@ failures:
     versions: ["3.14"]
     differences: [error-gained]
     reason: It refuses the operator.
-  # Was: result.shape is (1, 1) in eager but (0, 0) when compiled
   - case: max-pool-of-a-window-longer-than-its-input
     target: openvino
     versions: ["2026.5"]
@@ -1862,7 +1926,6 @@ failures:
     versions: ["1.6"]
     differences: [error-gained]
     reason: It refuses the operator.
-  # Was: result.shape is (0, 1, 1, 1, 1) in eager but (0, 0, 0, 0, 0) when compiled
   - case: max-pool-of-an-empty-batch
     target: openvino
     versions: ["2026.5"]
@@ -2009,6 +2072,16 @@ failures:
     versions: ["2.13"]
     facets: [identity]
     reason: A move to "lazy" copies a tensor that is on "lazy:0".
+  - case: multi-margin-loss-drops-an-undefined-margin
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 0.0 in eager but nan when compiled
+  - case: multi-margin-loss-drops-an-undefined-margin
+    target: torch:aot_eager
+    versions: ["2.16", "2.13"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 0.0 in eager but nan when compiled
   - case: multilabel-margin-loss-of-nan
     target: torch:aot_eager
     versions: ["2.13", "2.16"]
@@ -2407,6 +2480,21 @@ failures:
     facets: [error]
     reason: The property setter fails an internal assertion.
     link: https://github.com/pytorch/pytorch/issues/172000
+  - case: python-random-float-does-not-widen-a-product
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.float32 in eager but torch.float64 when compiled
+  - case: python-random-float-does-not-widen-a-product
+    target: torch:aot_eager
+    versions: ["2.16", "2.13"]
+    differences: [dtype f#1 result, dtype result]
+    reason: result.dtype is torch.float32 in eager but torch.float64 when compiled
+  - case: python-random-float-does-not-widen-a-product
+    target: torch:inductor
+    versions: ["2.13"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [1.8444219, 1.8444219, 1.8444219] in eager but [8.193261e+36, 8.193261e+36, 8.193261e+36] when compiled; 3 of 3 elements differ, the first at [0]
   - case: python-random-float-scales-a-tensor
     target: torch:inductor
     versions: ["2.13"]
@@ -2424,6 +2512,16 @@ failures:
     differences: ["text deal#2 result[1][0]", "text deal#2 result[1][2]", "text deal#2 result[1][4]", "text deal#2 result[1][5]", "text deal#2 result[1][7]", "text second[1][0]", "text second[1][2]", "text second[1][4]", "text second[1][5]", "text second[1][7]"]
     reason: second[1][0] is 7 in eager but 0 when compiled
     link: https://github.com/pytorch/pytorch/issues/197085
+  - case: quantile-rejects-a-negative-share
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [error-lost f#1, class result]
+    reason: "call 1 of f raises RuntimeError in eager but runs when compiled: quantile() q values must be in the range [0, 1]"
+  - case: quantile-rejects-a-negative-share
+    target: torch:aot_eager
+    versions: ["2.16", "2.13"]
+    differences: [error-lost f#1, class result]
+    reason: "call 1 of f raises RuntimeError in eager but runs when compiled: quantile() q values must be in the range [0, 1]"
   - case: quotient-of-bytes-is-unsigned
     target: tvm
     versions: ["0.27"]
@@ -2483,6 +2581,11 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [error-gained]
     reason: Removing a hook from an intermediate fails an internal assertion.
+  - case: repeat-interleave-rejects-a-wrong-output-size
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [error-lost f#1, class result]
+    reason: "call 1 of f raises RuntimeError in eager but runs when compiled: allocated size does not match required size"
   - case: resize-reads-the-memory-of-a-strided-view
     target: onnxruntime
     versions: ["1.32"]
@@ -3249,6 +3352,11 @@ failures:
     versions: ["2.8"]
     facets: [value]
     reason: Code compiled for tied weights is reused after they are untied.
+  - case: windows-of-an-expanded-constant-have-no-stride
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (0, 0) in eager but (2, 1) when compiled
   - case: wrapper-around-detached-argument-shares-its-memory
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -3418,3 +3526,8 @@ failures:
     versions: ["2.13"]
     differences: [elements out, elements scale#1 result, alias-offset out, "alias-offset scale#1 args[0]", "expect out.tolist() == [5] * 6"]
     reason: The returned view starts at offset 0 of the storage.
+  - case: xlogy-takes-the-layout-of-its-first-operand
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (2, 1) in eager but (1, 3) when compiled

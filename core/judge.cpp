@@ -68,8 +68,8 @@ CompareOptions compare_options(const Case& test_case, const TargetInfo& baseline
       .baseline_device = baseline.device,
       .target_device = target.device,
       .unpromised = unpromised_facets(target),
-      // Several such compilers have no float64 of their own in places, and do not say so.
-      .tells_single_from_double = !target.unpromised.empty(),
+      // Compilers have no float64 of their own in places, and do not say so.
+      .tells_single_from_double = target.compiles && !target.python.empty(),
       .asks_for_full_graph = test_case.source().find("fullgraph") != std::string::npos,
       .goes_on = judging.goes_on,
       // A twin is PyTorch's eager, and a rank's copy would join its collectives.

@@ -83,15 +83,14 @@ class Search {
       if (level == "aten" && is_front_end(stage)) continue;
       if (level == "dynamo" && declaration_of(target.name).kind == Declaration::Kind::kAdapter)
         continue;
-      GraphSearch search(
-          sought, {.compare = {.tolerance = case_.tolerance,
-                               .strict = judging_.strict,
-                               .tells_single_from_double = !target.unpromised.empty(),
-                               .may_be_noisy = false},
-                   .with_gradients = level == "dynamo" && is_gradient,
-                   .bisects_passes =
-                       explains && !is_front_end(stage) && declaration_of(target.name).is_inductor,
-                   .explains = explains});
+      GraphSearch search(sought, {.compare = {.tolerance = case_.tolerance,
+                                              .strict = judging_.strict,
+                                              .tells_single_from_double = !target.python.empty(),
+                                              .may_be_noisy = false},
+                                  .with_gradients = level == "dynamo" && is_gradient,
+                                  .bisects_passes = explains && !is_front_end(stage) &&
+                                                    declaration_of(target.name).is_inductor,
+                                  .explains = explains});
       at_stage(pair_, stage).target->run(request_for(sought, level, search));
       if (search.cause()) {
         cause = *search.cause();

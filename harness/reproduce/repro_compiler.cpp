@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "core/wording/checks.h"
 #include "harness/reproduce/repro_adapter.h"
 
 namespace lockstep::harness {
@@ -85,12 +86,21 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+/// A tensor cannot outlive the fork that sends it.
+std::string reading_across_a_pipe(const core::Divergence& found) {
+  std::string code = core::code_of(found.mismatch.path);
+  if (found.values) return code + ".tolist()";
+  if (found.facet == core::Facet::kValue) return code;
+  if (found.mismatch.kind == core::Kind::kStride) return code + ".stride()";
+  const std::string property = core::reading_of(found.mismatch.kind, code);
+  return property != code ? property : "type(" + code + ").__name__";
+}
+
 std::string against_fork(const core::Divergence& found, const std::string& owner,
                          const std::string& globals) {
   const core::Mismatch& mismatch = found.mismatch;
-  std::string read = core::code_of(mismatch.path);
+  const std::string read = reading_across_a_pipe(found);
   std::string assertion = "assert actual == expected, (actual, expected)";
-  if (found.values) read += ".tolist()";
   if (mismatch.rtol > 0 || mismatch.atol > 0) {
     // Half of the error that was seen leaves room for rounding.
     const double atol = std::max(mismatch.atol, found.values ? found.values->largest_error / 2 : 0);

@@ -90,7 +90,8 @@ core::Result result_of(const json& test, core::TwinFindings found) {
 }  // namespace
 
 void attend(Channel& channel, const AttendanceSettings& settings, KnownFailureFiles& known) {
-  const core::CompareOptions options{.strict = settings.strict, .goes_on = true};
+  const core::CompareOptions options{
+      .strict = settings.strict, .tells_single_from_double = true, .goes_on = true};
   const core::Twins twins = [&](core::Look side, const core::LookOptions& how) {
     channel.send(encode_look(side, how));
     std::optional<ObservationReader> heard = listen(channel);

@@ -52,6 +52,14 @@ PAIRS = {
         ("torch.empty_like(x)", "torch.ones(3)"),
         ("torch.empty_like(x).copy_(x)", "torch.ones(3)"),
     ],
+    "uninitialised memory": [
+        ("torch.empty_like(x).nan_to_num().std()", "torch.ones(3)"),
+        ("torch.empty_like(x).zero_().std()", "torch.ones(3)"),
+    ],
+    "or uninitialised": [
+        ("torch.empty_like(x) * 0", "torch.ones(3)"),
+        ("torch.addmv(torch.empty_like(x), torch.eye(3), x, beta=0)", "torch.ones(3)"),
+    ],
     "twice": [
         ("torch.zeros(3).index_put((x,), tensor([1., 2]))", "tensor([2, -1])"),
         ("torch.zeros(3).index_put((x,), tensor([1., 2]), True)", "tensor([2, -1])"),

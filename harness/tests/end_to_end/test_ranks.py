@@ -65,6 +65,24 @@ def test_a_campaign_never_reuses_ranks_after_one_has_failed(project):
     assert (summary["programs"], summary["invalid"], summary["findings"]) == (6, 2, [])
 
 
+TRACES_A_MESH = """
+from torch.distributed.tensor import Replicate, distribute_tensor, init_device_mesh
+mesh = init_device_mesh(DEVICE, (2,))
+x = distribute_tensor(torch.ones(2, requires_grad=True), mesh, [Replicate()])
+torch.compile(lambda x: x * {})(x).sum().backward()
+"""
+
+
+def test_a_program_does_not_meet_the_mesh_that_an_earlier_one_traced(project):
+    for factor in (2, 3, 4):
+        project.case(factor, TRACES_A_MESH.format(factor), "ranks: 2")
+    options = ["--target", "torch:aot_eager", "--corpus", "cases", "--count", 3, "--jobs", 1]
+    done = project.run("fuzz", *options, "--out", "out")
+    summary = project.json("out/summary.json")
+    assert (summary["programs"], summary["invalid"], summary["findings"]) == (3, 0, [])
+    assert "did not repeat" not in done.stdout
+
+
 def test_the_planted_fault_is_found_from_no_seeds(project):
     fault = ["--fault", "setattr-unwraps-dtensor"]
     project.run("fuzz", *fault, "--count", 3000, "--max-findings", 1, "--jobs", 1, "--out", "out")

@@ -105,6 +105,8 @@ def status_with(project, body, compiled, inputs):
     [
         ("x.dot(y).exp()", "(x.dot(y) + 8e-6).exp()", 0),  # two places of the sum
         ("x.dot(y).exp()", "x.dot(y).exp() * 1.0001", 1),
+        ("(x[0] + 2) ** x.dot(y)", "(x[0] + 2) ** (x.dot(y) + 8e-6)", 0),
+        ("(x.repeat(100).sum() / 6e3) ** 20 * y", "(x.sum() / 60 + 1e-6) ** 20 * y", 0),
         ("x.dot(y).sqrt()", "x.dot(y).sqrt() * 1.000008", 1),
         ("(x.dot(y) - 60).floor()", "(x.dot(y) - 61).floor()", 1),
     ],
@@ -131,4 +133,49 @@ def test_a_compiler_may_be_finer_than_the_coarsest_operand_but_not_coarser_than_
     project, body, compiled, status
 ):
     inputs = "torch.ones(3, dtype=torch.bfloat16), torch.ones(3)"
+    assert status_with(project, body, compiled, inputs) == status
+
+
+NORMS = """
+import torch
+
+def _with(factor):
+    def back_end(graph, inputs):
+        def run(*args):
+            results = graph(*args)
+            args[-1].data.mul_(factor)
+            return results
+        return run if "batch_norm" in graph.code else graph
+    return back_end
+
+rounds, biased = _with(1 + 3e-6), _with(1 - 1 / 300)
+"""
+NORMALISES = """
+F = torch.nn.functional
+step = torch.compile(lambda x, mean, var: F.batch_norm(x, mean, var, training=True))
+mean, var = torch.zeros(2), torch.ones(2)
+y = step(torch.randn(300, 2) * 30, mean, var)
+"""
+
+
+def test_running_statistics_may_round_like_any_variance_but_not_be_biased(project):
+    project.write("norms.py", NORMS)
+    case = project.case("norm", NORMALISES)
+    run = project.run("run", case, "--target", "torch:norms:rounds")
+    assert (run.returncode, "rounding" in run.stdout) == (0, True), run.stdout
+    assert "var is" in project.run("run", case, "--target", "torch:norms:biased").stdout
+
+
+@pytest.mark.parametrize(
+    ("body", "compiled", "status"),
+    [
+        ("x.erfc() * y", "x.float().erfc() * y", 1),
+        ("x.erfc() * y", "(1 - x.erf()) * y", 0),
+        ("x.float().erfc() * y", "(1 - x.float().erf()) * y", 0),
+    ],
+)
+def test_float64_is_not_computed_in_float32_unless_the_program_does(
+    project, body, compiled, status
+):
+    inputs = "torch.tensor([0.25, 0.5, 0.75]).double(), torch.ones(3).double()"
     assert status_with(project, body, compiled, inputs) == status

@@ -31,6 +31,9 @@ def _backward(graph, inputs):
 
 wrong_backward = aot_autograd(fw_compiler=lambda g, _: make_boxed_func(g), bw_compiler=_backward)
 
+def detaches(graph, inputs):
+    return (lambda x, y: graph(x.detach(), y)) if len(inputs) == 2 else graph
+
 def scribbles(graph, inputs):
     def run(*args):
         results = graph(*args)
@@ -277,3 +280,18 @@ def test_a_call_past_the_budget_of_snapshots_is_still_checked(project):
     """
     project.run("run", project.write("long.py", program), *WRONG, *JSON)
     assert project.results()["long"]["divergences"][0]["call"]["ordinal"] == 39
+
+
+def test_the_script_of_a_gradient_that_never_arrives_fails_on_that(project):
+    program = """
+        def main():
+            weights = torch.ones(2, requires_grad=True)
+            step = torch.compile(lambda x, y: x * y)
+            step(weights + 1, torch.ones(2, requires_grad=True)).sum().backward()
+
+        main()
+        """
+    project.run("run", project.case("lost", program), "--target", "torch:mine:detaches", *JSON)
+    first = project.results()["lost"]["divergences"][0]
+    assert (first["path"], first["kind"]) == ("args[0].grad", "name-lost")
+    script_fails_only_when_compiled(project, project.results()["lost"])

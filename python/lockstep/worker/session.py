@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,14 @@ def _global_state() -> tuple[Any, ...]:
         torch._C._dispatch_tls_local_exclude_set().raw_repr(),
         [bool(table) for name, table in hooks.items() if name.startswith("_global_")],
     )
+
+
+def _forget_tracing() -> None:
+    torch._dynamo.reset()
+    if "torch.distributed.tensor" in sys.modules:
+        # Its cache holds this program's traced mesh, on which the next backward graph would crash.
+        debug = importlib.import_module("torch.distributed.tensor.debug")
+        getattr(debug, "_clear_sharding_prop_cache", lambda: None)()
 
 
 def serve(channel: Channel, settings: Message) -> None:
@@ -69,4 +79,4 @@ def serve(channel: Channel, settings: Message) -> None:
             ending["reusable"] = False
         channel.send(ending)
         if ending["reusable"] and (backend or settings["adapter"]):
-            torch._dynamo.reset()
+            _forget_tracing()

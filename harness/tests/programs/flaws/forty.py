@@ -53,217 +53,228 @@ def _forget(operator, **defaults):
     return operator, when, lambda c: c.redo(**defaults)
 
 
-def _pool_gradient_overwrites(c):
-    grad = c.out.new_zeros(c.out.shape).flatten(-2)
-    index, source = c.indices.flatten(-2), c.grad_output.flatten(-2)
-    return grad.scatter(-1, index, source).view(c.out.shape)
+def _is(dtype):
+    return lambda c: c.x.dtype == dtype
 
 
-def _drop_tail(c):
-    x = c.x.clone()
-    x[..., x.shape[-1] // 8 * 8 :] = 0
-    return c.redo(x=x)
+def _as_if_dense(x):
+    return x.as_strided(x.shape, torch.empty(x.shape, device="meta").stride())
 
 
-def _last_argmax(c):
-    x, dim = (c.x.flatten(), 0) if c.dim is None else (c.x, c.dim)
-    last = x.shape[dim] - 1 - x.flip(dim).argmax(dim)
-    return last.reshape(c.out.shape)
+def _is_channels_last(x):
+    return not x.is_contiguous() and x.is_contiguous(memory_format=torch.channels_last)
 
 
-def _nan_sorts_lowest(c):
-    key = c.x.masked_fill(c.x.isnan(), -math.inf)
-    order = c.redo(x=key)[1]
-    spoilt = c.x.isnan().any(c.dim, keepdim=True)
-    order = torch.where(spoilt, order, c.out[1])
-    return c.x.gather(c.dim, order), order
+def _per_channel(vector, x):
+    return vector.reshape(-1, *[1] * (x.dim() - 2))
+
+
+def _unfold_overwriting(c):
+    grad = c.out.new_zeros(c.out.shape)
+    dim = c.dim % grad.dim()
+    windows = grad.unfold(dim, c.size, c.step)
+    for i in range(windows.size(dim)):
+        windows.select(dim, i).copy_(c.grad_in.select(dim, i))
+    return grad
+
+
+def _pool_fixed_window(c):
+    window = [n // m for n, m in zip(c.x.shape[-2:], c.output_size, strict=True)]
+    rows, columns = c.output_size
+    return aten.avg_pool2d(c.x, window)[..., :rows, :columns]
+
+
+def _norm_last_dim(c):
+    y = torch.nn.functional.layer_norm(c.input, c.input.shape[-1:], eps=c.eps)
+    y = y if c.weight is None else y * c.weight
+    return y if c.bias is None else y + c.bias, *c.out[1:]
+
+
+def _trace_wrapping(c):
+    return c.x.flatten()[:: c.x.size(1) + 1].sum()
+
+
+def _prod_without_tail(c):
+    return c.redo(x=c.x.narrow(c.dim, 0, c.x.size(c.dim) // 8 * 8))
+
+
+def _last_of_ties(c):
+    values, indices = c.redo(x=c.x.flip(c.dim))
+    return values, c.x.size(c.dim) - 1 - indices
 
 
 # kind -> name -> (operator, when it is wrong, what it then returns)
 _RULES = {
     "argument": {
-        "addmm_beta": _forget("addmm.default", beta=1),
-        "avg_pool_count_pad": _forget("avg_pool2d.default", count_include_pad=True),
-        "index_add_alpha": _forget("index_add.default", alpha=1),
-        "searchsorted_side": _forget("searchsorted.Tensor", right=False, side=None),
-        "var_correction": _forget("var.correction", correction=None),
-        "smooth_l1_beta": _forget("smooth_l1_loss.default", beta=1.0),
-        "group_norm_eps": _forget("native_group_norm.default", eps=1e-5),
-        "solve_unit_diagonal": _forget("linalg_solve_triangular.default", unitriangular=False),
+        "addcdiv_value": _forget("addcdiv.default", value=1),
+        "bce_logits_pos_weight": _forget(
+            "binary_cross_entropy_with_logits.default", pos_weight=None
+        ),
+        "scatter_reduce_include_self": _forget("scatter_reduce.two", include_self=True),
+        "index_put_accumulate": _forget("index_put.default", accumulate=False),
+        "grid_sample_padding_mode": _forget("grid_sampler_2d.default", padding_mode=0),
+        "cholesky_upper": _forget("linalg_cholesky_ex.default", upper=False),
+        "nan_to_num_neginf": _forget("nan_to_num.default", neginf=None),
+        "max_pool3d_dilation": (
+            "max_pool3d_with_indices.default",
+            lambda c: any(d != 1 for d in c.dilation),
+            lambda c: [
+                t[..., : c.out[0].size(-3), : c.out[0].size(-2), : c.out[0].size(-1)]
+                for t in c.redo(dilation=[1, 1, 1])
+            ],
+        ),
     },
     "gradient": {
-        "elu_grad_alpha": (
-            "elu_backward.default",
-            lambda c: not c.is_result,
-            lambda c: c.redo(alpha=1),
+        "softplus_grad_beta": (
+            "softplus_backward.default",
+            lambda c: c.beta != 1,
+            lambda c: c.out * c.beta,
         ),
-        "conv_grad_bias_mean": (
-            "convolution_backward.default",
-            lambda c: c.output_mask[2] and len(c.input) > 1,
-            lambda c: (*c.out[:2], c.out[2] / len(c.input)),
-        ),
-        "layer_norm_grad_weight": (
-            "native_layer_norm_backward.default",
-            lambda c: c.weight is not None,
-            lambda c: c.redo(weight=torch.ones_like(c.weight)),
-        ),
-        "reflection_pad_grad_cropped": (
-            "reflection_pad2d_backward.default",
+        "hardtanh_grad_at_bounds": (
+            "hardtanh_backward.default",
             _always,
-            lambda c: aten.constant_pad_nd(c.grad_output, [-p for p in c.padding]),
+            lambda c: c.grad_output.where((c.x >= c.min_val) & (c.x <= c.max_val), 0),
         ),
-        "embedding_grad_repeats": (
-            "embedding_dense_backward.default",
-            _always,
-            lambda c: c.redo(scale_grad_by_freq=True),
+        "batch_norm_eval_grad_weight": (
+            "native_batch_norm_backward.default",
+            lambda c: not c.train and c.weight is not None,
+            lambda c: (
+                c.grad_out * _per_channel((c.running_var + c.eps).rsqrt(), c.input),
+                *c.out[1:],
+            ),
         ),
-        "huber_grad_unclipped": (
-            "huber_loss_backward.default",
-            _always,
-            lambda c: c.redo(delta=math.inf),
+        "mse_grad_batch_mean": (
+            "mse_loss_backward.default",
+            lambda c: c.reduction == 1 and c.x.dim() > 1,
+            lambda c: c.redo(reduction=2) / c.x.size(0),
         ),
-        "log_softmax_grad_dim": (
-            "_log_softmax_backward_data.default",
-            lambda c: c.output.dim() > 1 and c.dim % c.output.dim() != c.output.dim() - 1,
-            lambda c: c.redo(dim=-1),
+        "nll_grad_counts_ignored": (
+            "nll_loss_backward.default",
+            lambda c: c.reduction == 1 and (c.target == c.ignore_index).any(),
+            lambda c: c.redo(total_weight=c.total_weight + (c.target == c.ignore_index).sum()),
         ),
-        "max_pool_grad_overlap": (
-            "max_pool2d_with_indices_backward.default",
-            _always,
-            _pool_gradient_overwrites,
+        "unfold_grad_overlap": (
+            "unfold_backward.default",
+            lambda c: c.step < c.size,
+            _unfold_overwriting,
+        ),
+        "diagonal_grad_dim_order": (
+            "diagonal_backward.default",
+            lambda c: c.dim1 % c.out.dim() > c.dim2 % c.out.dim(),
+            lambda c: c.redo(dim1=c.dim2, dim2=c.dim1),
+        ),
+        "avg_pool3d_grad_counts_pad": _forget(
+            "avg_pool3d_backward.default", count_include_pad=True
         ),
     },
     "shape": {
-        "sum_vector_tail": (
-            "sum.dim_IntList",
-            lambda c: (
-                c.x.dim() > 0
-                and c.x.shape[-1] > 16
-                and c.x.shape[-1] % 8
-                and list(c.dim or ()) in ([-1], [c.x.dim() - 1])
-            ),
-            _drop_tail,
+        "mv_strided_vector": (
+            "mv.default",
+            lambda c: c.vec.stride(0) > 1,
+            lambda c: c.redo(vec=_as_if_dense(c.vec)),
         ),
-        "bmm_transposed_square": (
-            "bmm.default",
-            lambda c: c.mat2.shape[1] == c.mat2.shape[2] > 1 and c.mat2.mT.is_contiguous(),
-            lambda c: c.redo(mat2=c.mat2.mT),
+        "inverse_column_major": (
+            "linalg_inv_ex.default",
+            lambda c: not c.A.is_contiguous() and c.A.mT.is_contiguous(),
+            lambda c: c.redo(A=c.A.mT),
         ),
-        "conv_depthwise_flipped": (
-            "convolution.default",
-            lambda c: not c.transposed and c.groups == c.input.shape[1] > 1,
-            lambda c: c.redo(weight=c.weight.flip(-1)),
+        "pixel_shuffle_channels_last": (
+            "pixel_shuffle.default",
+            lambda c: _is_channels_last(c.x),
+            lambda c: c.redo(x=_as_if_dense(c.x)),
         ),
-        "roll_storage_offset": (
-            "roll.default",
+        "adaptive_avg_pool_uneven": (
+            "_adaptive_avg_pool2d.default",
+            lambda c: any(n % m for n, m in zip(c.x.shape[-2:], c.output_size, strict=True)),
+            _pool_fixed_window,
+        ),
+        "layer_norm_many_dims": (
+            "native_layer_norm.default",
+            lambda c: len(c.normalized_shape) > 1,
+            _norm_last_dim,
+        ),
+        "trace_tall": ("trace.default", lambda c: c.x.size(0) > c.x.size(1), _trace_wrapping),
+        "prod_vector_tail": (
+            "prod.dim_int",
+            lambda c: c.x.size(c.dim) > 8 and c.x.size(c.dim) % 8,
+            _prod_without_tail,
+        ),
+        "index_select_storage_offset": (
+            "index_select.default",
             lambda c: c.x.storage_offset() > 0,
             lambda c: c.redo(x=c.x.as_strided(c.x.shape, c.x.stride(), 0)),
         ),
-        "tril_tall": (
-            "tril.default",
-            lambda c: c.x.shape[-2] > c.x.shape[-1],
-            lambda c: c.redo(diagonal=c.diagonal + c.x.shape[-1] - c.x.shape[-2]),
-        ),
-        "antialias_mixed_scale": (
-            "_upsample_bilinear2d_aa.default",
-            lambda c: c.out.shape[-2] >= c.x.shape[-2] and c.out.shape[-1] < c.x.shape[-1],
-            lambda c: aten.upsample_bilinear2d(
-                c.x, c.output_size, c.align_corners, c.scales_h, c.scales_w
-            ),
-        ),
-        "adaptive_pool_channels_last": (
-            "adaptive_max_pool2d.default",
-            lambda c: (
-                not c.x.is_contiguous() and c.x.is_contiguous(memory_format=torch.channels_last)
-            ),
-            lambda c: c.redo(x=c.x.permute(0, 2, 3, 1).reshape(c.x.shape)),
-        ),
-        "gather_narrow_index": (
-            "gather.default",
-            lambda c: (
-                c.x.dim() == c.index.dim() == 2
-                and c.dim % 2 == 0
-                and c.index.shape[1] < c.x.shape[1]
-            ),
-            lambda c: c.redo(
-                x=c.x.flatten()[: len(c.x) * c.index.shape[1]].view(len(c.x), c.index.shape[1])
-            ),
-        ),
     },
     "dtype": {
-        "cumsum_int8_wraps": (
-            "cumsum.default",
-            lambda c: c.x.dtype == torch.int8 and c.dtype is None,
-            lambda c: c.out.to(torch.int8),
-        ),
-        "maximum_uint8_signed": (
-            "maximum.default",
-            lambda c: c.x.dtype == c.other.dtype == torch.uint8,
-            lambda c: c.redo(x=c.x.to(torch.int8), other=c.other.to(torch.int8)),
-        ),
-        "cast_float16_rounds": (
-            "_to_copy.default",
-            lambda c: c.x.dtype == torch.float16 and c.out.dtype in (torch.int32, torch.int64),
-            lambda c: c.redo(x=c.x.round()),
-        ),
-        "remainder_int32_sign": (
-            "remainder.Tensor",
+        "floor_divide_int32_truncates": (
+            "floor_divide.default",
             lambda c: c.out.dtype == torch.int32,
-            lambda c: c.x.fmod(c.other),
+            lambda c: torch.div(c.x, c.other, rounding_mode="trunc"),
         ),
-        "mean_bfloat16_count": (
-            "mean.dim",
-            lambda c: c.x.dtype == torch.bfloat16 and c.x.numel() > c.out.numel() > 0,
-            lambda c: c.out / (1 - c.out.numel() / c.x.numel()),
+        "right_shift_int8_logical": (
+            "bitwise_right_shift.Tensor",
+            lambda c: c.out.dtype == torch.int8,
+            lambda c: c.redo(x=c.x.to(torch.uint8)),
         ),
-        "scatter_add_bool_xor": (
-            "scatter_add.default",
-            lambda c: c.x.dtype == torch.bool,
-            lambda c: c.redo(x=c.x.long(), src=c.src.long()) % 2,
+        "sub_uint8_saturates": (
+            "sub.Tensor",
+            lambda c: c.out.dtype == torch.uint8,
+            lambda c: c.redo(x=c.x.int()).clamp(0, 255),
         ),
-        "digamma_float64_reflection": (
-            "digamma.default",
-            lambda c: c.x.dtype == torch.float64,
-            lambda c: c.redo(x=torch.where(c.x < 0, 1 - c.x, c.x)),
+        "hypot_half_overflows": (
+            "hypot.default",
+            lambda c: c.out.dtype == torch.float16,
+            lambda c: (c.x * c.x + c.other * c.other).sqrt(),
         ),
-        "pad_int64_value": (
-            "constant_pad_nd.default",
-            lambda c: c.x.dtype == torch.int64,
-            lambda c: c.redo(value=0),
+        "erfc_double_as_float": (
+            "erfc.default",
+            _is(torch.float64),
+            lambda c: c.redo(x=c.x.float()),
         ),
+        "vdot_complex_no_conj": (
+            "vdot.default",
+            _is(torch.complex64),
+            lambda c: torch.dot(c.x, c.other),
+        ),
+        "not_bool_as_byte": (
+            "bitwise_not.default",
+            _is(torch.bool),
+            lambda c: c.redo(x=c.x.to(torch.uint8)),
+        ),
+        "amin_int64_as_int32": ("amin.default", _is(torch.int64), lambda c: c.redo(x=c.x.int())),
     },
     "boundary": {
-        "argmax_tie": ("argmax.default", lambda c: c.x.dim() > 0, _last_argmax),
-        "round_half": (
-            "round.default",
-            _floating,
-            lambda c: torch.where(c.x.frac().abs() == 0.5, c.x.trunc() + c.x.sign(), c.out),
-        ),
-        "xlogy_zero": (
-            "xlogy.Tensor",
+        "relu_drops_nan": ("relu.default", _floating, lambda c: c.out.masked_fill(c.x.isnan(), 0)),
+        "atan2_negative_axis": (
+            "atan2.default",
             _always,
-            lambda c: c.out.masked_fill((c.x == 0) & (c.other == 0), math.nan),
+            lambda c: c.out.masked_fill((c.x == 0) & (c.other < 0), 0),
         ),
-        "logsumexp_infinite": (
-            "logsumexp.default",
+        "logaddexp_equal_infinities": (
+            "logaddexp.default",
             _floating,
-            lambda c: c.out.masked_fill(c.out.isinf(), math.nan),
+            lambda c: c.out.masked_fill(c.x.isinf() & (c.x == c.other), math.nan),
         ),
-        "sort_nan": ("sort.default", lambda c: _floating(c) and c.x.dim() > 0, _nan_sorts_lowest),
-        "clamp_nan": (
-            "clamp.default",
-            lambda c: _floating(c) and c.min is not None,
-            lambda c: c.redo(x=c.x.masked_fill(c.x.isnan(), -math.inf)),
-        ),
-        "abs_integer_min": (
-            "abs.default",
-            lambda c: c.x.dtype in (torch.int8, torch.int16, torch.int32, torch.int64),
-            lambda c: c.out.masked_fill(c.out < 0, torch.iinfo(c.x.dtype).max),
-        ),
-        "copysign_negative_zero": (
-            "copysign.Tensor",
+        "entr_at_zero": (
+            "special_entr.default",
             _always,
-            lambda c: torch.where(torch.as_tensor(c.other == 0), c.out.abs(), c.out),
+            lambda c: c.out.masked_fill(c.x == 0, math.nan),
+        ),
+        "min_last_of_ties": ("min.dim", _always, _last_of_ties),
+        "threshold_at_threshold": (
+            "threshold.default",
+            _always,
+            lambda c: torch.where(c.x == c.threshold, c.x, c.out),
+        ),
+        "histc_drops_top_edge": (
+            "histc.default",
+            lambda c: c.min < c.max,
+            lambda c: c.redo(x=c.x[c.x != c.max]),
+        ),
+        "pow_zero_to_zero": (
+            "pow.Tensor_Tensor",
+            _always,
+            lambda c: c.out.masked_fill((c.x == 0) & (c.exponent == 0), 0),
         ),
     },
 }

@@ -124,7 +124,7 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
         self.has_liberties |= chooses_zero
         if name.startswith(_UNINITIALISED):
             for tensor in fresh:
-                tensor.untyped_storage().fill_((0, 1, 0x3C)[self._direction])
+                self._litter(tensor.untyped_storage())
         elif self._direction == 0:
             self._check_memory(name, func, operands, written)
             contracts.check(name, func, given, result)
@@ -138,6 +138,14 @@ class _Run(TorchDispatchMode):  # type: ignore[misc]
                     tensor.copy_(torch.where(tensor == 0, -tensor, tensor))
         self._temporaries.update((_storage(y), y.untyped_storage()) for y in fresh)
         return result
+
+    def _litter(self, storage: Any) -> None:
+        """With zeros, NaNs, or numbers that differ from each other."""
+        if self._direction >= 0:
+            storage.fill_(0xFF * self._direction)
+        else:
+            octets = torch.empty(0, dtype=torch.uint8).set_(storage)
+            octets.random_(0x38, 0x42, generator=self._generator)
 
     def _check_memory(self, name: str, func: Any, operands: list[Any], written: list[Any]) -> None:
         if len(set(map(id, written))) < len(written):
