@@ -309,6 +309,17 @@ class Trial {
     }
   }
 
+  /// The first process may have run other programs, whose leavings caused what it showed.
+  void look_afresh(Difference& difference, Examination& examination) {
+    request_.confirming = true;
+    Examination fresh = examine(request_);
+    Difference found = differ(request_, fresh);
+    if (!found.any()) return;
+    if (found.is_in_variables()) narrow(found, fresh);
+    difference = std::move(found);
+    examination = std::move(fresh);
+  }
+
   /// Repeats both sides afresh, observing only where the difference showed. Any difference will do:
   /// a target that dies in one run and is wrong in the next is not right. If the repeat shows that
   /// it was noise, the difference is taken back.
@@ -326,7 +337,10 @@ class Trial {
     const Ending ending = repeat.baseline()[difference.rank].ending;
     if (ending != Ending::kCompleted && ending != examination.baseline()[difference.rank].ending)
       return "the baseline disagrees with itself, and failed when run again: ";
-    if (differ(request, repeat).any()) return std::nullopt;
+    if (const Difference again = differ(request, repeat); again.any()) {
+      if (again.first().facet != difference.first().facet) look_afresh(difference, examination);
+      return std::nullopt;
+    }
     if (difference.first().is_of_call) {
       // Another thread's call may fall in a later statement this time.
       request.watch = Watch::end_only();

@@ -75,6 +75,15 @@ TEST(Judge, ATargetThatDiesInOneRunAndIsWrongInTheNextDiverges) {
   }
 }
 
+TEST(Judge, ReportsWhatAFreshProcessShowsWhereAUsedOneShowedSomethingElse) {
+  const Script target = [](const Request& request) {
+    return (request.confirming ? gives(2) : ends(Ending::kRaised, "KeyError"))(request);
+  };
+  const Result result = verdict(gives(1), target);
+  EXPECT_EQ(result.severity, Severity::kSilent);
+  EXPECT_EQ(result.divergences.at(0).path, "x");
+}
+
 Observation holding(float x, float y) {
   Observation run = holding_x(floats({x}));
   std::vector<Node>& nodes = run.snapshots[0].nodes;

@@ -142,6 +142,11 @@ class Campaign {
 
   int run() {
     if (!sources_.notice().empty()) terminal_.print(reports::visible(sources_.notice()));
+    if (triage_.searched().target->info().instruction_set == "scalar") {
+      terminal_.print(
+          "Inductor has no instruction set here, so its vector code goes untested. Unset "
+          "ATEN_CPU_CAPABILITY, or try another --python.\n");
+    }
     if (tally_.programs > 0)
       terminal_.print(
           fmt::format("resuming after {}\n", core::counted(tally_.programs, "program")));

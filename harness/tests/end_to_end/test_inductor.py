@@ -44,3 +44,21 @@ def test_a_campaign_builds_kernels_together_and_blames_only_the_wrong_ones(proje
     assert "did not repeat" not in result.stdout
     inodes = (project.folder / "inductor/batches.txt").read_text().split()
     assert (len(inodes), len(set(inodes))) == (7, 1)
+
+
+def test_vector_code_is_tested_from_a_venv_too_and_a_campaign_says_where_it_is_not(project):
+    del project.environment["TMPDIR"]
+    inherited = project.run("-c", "import sys; print(*sys.path, sep='\\n')", program=project.python)
+    project.run("-m", "venv", "--without-pip", "venv", program=project.python)
+    packages = next(project.folder.glob("venv/lib/*/site-packages"))
+    (packages / "inherited.pth").write_text(inherited.stdout)
+    found = project.run(
+        "doctor", "--target", "torch:inductor", "--python", "venv/bin/python"
+    ).stdout
+    assert "works" in found
+    assert "scalar" not in found
+
+    project.environment["ATEN_CPU_CAPABILITY"] = "default"
+    project.case("p", "x = torch.compile(torch.relu)(torch.ones(4))")
+    command = ["fuzz", "--target", "torch:inductor", "--corpus", "cases", "--count", 1]
+    assert "vector code goes untested" in project.run(*command, "--out", "out").stdout

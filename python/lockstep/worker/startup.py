@@ -11,6 +11,7 @@ import os
 import sys
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import torch
 import torch._dynamo
@@ -26,7 +27,7 @@ _LATE_IMPORTS = ("torch.distributed._tensor", "torch.distributed._functional_col
 
 def _repair_conda_toolchain() -> None:
     """Without this, conda's Inductor finds no headers, or quietly emits scalar code only."""
-    prefix = Path(sys.prefix)
+    prefix = Path(sys.base_prefix)  # in a venv too, kernels are linked against what is there
     if not (prefix / "conda-meta").is_dir():
         return
     os.environ["CONDA_PREFIX"] = str(prefix)
@@ -34,6 +35,10 @@ def _repair_conda_toolchain() -> None:
     if sleef.exists():
         ctypes.CDLL(str(sleef), ctypes.RTLD_GLOBAL)
         os.environ["LD_PRELOAD"] = f"{sleef} {os.environ.get('LD_PRELOAD', '')}"
+        # Inductor notes in its cache that the probe passed, which would break runs without Sleef.
+        cache = importlib.import_module("torch._inductor.codecache").cache_dir()
+        with mock.patch.dict(os.environ, TORCHINDUCTOR_CACHE_DIR=f"{cache}/with-sleef"):
+            _instruction_set("inductor")
 
 
 def _instruction_set(backend: str) -> str:
