@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import os
 import shutil
 import sys
 from typing import Any, Iterator
@@ -27,6 +28,11 @@ def _only_once(function: Any, *args: Any, **named: Any) -> Any:
     return function(*args, **named)
 
 
+@functools.lru_cache(maxsize=None)
+def _gpus(count: Any, _visible: str | None) -> Any:
+    return count()
+
+
 @contextlib.contextmanager
 def taken() -> Iterator[None]:
     with contextlib.ExitStack() as patches:
@@ -34,6 +40,15 @@ def taken() -> Iterator[None]:
         if hasattr(torch._dynamo.guards, "profile_guard_manager"):
             patches.enter_context(
                 mock.patch.object(torch._dynamo.guards, "profile_guard_manager", lambda *_: 0.0)
+            )
+        # A CUDA build looks for the driver's library for each fake tensor.
+        if count_gpus := getattr(torch.cuda, "_device_count_nvml", None):
+            patches.enter_context(
+                mock.patch.object(
+                    torch.cuda,
+                    "_device_count_nvml",
+                    lambda: _gpus(count_gpus, os.environ.get("CUDA_VISIBLE_DEVICES")),
+                )
             )
         # The parts of a cache key, spelled out for a log.
         pickler = getattr(sys.modules.get("torch._inductor.codecache"), "FxGraphCachePickler", None)
