@@ -57,7 +57,7 @@ failures:
     reason: The out= result comes back as another object, so the transpose misses the caller's tensor.
   - case: all-over-no-axes-keeps-the-shape
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [shape f#1 result, shape result]
     reason: result.shape is (1,) in eager but () when compiled
   - case: always-call-hook-runs-after-error
@@ -72,7 +72,7 @@ failures:
     reason: An always_call hook does not run when a traced forward raises.
   - case: angle-of-transposed-complex-numbers-is-contiguous
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (2, 1) in eager but (1, 3) when compiled
   - case: antialiased-resize-averages
@@ -234,7 +234,7 @@ failures:
     reason: A window outside the written row is read as if it were inside.
   - case: as-strided-scatter-counts-the-gaps-of-its-input
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [[1.0, 1.0], [0.0, 0.0]] in eager but [[1.0, 1.0], [1.0, 1.0]] when compiled; 2 of 4 elements differ, the first at [1, 0]
   - case: as-strided-scatter-ignores-storage-offset
@@ -388,6 +388,11 @@ failures:
     versions: ["1.6"]
     differences: [error-gained]
     reason: "the statement runs in eager but raises RefusalError when compiled, from RuntimeError: Failed to load method forward, error: 0x14: kernel 'aten::avg_pool3d.out' not found.; Missing operator: [0] aten::avg_pool3d.out; There are 1 instructions don't have corresponding operator registered. See logs for details"
+  - case: backward-leaves-a-written-argument-alone
+    target: torch:inductor
+    versions: ["2.13", "2.16"]
+    differences: [elements x]
+    reason: x is [1.0, 5.0, 1.0, 1.0] in eager but [3.0, 7.0, 3.0, 3.0] when compiled; 4 of 4 elements differ, the first at [0]
   - case: backward-of-full-precision-island-is-full-precision
     target: torch:aot_eager
     versions: ["2.13", "2.16"]
@@ -511,7 +516,7 @@ failures:
     reason: Tracing goes on with the old __call__.
   - case: cat-with-an-empty-tensor-is-contiguous
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride cache, stride extend#1 result]
     reason: cache.stride() is (24, 12, 4, 1) in eager but (24, 4, 8, 1) when compiled
   - case: chained-scans-have-the-gradient-of-a-loop
@@ -522,7 +527,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/153679
   - case: channel-shuffle-keeps-channels-last
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (12, 1, 6, 2) in eager but (12, 6, 3, 1) when compiled
   - case: chunk-of-argument-that-gained-history-is-a-view
@@ -599,7 +604,7 @@ failures:
     reason: result is [[complex(0.10000001, 0.2)], [complex(0.10000001, 0.2)]] in eager but [[complex(0.10000001, -0.2)], [complex(0.10000001, -0.2)]] when compiled; 2 of 2 elements differ, the first at [0, 0]
   - case: complex-pseudo-inverse-keeps-its-conjugate
     target: torch:aot_eager
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [[complex(0.10000001, 0.2)], [complex(0.10000001, 0.2)]] in eager but [[complex(0.10000001, -0.2)], [complex(0.10000001, -0.2)]] when compiled; 2 of 2 elements differ, the first at [0, 0]
   - case: copysign-of-integers-changes-layout
@@ -640,7 +645,7 @@ failures:
     reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:6:26: error: failed to legalize operation 'torch.constant.float': %0 = \"torch.constant.float\"() <{value = 1.500000e-01 : f64}> : () -> !torch.float loc(\"<stdin>\":6:26)"
   - case: cross-product-is-contiguous
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (12, 6, 3, 1) in eager but (12, 1, 6, 2) when compiled
   - case: custom-backward-runs-under-a-returned-view
@@ -918,12 +923,12 @@ failures:
     reason: result is [0.0, 0.0] in eager but [nan, nan] when compiled; 2 of 2 elements differ, the first at [0]
   - case: dropout-of-nothing-returns-its-input
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["identity-lost f#1 args[0]", identity-lost result, "is-leaf f#1 result[0]", is-leaf result]
     reason: result is the same object as x in eager but a separate object from x when compiled
   - case: dropout-of-nothing-returns-its-input
     target: torch:aot_eager
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["identity-lost f#1 args[0]", identity-lost result, "is-leaf f#1 result[0]", is-leaf result]
     reason: result is the same object as x in eager but a separate object from x when compiled
   - case: dtensor-gradient-is-placed-as-in-eager
@@ -1039,6 +1044,11 @@ failures:
     versions: ["1.6"]
     differences: [error-gained]
     reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: These operators are taking Tensor inputs with mismatched dtypes"
+  - case: fill-of-a-view-argument-reaches-its-base
+    target: torch:inductor
+    versions: ["2.13", "2.16"]
+    differences: [elements table, alias-gained gain.grad]
+    reason: table is [[1.0, 1.0, 1.0], [1.0, 1.0, 1.0], [-2.0, -2.0, -2.0], [1.0, 1.0, 1.0]] in eager but [[1.0, 1.0, 1.0], [1.0, 1.0, 1.0], [1.0, 1.0, 1.0], [1.0, 1.0, 1.0]] when compiled; 3 of 12 elements differ, the first at [2, 0]
   - case: first-power-of-minus-infinity
     target: openvino
     versions: ["2026.5"]
@@ -1108,7 +1118,7 @@ failures:
     reason: result is [-1.0] in eager but [-0.0] when compiled
   - case: floor-division-keeps-a-transposed-layout
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (1, 3) in eager but (2, 1) when compiled
   - case: fmin-takes-the-layout-of-its-first-operand
@@ -1283,6 +1293,11 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [[[[nan]]]] in eager but [[[[0.0]]]] when compiled
+  - case: group-norm-keeps-float32-statistics
+    target: torch:inductor
+    versions: ["2.13", "2.16"]
+    differences: ["dtype f#1 result[1]", "dtype f#1 result[2]", "dtype result[1]", "dtype result[2]"]
+    reason: result[1].dtype is torch.float32 in eager but torch.bfloat16 when compiled
   - case: group-norm-of-a-convolution-under-autocast
     target: onnxruntime
     versions: ["1.32"]
@@ -1325,7 +1340,7 @@ failures:
     reason: result.dtype is torch.float16 in eager but torch.float32 when compiled
   - case: half-fmod-rounds-its-scalar-first
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [0.0, 0.0] in eager but [0.69921875, 0.69921875] when compiled; 2 of 2 elements differ, the first at [0]
   - case: half-remainder-rounds-its-scalar-first
@@ -1334,6 +1349,11 @@ failures:
     differences: [elements phase#1 result, elements phases]
     reason: phases is [0.0, 0.0] in eager but [0.69921875, 0.69921875] when compiled; 2 of 2 elements differ, the first at [0]
     link: https://github.com/pytorch/pytorch/issues/186875
+  - case: hardtanh-of-bytes-keeps-zero
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [0] in eager but [1] when compiled
   - case: hardtanh-stops-the-gradient-of-nan
     target: torch:inductor
     versions: ["2.16"]
@@ -1356,7 +1376,7 @@ failures:
     reason: x.grad is [[2.0]] in eager but [[1.0]] when compiled
   - case: hook-on-a-returned-view-changes-its-gradient
     target: torch:aot_eager
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements f#1 args[0].grad", elements x.grad]
     reason: x.grad is [[2.0]] in eager but [[1.0]] when compiled
   - case: hook-on-linear-result-is-dropped-by-a-write
@@ -1453,7 +1473,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/159958
   - case: huber-loss-has-the-dtype-of-its-input
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [dtype f#1 result, dtype result]
     reason: result.dtype is torch.bfloat16 in eager but torch.float32 when compiled
   - case: identity-of-two-arguments-changes
@@ -1468,6 +1488,11 @@ failures:
     differences: [elements kept, elements transfer#2 result, text one.moves, "text transfer#2 args[0].moves", "expect kept.tolist() == [0, 0]", expect one.moves == 0]
     reason: Code compiled for two objects is reused when both arguments are one object.
     link: https://github.com/pytorch/pytorch/issues/196173
+  - case: idle-cast-of-indices-is-the-same-object
+    target: torch:inductor
+    versions: ["2.13", "2.16"]
+    differences: ["identity-lost f#1 result[1]", "identity-lost result[1]"]
+    reason: result[1] is the same object as result[0] in eager but a separate object from result[0] when compiled
   - case: imaginary-part-of-conjugate-argument-is-negated
     target: torch:inductor
     versions: ["2.13", "2.16"]
@@ -1511,6 +1536,11 @@ failures:
     versions: ["2.16"]
     differences: [error-lost f#1, class result]
     reason: "call 1 of f raises RuntimeError in eager but runs when compiled: source tensor shape must match self tensor shape, excluding the specified dimension. Got self.shape = [2, 1] source.shape = [1]"
+  - case: index-copy-rejects-a-negative-index
+    target: torch:inductor
+    versions: ["2.13", "2.16"]
+    differences: [error-lost f#1, name-gained result]
+    reason: "call 1 of f raises IndexError in eager but runs when compiled: index_copy_(): index -1 is out of bounds for dimension 0 with size 2"
   - case: index-reduce-in-place-loses-layout
     target: torch:aot_eager
     versions: ["2.13", "2.16"]
@@ -1863,12 +1893,12 @@ failures:
     reason: result.dtype is torch.float64 in eager but torch.float32 when compiled
   - case: matrix-rank-writes-to-out
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements f#1 args[1]", elements ranks]
     reason: ranks is [1.0, 1.0] in eager but [5.0, 5.0] when compiled; 2 of 2 elements differ, the first at [0]
   - case: matrix-rank-writes-to-out
     target: torch:aot_eager
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: ["elements f#1 args[1]", elements ranks]
     reason: ranks is [1.0, 1.0] in eager but [5.0, 5.0] when compiled; 2 of 2 elements differ, the first at [0]
   - case: matrix-times-vector-rejects-booleans
@@ -1898,7 +1928,7 @@ failures:
     reason: result.stride() is (4, 2, 1) in eager but (4, 1, 2) when compiled
   - case: max-pool-1d-of-a-transposed-input-is-contiguous
     target: torch:aot_eager
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (4, 2, 1) in eager but (4, 1, 2) when compiled
   - case: max-pool-gives-its-indices
@@ -2074,12 +2104,12 @@ failures:
     reason: A move to "lazy" copies a tensor that is on "lazy:0".
   - case: multi-margin-loss-drops-an-undefined-margin
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is 0.0 in eager but nan when compiled
   - case: multi-margin-loss-drops-an-undefined-margin
     target: torch:aot_eager
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is 0.0 in eager but nan when compiled
   - case: multilabel-margin-loss-of-nan
@@ -2099,7 +2129,7 @@ failures:
     reason: result.shape is () in eager but (1,) when compiled
   - case: multilabel-margin-loss-of-one-sample-is-a-scalar
     target: torch:aot_eager
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [shape f#1 result, shape result]
     reason: result.shape is () in eager but (1,) when compiled
   - case: multilabel-margin-of-targets-alone-ignores-nan
@@ -2200,6 +2230,11 @@ failures:
     versions: ["2.13", "2.16"]
     differences: [class out, class promote#1 result, is-parameter out, is-parameter promote#1 result, "expect isinstance(out, torch.nn.Parameter)"]
     reason: A plain tensor is returned.
+  - case: nll-loss-gives-other-classes-no-gradient
+    target: torch:inductor
+    versions: ["2.13", "2.16"]
+    differences: ["elements f#1 args[0].grad", elements x.grad]
+    reason: x.grad is [0.0, nan] in eager but [nan, nan] when compiled; 1 of 2 elements differs, the first at [0]
   - case: norm-of-all-elements-keeps-its-axes
     target: onnxruntime
     versions: ["1.32"]
@@ -2480,6 +2515,11 @@ failures:
     facets: [error]
     reason: The property setter fails an internal assertion.
     link: https://github.com/pytorch/pytorch/issues/172000
+  - case: put-keeps-a-transposed-layout
+    target: torch:inductor
+    versions: ["2.13", "2.16"]
+    differences: [stride f#1 result, stride result]
+    reason: result.stride() is (1, 2) in eager but (2, 1) when compiled
   - case: python-random-float-does-not-widen-a-product
     target: torch:inductor
     versions: ["2.16"]
@@ -2487,7 +2527,7 @@ failures:
     reason: result.dtype is torch.float32 in eager but torch.float64 when compiled
   - case: python-random-float-does-not-widen-a-product
     target: torch:aot_eager
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [dtype f#1 result, dtype result]
     reason: result.dtype is torch.float32 in eager but torch.float64 when compiled
   - case: python-random-float-does-not-widen-a-product
@@ -2514,12 +2554,12 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/197085
   - case: quantile-rejects-a-negative-share
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-lost f#1, class result]
     reason: "call 1 of f raises RuntimeError in eager but runs when compiled: quantile() q values must be in the range [0, 1]"
   - case: quantile-rejects-a-negative-share
     target: torch:aot_eager
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-lost f#1, class result]
     reason: "call 1 of f raises RuntimeError in eager but runs when compiled: quantile() q values must be in the range [0, 1]"
   - case: quotient-of-bytes-is-unsigned
@@ -2583,7 +2623,7 @@ failures:
     reason: Removing a hook from an intermediate fails an internal assertion.
   - case: repeat-interleave-rejects-a-wrong-output-size
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [error-lost f#1, class result]
     reason: "call 1 of f raises RuntimeError in eager but runs when compiled: allocated size does not match required size"
   - case: resize-reads-the-memory-of-a-strided-view
@@ -2660,6 +2700,11 @@ failures:
     versions: ["1.6"]
     differences: [error-gained]
     reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten.round.decimals is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
+  - case: rounding-to-thousands-breaks-ties-to-even
+    target: torch:inductor
+    versions: ["2.13", "2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [-10000.0] in eager but [-11000.0] when compiled
   - case: row-of-strided-alias-keeps-its-offset
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -2842,6 +2887,11 @@ failures:
     versions: ["2026.5"]
     differences: [elements f#1 result, elements result]
     reason: result is [1.0] in eager but [1.3132617] when compiled
+  - case: squeeze-after-data-assignment-is-a-new-object
+    target: torch:inductor
+    versions: ["2.13", "2.16"]
+    differences: ["identity-gained f#1 args[1]", identity-gained result]
+    reason: result is a separate object from giver in eager but the same object as giver when compiled
   - case: stable-sort-keeps-nans-in-order
     target: onnxruntime
     versions: ["1.32"]
@@ -3232,6 +3282,21 @@ failures:
     versions: ["1.6"]
     differences: [error-gained]
     reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten.var_mean.correction is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
+  - case: vector-atanh-of-a-tiny-value-is-not-zero
+    target: torch:inductor
+    versions: ["2.13", "2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result[0] is 6e-09 in eager but 0.0 when compiled; 64 of 64 elements differ, the first at [0]
+  - case: vector-remainder-by-infinity-is-the-dividend
+    target: torch:inductor
+    versions: ["2.13", "2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result[0] is 1.0 in eager but nan when compiled; 64 of 64 elements differ, the first at [0]
+  - case: vector-remainder-of-a-large-dividend-is-exact
+    target: torch:inductor
+    versions: ["2.13", "2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [1.471478, 1.471478, 1.471478, 1.471478, 1.471478] in eager but [0.0, 0.0, 0.0, 0.0, 0.0] when compiled; 5 of 5 elements differ, the first at [0]
   - case: view-after-tensor-without-a-base
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -3344,7 +3409,7 @@ failures:
     reason: result is 5.25 in eager but 3.5 when compiled
   - case: weighted-l1-loss-heeds-its-weight
     target: torch:aot_eager
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is 5.25 in eager but 3.5 when compiled
   - case: weights-untied-between-calls
@@ -3354,7 +3419,7 @@ failures:
     reason: Code compiled for tied weights is reused after they are untied.
   - case: windows-of-an-expanded-constant-have-no-stride
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (0, 0) in eager but (2, 1) when compiled
   - case: wrapper-around-detached-argument-shares-its-memory
@@ -3528,6 +3593,6 @@ failures:
     reason: The returned view starts at offset 0 of the storage.
   - case: xlogy-takes-the-layout-of-its-first-operand
     target: torch:inductor
-    versions: ["2.16", "2.13"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (2, 1) in eager but (1, 3) when compiled
