@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kMostHeadlineBytes = 240;
 
 /// PyTorch raises its refusals under the same types as its internal errors, so only the words tell.
-constexpr std::array<std::string_view, 15> kRefusalPhrases = {
+constexpr std::array<std::string_view, 17> kRefusalPhrases = {
     "aliased inputs that are mutated",
     "does not yet handle",
     "not possible to functionalize properly",
@@ -32,6 +32,8 @@ constexpr std::array<std::string_view, 15> kRefusalPhrases = {
     "non-empty donated buffers",
     "Found a graph input that had its metadata mutated in the backward",
     "Found an input to the backward that",
+    "unless it is captured completely",
+    "does not support RNG ops",
 };
 
 /// These are how Dynamo says that it would have to break the graph.

@@ -131,10 +131,12 @@ TEST(Judge, TellsSeveritiesApart) {
   EXPECT_EQ(verdict(gives(1), unsupported).severity, Severity::kCrash);
   EXPECT_EQ(verdict(gives(1), unsupported, {.program = {"x = f(fullgraph=True)\n"}}).severity,
             Severity::kRefusal);
-  EXPECT_EQ(verdict(gives(1), ends(Ending::kRaised, "RuntimeError",
-                                   "does not currently support double backward"))
-                .severity,
-            Severity::kRefusal);
+  for (const char* refusal : {"does not currently support double backward",
+                              "doesn't work unless it is captured completely",
+                              "does not support RNG ops in recompute regions"}) {
+    EXPECT_EQ(verdict(gives(1), ends(Ending::kRaised, "RuntimeError", refusal)).severity,
+              Severity::kRefusal);
+  }
   EXPECT_EQ(verdict(gives(1), ends(Ending::kTimedOut, "")).severity, Severity::kCrash);
   EXPECT_EQ(
       verdict(gives(1), ends(Ending::kRaised, "AssertionError"), {.program = {"assert f()\n"}})
