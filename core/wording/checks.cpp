@@ -23,8 +23,13 @@ std::string numbers_check(const Divergence& divergence, const std::string& code)
   if (found.rtol == 0 && found.atol == 0)
     return fmt::format("assert {} == {}", read, found.baseline.text);
   const bool has_nan = found.baseline.text.find("nan") != std::string::npos;
-  return fmt::format("torch.testing.assert_close({}, {}, rtol={:.3g}, atol={:.3g}{})", read,
-                     found.baseline.text, found.rtol, found.atol,
+  // To `equal_nan`, all complex numbers with a NaN in either part are alike.
+  const auto in_parts = [&](const std::string& numbers) {
+    if (!has_nan || found.baseline.text.find("complex(") == std::string::npos) return numbers;
+    return fmt::format("torch.view_as_real(torch.tensor({}, dtype=torch.complex128))", numbers);
+  };
+  return fmt::format("torch.testing.assert_close({}, {}, rtol={:.3g}, atol={:.3g}{})",
+                     in_parts(read), in_parts(found.baseline.text), found.rtol, found.atol,
                      has_nan ? ", equal_nan=True" : "");
 }
 

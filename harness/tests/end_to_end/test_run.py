@@ -179,6 +179,20 @@ def test_repro_with_ranks_fails_compiled_and_passes_eagerly(project):
     assert project.run("bug.py", program=project.python).returncode == 0
 
 
+def test_repro_tells_which_part_of_a_complex_number_is_nan(project):
+    program = """
+    @torch.compile
+    def f(x):
+        return torch.complex(x + torch.compiler.is_compiling(), x * torch.nan)
+    y = f(torch.ones(2))
+    """
+    case = project.case("parts", program)
+    project.write("bug.py", project.run("repro", case, "--target", "torch:eager").stdout)
+    assert "AssertionError" in project.run("bug.py", program=project.python).stderr
+    project.environment["TORCHDYNAMO_DISABLE"] = "1"
+    assert project.run("bug.py", program=project.python).returncode == 0
+
+
 AWKWARD_FOR_A_SCRIPT = """\
 raises: ZeroDivisionError
 program: |
