@@ -124,6 +124,18 @@ PAIRS = {
         ("torch.ops.aten.soft_margin_loss_backward(x[0], -x, x * 40, 1)", "tensor([3.])"),
         ("torch.ops.aten.soft_margin_loss_backward(x[0], -x, x, 1), (-x).sqrt()", "tensor([3.])"),
     ],
+    "only for want of precision": [
+        ("torch.ops.aten.soft_margin_loss_backward(x[0], -x, x * 40, 1)", "tensor([3., nan])"),
+        ("torch.ops.aten.soft_margin_loss_backward(x[0], -x, x, 1), x % inf", "tensor([3., nan])"),
+    ],
+    "divides or multiplies": [
+        ("x.prod()", "tensor([nan, 2], requires_grad=True)"),
+        ("x.detach().prod(), x[1:].prod()", "tensor([nan, 0, 2], requires_grad=True)"),
+    ],
+    "a complex infinity": [
+        ("x / (x - x)", "tensor([1 + 0j])"),
+        ("(x - x).log().real, x / x", "tensor([1 + 0j])"),
+    ],
     "two answers": [
         ("torch.ops.aten.hardtanh_backward(x.isnan().float(), x, -1, 1)", "tensor([nan])"),
         ("torch.ops.aten.smooth_l1_loss_backward(x.isnan().float(), x, x, 0, 1)", "tensor([nan])"),

@@ -155,11 +155,9 @@ def _again(func: Any, given: Arguments, change: Callable[[Any], Any]) -> list[An
 
 
 def _inner_overflows(name: str, func: Any, given: Arguments, result: Any) -> str:
-    """A compiler with a better formula gets the number."""
+    """A compiler with a better formula gets the number, as eager's own float64 kernel does."""
     results = list(filter(_is_float, tree_leaves(result)))
     if name in MOVERS or not any(y.isnan().any() for y in results):
-        return ""
-    if not all(x.isfinite().all() for x in filter(_is_float, tree_leaves(given))):
         return ""
     pairs = zip(results, _again(func, given, torch.Tensor.double))
     is_lost = any(y.shape == wide.shape and (y.isnan() & ~wide.isnan()).any() for y, wide in pairs)
@@ -169,6 +167,12 @@ def _inner_overflows(name: str, func: Any, given: Arguments, result: Any) -> str
 def _places_of_nan(name: str, func: Any, given: Arguments, result: Any) -> str:
     if name.startswith("_fft") and given["self"].isnan().any():
         return "may leave a NaN out of imaginary parts that are zero by symmetry"
+    if name == "prod" and given["self"].requires_grad and not given["self"].isfinite().all():
+        return "has a gradient that depends on whether it divides or multiplies the others"
+    is_complex = is_plain(result) and result.dtype in (torch.complex64, torch.complex128)
+    computes = name not in MOVERS and not func.is_view
+    if is_complex and computes and (result.isinf() & result.isnan()).any():
+        return "gives a complex infinity, whose other part is open"
     return ""
 
 
