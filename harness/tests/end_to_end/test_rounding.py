@@ -107,15 +107,27 @@ def status_with(project, body, compiled, inputs):
         ("x.dot(y).exp()", "x.dot(y).exp() * 1.0001", 1),
         ("(x[0] + 2) ** x.dot(y)", "(x[0] + 2) ** (x.dot(y) + 8e-6)", 0),
         ("(x.repeat(100).sum() / 6e3) ** 20 * y", "(x.sum() / 60 + 1e-6) ** 20 * y", 0),
+        ("(x[1] * 1.1).exp() * y", "(x[1] * 1.1 + 4e-6).exp() * y", 0),
+        ("(x[1] * 1.1).exp() * y", "(x[1] * 1.1).exp() * y * 1.0001", 1),
+        ("x[1].exp() * y", "(x[1] + 4e-6).exp() * y", 1),  # an input is exact
+        ("(x[2] * 1e4 - 299e3) * y", "(x[2] * 1e4 - 299e3) * y + 0.05", 1),
         ("x.dot(y).sqrt()", "x.dot(y).sqrt() * 1.000008", 1),
         ("(x.dot(y) - 60).floor()", "(x.dot(y) - 61).floor()", 1),
     ],
 )
-def test_a_steep_function_magnifies_the_error_of_a_sum_and_no_other(
+def test_a_steep_function_magnifies_its_operands_error_and_no_other(
     project, body, compiled, status
 ):
     inputs = "torch.tensor([0.25, 29.75, 30]), torch.ones(3)"
     assert status_with(project, body, compiled, inputs) == status
+
+
+@pytest.mark.parametrize(("error", "status"), [(6e-8, 0), (2e-6, 1)])
+@pytest.mark.parametrize("gradient", [1.0, 1e-3])
+def test_a_saturated_gradient_may_keep_the_last_place_of_one(project, gradient, error, status):
+    body = "torch.ops.aten.tanh_backward(x, y)"
+    inputs = f"torch.full((3,), {gradient}), torch.full((3,), 1 - 2**-11)"
+    assert status_with(project, body, f"{body} + x * {error}", inputs) == status
 
 
 LOSS = "F.binary_cross_entropy_with_logits"
@@ -179,3 +191,25 @@ def test_float64_is_not_computed_in_float32_unless_the_program_does(
 ):
     inputs = "torch.tensor([0.25, 0.5, 0.75]).double(), torch.ones(3).double()"
     assert status_with(project, body, compiled, inputs) == status
+
+
+SHIFTS = """
+def _by(error):
+    return lambda graph, inputs: lambda *args: [graph(*args)[0] + error]
+
+rounds, wrong = _by(2e-6), _by(1e-4)
+"""
+CANCELS_AMONG_RANKS = """
+from torch.distributed.tensor import Replicate, Shard, distribute_tensor, init_device_mesh
+mesh = init_device_mesh("cpu", (2,))
+x = distribute_tensor(torch.tensor([[14.0, 16, -15, -14.99]]), mesh, [Shard(1)])
+total = torch.compile(lambda x: x.sum(1).redistribute(mesh, [Replicate()]).to_local() * 2)(x)
+"""
+
+
+@pytest.mark.parametrize(("back_end", "status"), [("rounds", 0), ("wrong", 1)])
+def test_a_sum_over_ranks_may_round_like_any_sum(project, back_end, status):
+    project.write("shifts.py", SHIFTS)
+    case = project.case("ranks", CANCELS_AMONG_RANKS, "ranks: 2")
+    run = project.run("run", case, "--target", f"torch:shifts:{back_end}")
+    assert run.returncode == status, run.stdout

@@ -22,6 +22,7 @@ _SCALING = names_in("mul div")
 _PRODUCTS = names_in("mm bmm addmm baddbmm addbmm mv addmv dot vdot linear")
 _SUMS = names_in("sum nansum cumsum trace index_add scatter_add embedding_dense_backward")
 _MEANS = names_in("mean var std norm softmax loss entropy dist avg_pool logsumexp attention")
+_SATURATING = names_in("tanh_backward sigmoid_backward")
 _SPREADS = names_in("var var_mean std std_mean")
 _NORMS = re.compile(r"native_(layer|group|batch)_norm(_legit)?$")
 
@@ -59,6 +60,8 @@ def _summed(name: str, floats: list[Any], result: Any) -> tuple[float, float]:
         return count, _typical(first) * _typical(floats[1]) * math.sqrt(count)
     if name.startswith("_fft"):  # each element sums all terms, and these cancel in most
         return max(first.shape), _typical(result)
+    if name in _SATURATING:  # the gradient, times one less the result or its square
+        return 1, _typical(first)
     count = first.numel() // size
     if first.shape == result.shape:
         count = max(first.shape, default=1)
@@ -100,12 +103,14 @@ def coarsest_epsilon(operands: list[Any]) -> float:
 
 
 def amplified_terms(func: Any, call: Any, operand: Any, terms: float, result: Any) -> float:
-    """The terms of a sum, after a steep function of it, such as `exp`.
+    """The terms of a computed operand, after a steep function of it, such as `exp`.
 
     It is the least slope of all elements, to both sides, so a step or one large element excuses
     nothing. Many elements need none of this, since the baseline is not lucky in all.
     """
-    if not terms or result.numel() > _FEW_ELEMENTS or not result.is_floating_point():
+    if result.numel() > _FEW_ELEMENTS or not result.is_floating_point():
+        return 0.0
+    if not terms and func.overloadpacket.__name__ in _CANCELLING:  # `precision_after` has these
         return 0.0
     epsilon = float(torch.finfo(torch.float32).eps)
     error = operand.abs().clamp_min(terms) * epsilon

@@ -184,15 +184,18 @@ class Shadowing(WithinCalls):
         for tensor in written:
             self._shadows.pop(tensor.untyped_storage(), None)
         if known and func.namespace != "aten":
-            self._carry(known, result)
+            self._carry(known, result, "wait_tensor" in func.name())
         return result
 
-    def _carry(self, known: Any, result: Any) -> None:
-        """A collective cannot run twice, but what went into its operands is still known."""
+    def _carry(self, known: Any, result: Any, has_arrived: bool) -> None:
+        """A collective cannot run twice, but what went into its operands is still known.
+
+        Its result holds the right values only once it has been waited for.
+        """
         precision = Precision(*map(max, Precision(), *(found[1] for found in known)))
         for real in tree_leaves(result):
             is_float = is_plain(real) and real.dtype in _WIDER and real.numel()
-            if is_float and self.of(real) is None:
+            if is_float and (has_arrived or self.of(real) is None):
                 self._keep(real, real, precision)
 
     def _follow_statistics(self, func: Any, args: Any, wide_args: Any, known: Any) -> None:
