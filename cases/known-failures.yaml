@@ -3541,6 +3541,16 @@ failures:
     differences: ["elements scale_windows#1 args[0]", elements signal, "expect signal.tolist() == [10, 20, 3, 4, 50, 60, 7, 8, 90, 100]"]
     reason: A write through unfold zeroes the elements between the windows.
     link: https://github.com/pytorch/pytorch/issues/198102
+  - case: write-to-a-float64-scalar-argument-stays
+    target: torch:aot_eager
+    versions: ["2.13"]
+    differences: ["elements advance#1 args[0]", elements clock]
+    reason: clock is 2.0 in eager but 1.0 when compiled
+  - case: write-to-a-float64-scalar-argument-stays
+    target: torch:inductor
+    versions: ["2.13"]
+    differences: ["elements advance#1 args[0]", elements clock]
+    reason: clock is 2.0 in eager but 1.0 when compiled
   - case: write-to-tracked-leaf-is-refused
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
