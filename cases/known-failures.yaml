@@ -87,7 +87,7 @@ failures:
     reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:8:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %4 = \"torch.operator\"(%arg0, %3, %1, %0) <{name = \"torch.aten._upsample_bilinear2d_aa.vec\"}> : (!torch.vtensor<[1,1,1,..."
   - case: any-of-bytes-is-a-byte
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [dtype f#1 result, dtype result]
     reason: result.dtype is torch.uint8 in eager but torch.bool when compiled
   - case: any-of-floats-is-a-boolean
@@ -275,7 +275,7 @@ failures:
     reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:8:10: error: failed to legalize operation 'torch.aten.scaled_dot_product_attention' that was explicitly marked illegal: %3 = \"torch.aten.scaled_dot_product_attention\"(%arg0, %arg0, %arg0, %0, %1, %2, %0, %2) : (!t..."
   - case: attention-of-permuted-operands-is-contiguous
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: ["stride f#1 result[1]", "stride result[1]"]
     reason: result[1].stride() is (8, 4, 2, 1) in eager but (8, 2, 4, 1) when compiled
   - case: attention-returns-its-log-sum
@@ -360,7 +360,7 @@ failures:
     reason: The update after register_hook is lost.
   - case: average-pool-gradient-of-a-short-last-window
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: ["elements f#1 args[0].grad", elements x.grad]
     reason: x.grad is [[[[0.125, 0.125], [0.125, 0.125]], [[0.125, 0.125], [0.125, 0.125]], [[0.25, 0.25], [0.25, 0.25]]]] in eager but [[[[0.125, 0.125], [0.125, 0.125]], [[0.125, 0.125], [0.125, 0.125]], [[0.125, 0.125], [0.125, 0.125]]]] when compiled; 4 of 12 elements differ, the first at [0, 2, 0, 0]
   - case: average-pool-heeds-its-divisor
@@ -467,12 +467,12 @@ failures:
     reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten._native_batch_norm_legit_functional.default is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
   - case: batch-norm-of-a-transposed-batch-is-contiguous
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (2, 1) in eager but (1, 2) when compiled
   - case: bernoulli-rejects-a-probability-above-one
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [error-lost f#1, class result]
     reason: "call 1 of f raises RuntimeError in eager but runs when compiled: Expected p_in >= 0 && p_in <= 1 to be true, but got false.  (Could this error message be improved?  If so, please report an enhancement request to PyTorch.)"
   - case: booleans-and-an-integer-give-integers
@@ -579,7 +579,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/169253
   - case: clone-after-a-custom-write-is-a-copy
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: ["identity-gained f#1 args[0]", identity-gained result]
     reason: result is a separate object from x in eager but the same object as x when compiled
   - case: comparison-in-place-keeps-the-dtype
@@ -599,7 +599,7 @@ failures:
     reason: result is [[complex(1.6808131, 0.0), complex(0.28697398, -1.5305278)], [complex(0.28697398, 1.5305278), complex(3.5461435, 0.0)]] in eager but [[complex(1.6808131, 0.0), complex(0.28697398, 5.9604645e-08)], [complex(0.28697398, 5.9604645e-08), complex(3.5461435, -3.7252903e-09)]] when compiled; 2 of 4 elements differ, the first at [0, 1]
   - case: complex-pseudo-inverse-keeps-its-conjugate
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [[complex(0.10000001, 0.2)], [complex(0.10000001, 0.2)]] in eager but [[complex(0.10000001, -0.2)], [complex(0.10000001, -0.2)]] when compiled; 2 of 2 elements differ, the first at [0, 0]
   - case: complex-pseudo-inverse-keeps-its-conjugate
@@ -898,7 +898,7 @@ failures:
     reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:5:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %2 = \"torch.operator\"(%arg0, %arg1, %0, %1) <{name = \"torch.aten.cdist\"}> : (!torch.vtensor<[1,1],f32>, !torch.vtensor..."
   - case: dropout-gradient-takes-the-layout-of-eager
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (2, 4, 4, 1) in eager but (4, 2, 2, 1) when compiled
   - case: dropout-of-everything-gives-zeros
@@ -1123,7 +1123,7 @@ failures:
     reason: result.stride() is (1, 3) in eager but (2, 1) when compiled
   - case: fmin-takes-the-layout-of-its-first-operand
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (2, 1) in eager but (1, 2) when compiled
   - case: forward-hook-added-after-first-call
@@ -1152,7 +1152,7 @@ failures:
     reason: A module class's forward is not guarded.
   - case: fractional-max-pool-3d-takes-the-same-windows
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result[0, 1, 0, 0] is 112.0 in eager but 77.0 when compiled; 30 of 60 elements differ, the first at [0, 1, 0, 0]
   - case: getattr-finds-class-attribute-of-new-subclass
@@ -1211,7 +1211,7 @@ failures:
     reason: Backward computes the intermediate again, from the written wrapper.
   - case: gradient-of-a-channels-last-volume-is-contiguous
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: ["stride f#1 result[0]", "stride f#1 result[2]", "stride f#1 result[3]", "stride f#1 result[4]", "stride result[0]", "stride result[2]", "stride result[3]", "stride result[4]"]
     reason: result[0].stride() is (16, 8, 4, 2, 1) in eager but (16, 1, 8, 4, 2) when compiled
   - case: gradient-of-a-gradient
@@ -1371,7 +1371,7 @@ failures:
     reason: The caller's hook sees the gradient before the call's hook has replaced it.
   - case: hook-on-a-returned-view-changes-its-gradient
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: ["elements f#1 args[0].grad", elements x.grad]
     reason: x.grad is [[2.0]] in eager but [[1.0]] when compiled
   - case: hook-on-a-returned-view-changes-its-gradient
@@ -1533,7 +1533,7 @@ failures:
     reason: The written result comes back contiguous.
   - case: index-add-rejects-a-source-of-another-rank
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [error-lost f#1, class result]
     reason: "call 1 of f raises RuntimeError in eager but runs when compiled: source tensor shape must match self tensor shape, excluding the specified dimension. Got self.shape = [2, 1] source.shape = [1]"
   - case: index-copy-rejects-a-negative-index
@@ -1701,7 +1701,7 @@ failures:
     reason: result is [12, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0] in eager but [12, 11, 10, 9, 8, 7, 5, 4, 3, 2, 1, 0] when compiled; 5 of 12 elements differ, the first at [1]
   - case: integer-linspace-truncates-its-start-first
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [4, 3, 3, 3, 2, 2, 2, 2, 1, 1, 1, 1] in eager but [4, 4, 3, 3, 3, 2, 2, 2, 1, 1, 1, 1] when compiled; 2 of 12 elements differ, the first at [1]
   - case: integer-metadata-stays-an-int-under-dynamic
@@ -1737,7 +1737,7 @@ failures:
     reason: x is [[1.0, 1.0, 1.0, 1.0]] in eager but [[1.0, -0.5, 2.0, 0.25]] when compiled; 3 of 4 elements differ, the first at [0, 1]
   - case: layer-norm-of-one-nan-has-no-deviation
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [nan] in eager but [316.22778] when compiled
   - case: leaf-then-non-leaf
@@ -1853,7 +1853,7 @@ failures:
     reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten.logcumsumexp.default is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
   - case: logical-or-of-floats-keeps-a-transposed-layout
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (1, 2) in eager but (2, 1) when compiled
   - case: logsigmoid-changes-layout
@@ -1873,7 +1873,7 @@ failures:
     reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:9:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %5 = \"torch.operator\"(%arg0, %arg1, %1, %2, %3, %3, %4, %0) <{name = \"torch.aten.logspace.Tensor_Tensor\"}> : (!torch.v..."
   - case: logspace-rejects-a-start-that-overflows
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [error-lost f#1, class result]
     reason: "call 1 of f raises RuntimeError in eager but runs when compiled: value cannot be converted to type float without overflow"
   - case: masked-mean-of-float64-keeps-its-digits
@@ -1903,7 +1903,7 @@ failures:
     reason: ranks is [1.0, 1.0] in eager but [5.0, 5.0] when compiled; 2 of 2 elements differ, the first at [0]
   - case: matrix-times-vector-rejects-booleans
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [error-lost f#1, class result]
     reason: "call 1 of f raises NotImplementedError in eager but runs when compiled: \"addmv_impl_cpu\" not implemented for 'Bool'"
   - case: max-of-a-tensor-with-nan
@@ -1923,7 +1923,7 @@ failures:
     reason: result is nan in eager but 2.0 when compiled
   - case: max-pool-1d-of-a-transposed-input-is-contiguous
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [stride f#1 result, stride result]
     reason: result.stride() is (4, 2, 1) in eager but (4, 1, 2) when compiled
   - case: max-pool-1d-of-a-transposed-input-is-contiguous
@@ -1963,7 +1963,7 @@ failures:
     reason: "the statement runs in eager but raises CompilerError when compiled, from RuntimeError: While validating node 'opset1::MaxPool max_pool3d/aten.max_pool3d.default/MaxPool (opset1::Parameter inputs_0[0]:f32[?,?,?,?,?]) -> (f32[?,?,1..,1..,1..])' with friendly_name 'max_pool3d/aten.max_pool3d.default/MaxPool'"
   - case: max-pool-of-minus-infinity-points-inside
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is [[[0]]] in eager but [[[-2]]] when compiled
   - case: max-unpool-places-its-values
@@ -1973,7 +1973,7 @@ failures:
     reason: result is [[[0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 0.0]]] in eager but [[[0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0]]] when compiled; 2 of 12 elements differ, the first at [0, 0, 1]
   - case: max-unpool-rejects-a-negative-index
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [error-lost f#1, class result]
     reason: "call 1 of f raises RuntimeError in eager but runs when compiled: Found an invalid max index: -1 (output volumes are of size 3x1)"
   - case: maximum-keeps-nan
@@ -1998,7 +1998,7 @@ failures:
     reason: result is [nan, nan, nan, nan] in eager but [0.0, 0.0, 0.0, 0.0] when compiled; 4 of 4 elements differ, the first at [0]
   - case: maximum-of-a-half-product-has-a-gradient
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: ["elements f#1 args[1].grad", elements matrices.grad]
     reason: matrices.grad is [[[0.0, 1.0], [0.0, 1.0]]] in eager but [[[nan, nan], [nan, nan]]] when compiled; 4 of 4 elements differ, the first at [0, 0, 0]
   - case: mean-beside-deviation-keeps-other-axes
@@ -2028,7 +2028,7 @@ failures:
     reason: result[0].shape is (1,) in eager but () when compiled
   - case: mean-beside-deviation-of-nothing-is-nan
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: ["elements f#1 result[1]", "elements result[1]"]
     reason: result[1] is nan in eager but 0.0 when compiled
   - case: method-of-local-class-mutates-closure
@@ -2124,7 +2124,7 @@ failures:
     reason: result is 0.5 in eager but nan when compiled
   - case: multilabel-margin-loss-of-one-sample-is-a-scalar
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [shape f#1 result, shape result]
     reason: result.shape is () in eager but (1,) when compiled
   - case: multilabel-margin-loss-of-one-sample-is-a-scalar
@@ -2291,7 +2291,7 @@ failures:
     intended: true
   - case: only-part-of-an-unsafe-split-is-a-new-object
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: ["identity-gained f#1 args[0]", "identity-gained result[0]"]
     reason: result[0] is a separate object from x in eager but the same object as x when compiled
   - case: ordered-dict-argument-is-only-reordered
@@ -2874,12 +2874,12 @@ failures:
     reason: The inner tensors of the slice are rebuilt at the wrong offset.
   - case: smooth-l1-gradient-keeps-nan
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: ["elements f#1 args[0].grad", elements x.grad]
     reason: x.grad is [nan, nan] in eager but [0.0, 0.0] when compiled; 2 of 2 elements differ, the first at [0]
   - case: soft-margin-loss-has-the-dtype-of-its-input
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [dtype f#1 result, dtype result]
     reason: result.dtype is torch.float32 in eager but torch.float64 when compiled
   - case: softplus-heeds-beta-and-threshold
@@ -3042,6 +3042,11 @@ failures:
     versions: ["2.16"]
     differences: ["alias-gained f#1 args[0]"]
     reason: after call 1 of f, args[0] has storage of its own in eager but shares storage with result when compiled
+  - case: taken-element-is-a-copy
+    target: torch:inductor
+    versions: ["2.13"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises BackendCompilerFailed when compiled, from GuardOnDataDependentSymNode: Could not extract specialized integer from data-dependent expression u0 (unhinted: u0).  (Size-like symbols: none)"
   - case: tangent-passes-through-compiled-code
     target: torch:inductor
     versions: ["2.13"]
@@ -3050,7 +3055,7 @@ failures:
     link: https://github.com/pytorch/pytorch/issues/187284
   - case: tangent-survives-code-compiled-without-one
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [class tangent]
     reason: tangent is a Tensor in eager but None when compiled
   - case: tensor-hook-on-intermediate-after-graph-break
@@ -3074,8 +3079,8 @@ failures:
   - case: tiled-reduction-stays-inside-its-tail
     target: torch:inductor
     versions: ["2.16"]
-    differences: [elements contract#1 result, elements product]
-    reason: product[0, 1, 0, 0] is 38.249195 in eager but 0.0 when compiled; 6930 of 39304 elements differ, the first at [0, 1, 0, 0]
+    differences: [death, elements contract#1 result, elements product]
+    reason: The product is wrong, and with AVX-512 the process then aborts.
     link: https://github.com/pytorch/pytorch/issues/196681
   - case: torch-function-counts-each-call-once
     target: torch:aot_eager
@@ -3127,7 +3132,7 @@ failures:
     link: https://github.com/pytorch/pytorch/pull/186111
   - case: transposed-convolution-ignores-the-dtype-of-its-bias
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [dtype f#1 result, dtype result]
     reason: result.dtype is torch.float16 in eager but torch.float32 when compiled
   - case: transposed-convolution-spreads-nan-no-further
@@ -3404,7 +3409,7 @@ failures:
     reason: "the statement runs in eager but raises RefusalError when compiled, from CompilerToolError: <stdin>:4:10: error: failed to legalize operation 'torch.operator' that was explicitly marked illegal: %1 = \"torch.operator\"(%0) <{name = \"torch.aten.vstack\"}> : (!torch.list<vtensor>) -> !torch.vtensor<[3,1],f32> loc(\"<s..."
   - case: weighted-l1-loss-heeds-its-weight
     target: torch:inductor
-    versions: ["2.16"]
+    versions: ["2.13", "2.16"]
     differences: [elements f#1 result, elements result]
     reason: result is 5.25 in eager but 3.5 when compiled
   - case: weighted-l1-loss-heeds-its-weight
