@@ -617,6 +617,11 @@ failures:
     versions: ["2.16"]
     differences: [error-gained]
     reason: "the statement runs in eager but raises BackendCompilerFailed when compiled, from RuntimeError: self.stride(0) must be divisible by 2 to view Float as ComplexFloat (different element sizes), but got 1"
+  - case: crash-maximum-of-absolute-bytes
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: [error-gained]
+    reason: "the statement runs in eager but raises InductorError when compiled, from CppCompileError: C++ compile error"
   - case: crash-view-copy-of-transposed-with-out
     target: torch:aot_eager
     versions: ["2.13", "2.16"]
