@@ -45,6 +45,11 @@ failures:
     versions: ["1.6"]
     differences: [elements f#1 result, elements result]
     reason: result is [[1.0]] in eager but [[nan]] when compiled
+  - case: addmm-without-alpha-skips-the-product
+    target: torch:inductor
+    versions: ["2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [[1.0]] in eager but [[nan]] when compiled
   - case: aliased-out-argument-is-transposed-after-a-break
     target: torch:aot_eager
     versions: ["2.8", "2.14"]
@@ -1121,6 +1126,11 @@ failures:
     versions: ["3.14"]
     differences: [elements f#1 result, elements result]
     reason: result is [-1.0] in eager but [-0.0] when compiled
+  - case: floor-division-by-infinity
+    target: torch:inductor
+    versions: ["2.13"]
+    differences: [elements f#1 result, elements result]
+    reason: result is [-1.0] in eager but [-0.0] when compiled
   - case: floor-division-keeps-a-transposed-layout
     target: torch:inductor
     versions: ["2.13", "2.16"]
@@ -2164,7 +2174,12 @@ failures:
     reason: result is 0.0 in eager but nan when compiled
   - case: multilabel-margin-of-targets-alone-ignores-nan
     target: torch:aot_eager
-    versions: ["2.13"]
+    versions: ["2.13", "2.16"]
+    differences: [elements f#1 result, elements result]
+    reason: result is 0.0 in eager but nan when compiled
+  - case: multilabel-margin-of-targets-alone-ignores-nan
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
     differences: [elements f#1 result, elements result]
     reason: result is 0.0 in eager but nan when compiled
   - case: namedtuple-subclass-overrides-operator
@@ -3292,6 +3307,11 @@ failures:
     versions: ["1.6"]
     differences: [error-gained]
     reason: "the statement runs in eager but raises RefusalError when compiled, from SpecViolationError: Operator torch._ops.aten.var_mean.correction is not in Core ATen opset (https://pytorch.org/docs/stable/torch.compiler_ir.html#core-aten-ir).\""
+  - case: variance-of-nothing-is-nan
+    target: torch:inductor
+    versions: ["2.16", "2.13"]
+    differences: ["elements f#1 result[1]", "elements result[1]"]
+    reason: result[1] is nan in eager but 0.0 when compiled
   - case: vector-atanh-of-a-tiny-value-is-not-zero
     target: torch:inductor
     versions: ["2.13", "2.16"]
